@@ -1,0 +1,14 @@
+// Decodes instructions, by the instruction table. Checks their encoding, not their meaning.
+#ifndef BINARY_DECODE_H
+#define BINARY_DECODE_H
+
+#include "binary/reader.h"
+#include "wasm/instructions.h"
+
+// Leaves the reader after the instruction and all its immediates.
+void decode_instruction(Reader *reader, Instruction *instruction);
+
+// For walking the vector of a `try_table`, with `reader_at(reader, instruction->bytes)`.
+CatchClause decode_catch_clause(Reader *reader);
+
+#endif

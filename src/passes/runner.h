@@ -1,0 +1,38 @@
+// Runs a list of passes over a module.
+//
+// Function passes that follow one another run as a group: a worker lifts one body, runs them all on
+// it while it is in cache, and lowers it again.
+#ifndef PASSES_RUNNER_H
+#define PASSES_RUNNER_H
+
+#include "passes/pass.h"
+
+typedef struct PlannedPass {
+    const Pass *pass;
+    const char *argument;
+    PassOptions options;
+    // Skipped for a function that no pass has changed since this pass last saw it.
+    bool only_if_changed;
+} PlannedPass;
+
+typedef VECTOR(PlannedPass) Plan;
+
+#define NO_LIMIT UINT64_MAX
+
+typedef struct DebugOptions {
+    bool verify_each;          // --verify-each
+    bool time_passes;          // --time-passes
+    const char *dump_after;    // --dump-after: a pass, "lift" or "all"; or NULL.
+    const char *dump_function; // --dump-function: a name or an index; or NULL.
+    uint64_t pass_limit;       // --pass-limit: how many runs of a pass on a function or module.
+    uint64_t rewrite_limit;    // --rewrite-limit
+    uint32_t first_function;   // --only-functions: function passes leave the others' bytes alone.
+    uint32_t last_function;
+} DebugOptions;
+
+// What passes print goes to `printed`; dumps and timings go to `log`. Dumps and the two limits need
+// a context with one worker.
+void runner_run(Module *module, const Plan *plan, const DebugOptions *debug, Buffer *printed,
+                Buffer *log);
+
+#endif

@@ -1,0 +1,66 @@
+// Counting bits, and sets of small integers as arrays of words.
+#ifndef SUPPORT_BITS_H
+#define SUPPORT_BITS_H
+
+#include "support/arena.h"
+
+static inline uint32_t count_ones(uint64_t bits) {
+    bits -= (bits >> 1) & 0x5555555555555555U;
+    bits = (bits & 0x3333333333333333U) + ((bits >> 2) & 0x3333333333333333U);
+    bits = (bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FU;
+    return (uint32_t)((bits * 0x0101010101010101U) >> 56);
+}
+
+// 64 for zero.
+static inline uint32_t count_trailing_zeros(uint64_t bits) {
+    return count_ones(~bits & (bits - 1));
+}
+
+// The position of the highest set bit, plus one; 0 for zero.
+static inline uint32_t bit_length(uint64_t bits) {
+    for (uint32_t shift = 1; shift < 64; shift *= 2) {
+        bits |= bits >> shift;
+    }
+    return count_ones(bits);
+}
+
+// The lowest `count` bits, for a count up to 64.
+static inline uint64_t low_bits(uint32_t count) {
+    return count >= 64 ? UINT64_MAX : ((uint64_t)1 << count) - 1;
+}
+
+// Copies bit `width - 1` into all the bits above it.
+static inline uint64_t sign_extend(uint64_t bits, uint32_t width) {
+    const uint64_t sign = (uint64_t)1 << ((width - 1) & 63);
+    return ((bits & low_bits(width)) ^ sign) - sign;
+}
+
+static inline uint32_t min_u32(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+static inline uint32_t max_u32(uint32_t a, uint32_t b) {
+    return a > b ? a : b;
+}
+
+typedef struct BitSet {
+    uint64_t *words;
+} BitSet;
+
+// An empty set with room for the members below `limit`.
+static inline BitSet bit_set_make(Arena *arena, size_t limit) {
+    return (BitSet){ARENA_ZEROS(arena, uint64_t, limit / 64 + 1)};
+}
+
+static inline bool bit_set_has(BitSet set, size_t member) {
+    return (set.words[member / 64] >> (member % 64)) & 1;
+}
+
+// Returns whether the member is new.
+static inline bool bit_set_add(BitSet set, size_t member) {
+    const bool is_new = !bit_set_has(set, member);
+    set.words[member / 64] |= (uint64_t)1 << (member % 64);
+    return is_new;
+}
+
+#endif

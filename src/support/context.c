@@ -1,0 +1,201 @@
+#include "support/context.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "support/platform.h"
+
+// Workers sit on cache lines of their own: each bumps its arenas all the time.
+typedef struct Seat {
+    Worker worker;
+    PlatformThread *thread;
+    uint8_t padding[64];
+} Seat;
+
+typedef struct Job {
+    Task *task;
+    void *state;
+    const uint32_t *order;
+    uint32_t count;
+    atomic_uint_least32_t next;        // The first position that nobody has claimed.
+    atomic_uint_least32_t failed_item; // The lowest so far, or NO_INDEX.
+    Diagnostic diagnostic;             // Of `failed_item`.
+} Job;
+
+struct Context {
+    PlatformMonitor *monitor; // Guards the next four fields and the job's diagnostic.
+    Job *job;                 // NULL unless threads may join it.
+    uint64_t job_number;
+    uint32_t busy_threads;
+    bool closing;
+    uint32_t started; // Seats with a thread, counting the main one.
+    uint32_t worker_count;
+    Seat seats[];
+};
+
+// One worker's progress through a job. It outlives a failure, so that the worker can carry on.
+typedef struct Shift {
+    Job *job;
+    Worker *worker;
+    uint32_t position;
+    uint32_t end;
+    uint32_t item;
+    ArenaMark scratch;
+    ArenaMark temporary;
+} Shift;
+
+// Claims grow from one item, since large ones come first, to runs that spare the shared counter,
+// and shrink again so that the workers end together.
+static bool claim_items(Shift *shift) {
+    Job *const job = shift->job;
+    const uint32_t seen = atomic_load_explicit(&job->next, memory_order_relaxed);
+    if (seen >= job->count) {
+        return false;
+    }
+    const uint32_t margin = seen < job->count - seen ? seen : job->count - seen;
+    const uint32_t size = 1 + margin / (64 * shift->worker->context->worker_count);
+    shift->position = atomic_fetch_add_explicit(&job->next, size, memory_order_relaxed);
+    shift->end = shift->position + size < job->count ? shift->position + size : job->count;
+    return shift->position < shift->end;
+}
+
+static void release_scratch(const Shift *shift) {
+    arena_release(&shift->worker->scratch, shift->scratch);
+    arena_release(&shift->worker->temporary, shift->temporary);
+}
+
+static void run_items(void *state) {
+    Shift *const shift = state;
+    Job *const job = shift->job;
+    while (shift->position < shift->end || claim_items(shift)) {
+        const uint32_t position = shift->position++;
+        shift->item = job->order != NULL ? job->order[position] : position;
+        if (shift->item < atomic_load_explicit(&job->failed_item, memory_order_relaxed)) {
+            job->task(job->state, shift->worker, shift->item);
+            release_scratch(shift);
+        }
+    }
+}
+
+static void work_on(Job *job, Worker *worker) {
+    Shift shift = {.job = job,
+                   .worker = worker,
+                   .scratch = arena_mark(&worker->scratch),
+                   .temporary = arena_mark(&worker->temporary)};
+    while (!failure_guard(&worker->failure, run_items, &shift)) {
+        release_scratch(&shift);
+        platform_monitor_enter(worker->context->monitor);
+        if (shift.item < atomic_load(&job->failed_item)) {
+            atomic_store(&job->failed_item, shift.item);
+            job->diagnostic = worker->failure.diagnostic;
+        }
+        platform_monitor_leave(worker->context->monitor);
+    }
+}
+
+static void serve(void *state) {
+    Worker *const worker = state;
+    Context *const context = worker->context;
+    uint64_t last_job = 0;
+    platform_monitor_enter(context->monitor);
+    while (!context->closing) {
+        Job *const job = context->job;
+        if (job == NULL || context->job_number == last_job) {
+            platform_monitor_wait(context->monitor);
+            continue;
+        }
+        last_job = context->job_number;
+        context->busy_threads++;
+        platform_monitor_leave(context->monitor);
+        work_on(job, worker);
+        platform_monitor_enter(context->monitor);
+        if (--context->busy_threads == 0) {
+            platform_monitor_notify_all(context->monitor);
+        }
+    }
+    platform_monitor_leave(context->monitor);
+}
+
+// A thread that the system refuses is no error: the others do its share.
+static void start_threads(Context *context, uint32_t wanted) {
+    while (context->started < wanted && context->started < context->worker_count) {
+        Seat *const seat = &context->seats[context->started];
+        seat->thread = platform_thread_start(serve, &seat->worker);
+        if (seat->thread == NULL) {
+            return;
+        }
+        context->started++;
+    }
+}
+
+void context_run(Context *context, uint32_t count, const uint32_t *order, Task *task, void *state) {
+    Job job = {.task = task, .state = state, .order = order, .count = count};
+    atomic_init(&job.next, 0);
+    atomic_init(&job.failed_item, NO_INDEX);
+
+    platform_monitor_enter(context->monitor);
+    context->job = &job;
+    context->job_number++;
+    platform_monitor_notify_all(context->monitor);
+    platform_monitor_leave(context->monitor);
+    start_threads(context, count);
+
+    Worker *const worker = context_main_worker(context);
+    work_on(&job, worker);
+
+    platform_monitor_enter(context->monitor);
+    context->job = NULL;
+    while (context->busy_threads != 0) {
+        platform_monitor_wait(context->monitor);
+    }
+    platform_monitor_leave(context->monitor);
+    if (atomic_load(&job.failed_item) != NO_INDEX) {
+        fail_with(&worker->failure, &job.diagnostic);
+    }
+}
+
+Context *context_create(uint32_t worker_count) {
+    Context *const context = calloc(1, sizeof(Context) + worker_count * sizeof(Seat));
+    if (context == NULL) {
+        return NULL;
+    }
+    context->monitor = platform_monitor_create();
+    if (context->monitor == NULL) {
+        free(context);
+        return NULL;
+    }
+    context->started = 1;
+    context->worker_count = worker_count;
+    for (uint32_t i = 0; i < worker_count; i++) {
+        Worker *const worker = &context->seats[i].worker;
+        const Arena empty = {.failure = &worker->failure};
+        *worker = (Worker){{.function = NO_INDEX}, empty, empty, empty, i, context};
+    }
+    return context;
+}
+
+void context_destroy(Context *context) {
+    platform_monitor_enter(context->monitor);
+    context->closing = true;
+    platform_monitor_notify_all(context->monitor);
+    platform_monitor_leave(context->monitor);
+    for (uint32_t i = 0; i < context->started; i++) {
+        Seat *const seat = &context->seats[i];
+        if (seat->thread != NULL) {
+            platform_thread_join(seat->thread);
+        }
+        arena_destroy(&seat->worker.lasting);
+        arena_destroy(&seat->worker.scratch);
+        arena_destroy(&seat->worker.temporary);
+    }
+    platform_monitor_destroy(context->monitor);
+    free(context);
+}
+
+uint32_t context_worker_count(const Context *context) {
+    return context->worker_count;
+}
+
+Worker *context_main_worker(Context *context) {
+    return &context->seats[0].worker;
+}

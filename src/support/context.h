@@ -1,0 +1,37 @@
+// The memory and the threads of one run. Destroying the context frees all of both.
+#ifndef SUPPORT_CONTEXT_H
+#define SUPPORT_CONTEXT_H
+
+#include "support/arena.h"
+
+typedef struct Context Context;
+
+// What one thread owns.
+typedef struct Worker {
+    Failure failure;
+    Arena lasting;   // Lives as long as the context; any thread may read it after a barrier.
+    Arena scratch;   // Released after each task.
+    Arena temporary; // Likewise, and sooner by whoever marks it: the side tables of one step.
+    uint32_t index;  // Below `context_worker_count`.
+    Context *context;
+} Worker;
+
+// Threads start when there is first work for them. Returns NULL if memory is short.
+Context *context_create(uint32_t worker_count);
+void context_destroy(Context *context);
+
+uint32_t context_worker_count(const Context *context);
+
+// The worker of the thread that drives the run. It takes its share of tasks too.
+Worker *context_main_worker(Context *context);
+
+typedef void Task(void *state, Worker *worker, uint32_t item);
+
+// Runs `task` for every item below `count` and returns when all are done: a barrier.
+//
+// `order`, unless NULL, lists the items in the order to start them. If tasks fail, the caller
+// fails with the diagnostic of the lowest such item, whatever the timing. Only the main worker may
+// call this, and not from a task. What it has in its own scratch arenas stays valid.
+void context_run(Context *context, uint32_t count, const uint32_t *order, Task *task, void *state);
+
+#endif

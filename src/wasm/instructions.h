@@ -1,0 +1,158 @@
+// The instruction table, and one instruction with its immediates.
+#ifndef WASM_INSTRUCTIONS_H
+#define WASM_INSTRUCTIONS_H
+
+#include "wasm/features.h"
+#include "wasm/value_type.h"
+
+typedef enum Opcode {
+#define INSTRUCTION(name, ...) OP_##name,
+#include "wasm/instructions.def"
+#undef INSTRUCTION
+
+    // These exist only in the IR, and have no encoding.
+    OP_PARAMETER,  // A parameter of a block.
+    OP_PROJECTION, // Result number `index` of the operand.
+    OPCODE_COUNT,
+} Opcode;
+
+// What an index refers to.
+typedef enum Space {
+    // The entities of a module.
+    SPACE_TYPE,
+    SPACE_FUNCTION,
+    SPACE_TABLE,
+    SPACE_MEMORY,
+    SPACE_GLOBAL,
+    SPACE_TAG,
+    SPACE_ELEMENT,
+    SPACE_DATA,
+    ENTITY_SPACE_COUNT,
+
+    SPACE_LOCAL = ENTITY_SPACE_COUNT,
+    SPACE_LABEL,
+    SPACE_FIELD,
+    SPACE_LENGTH, // A plain number.
+} Space;
+
+// The shapes of immediates, with the fields of Instruction that each fills.
+typedef enum Immediate {
+    IMMEDIATE_NONE,
+    IMMEDIATE_INDEX,         // index
+    IMMEDIATE_INDICES,       // index and second, in the order of the binary format
+    IMMEDIATE_ACCESS,        // access and offset
+    IMMEDIATE_ACCESS_LANE,   // access, with its lane, and offset
+    IMMEDIATE_LANE,          // access.lane
+    IMMEDIATE_I32,           // bits, zero-extended
+    IMMEDIATE_I64,           // bits
+    IMMEDIATE_F32,           // bits
+    IMMEDIATE_F64,           // bits
+    IMMEDIATE_V128,          // bytes: sixteen
+    IMMEDIATE_SHUFFLE,       // bytes: sixteen
+    IMMEDIATE_BLOCK_TYPE,    // block_type
+    IMMEDIATE_TRY_TABLE,     // block_type, and bytes: the encoded vector of catch clauses
+    IMMEDIATE_LABEL_TABLE,   // bytes: the encoded vector of labels, then the default label
+    IMMEDIATE_RESULT_TYPE,   // named_type
+    IMMEDIATE_NULLABLE_TYPE, // named_type; only its heap type is encoded
+    IMMEDIATE_NON_NULL_TYPE, // named_type; likewise
+    IMMEDIATE_BRANCH_CAST,   // index: the label, and cast
+    IMMEDIATE_ZERO_BYTE,
+} Immediate;
+
+typedef uint32_t Traits;
+
+enum {
+    // Effects. Each write is the bit above its read. Data segments and the size of a memory count
+    // as memory, and element segments as table.
+    READS_MEMORY = 1 << 0,
+    WRITES_MEMORY = 1 << 1,
+    READS_GLOBAL = 1 << 2,
+    WRITES_GLOBAL = 1 << 3,
+    READS_TABLE = 1 << 4,
+    WRITES_TABLE = 1 << 5,
+    READS_HEAP = 1 << 6,
+    WRITES_HEAP = 1 << 7,
+    READS_LOCAL = 1 << 8,
+    WRITES_LOCAL = 1 << 9,
+    TRAPS = 1 << 10,
+    THROWS = 1 << 11,
+    ALLOCATES = 1 << 12, // Each run yields a new identity.
+    EFFECTS = (1 << 13) - 1,
+
+    READS_STORE = READS_MEMORY | READS_GLOBAL | READS_TABLE | READS_HEAP,
+    WRITES_STORE = WRITES_MEMORY | WRITES_GLOBAL | WRITES_TABLE | WRITES_HEAP,
+    CALLS = READS_STORE | WRITES_STORE | TRAPS | THROWS,
+
+    ENDS_FLOW = 1 << 13,    // The next instruction is unreachable.
+    COMMUTES = 1 << 14,     // Swapping the two operands changes no bit of the result.
+    BOOLEAN = 1 << 15,      // The result is 0 or 1.
+    CONSTANT = 1 << 16,     // Allowed in a constant expression.
+    SYNCHRONISES = 1 << 17, // An atomic instruction.
+};
+
+typedef struct InstructionInfo {
+    const char *text;
+    uint32_t encoding; // As in instructions.def.
+    FeatureSet features;
+    Traits traits;
+    uint8_t immediate; // An Immediate.
+    uint8_t spaces[2]; // The Space of `index` and of `second`, where those are indices.
+    uint8_t extent;    // The bytes that an access touches, or the lanes that IMMEDIATE_LANE has.
+    uint8_t operand_count;
+    uint8_t operands[3]; // Plain ValueTypes, as is the result.
+    uint8_t result;
+} InstructionInfo;
+
+extern const InstructionInfo instruction_table[OPCODE_COUNT];
+
+enum { FIRST_PREFIX = 0xFB, LAST_PREFIX = 0xFE, PREFIX_SHIFT = 12, CODES_PER_PREFIX = 0x114 };
+
+// By encoding: each opcode plus one, or 0. Row 0 has the one-byte encodings, and the later rows
+// those after each prefix.
+extern const uint16_t opcodes_by_encoding[2 + LAST_PREFIX - FIRST_PREFIX][CODES_PER_PREFIX];
+
+typedef struct MemoryAccess {
+    uint16_t memory;
+    uint8_t alignment; // Its logarithm.
+    uint8_t lane;
+} MemoryAccess;
+
+// The bits of a field that the shape does not name are zero.
+typedef struct Instruction {
+    Opcode opcode;
+    union {
+        uint32_t index;
+        MemoryAccess access;
+        BlockType block_type;
+        ValueType named_type;
+    };
+    union {
+        uint64_t bits;
+        uint64_t offset;
+        uint64_t second;
+        const uint8_t *bytes;
+        struct {
+            ValueType source;
+            ValueType target;
+        } cast;
+    };
+} Instruction;
+
+// A clause of `try_table`. The kinds have their values in the binary format.
+typedef enum CatchKind { CATCH_TAG, CATCH_TAG_REF, CATCH_ALL, CATCH_ALL_REF } CatchKind;
+
+typedef struct CatchClause {
+    CatchKind kind;
+    uint32_t tag; // Only if `catch_has_tag`.
+    uint32_t label;
+} CatchClause;
+
+static inline bool catch_has_tag(CatchKind kind) {
+    return kind == CATCH_TAG || kind == CATCH_TAG_REF;
+}
+
+static inline bool catch_has_reference(CatchKind kind) {
+    return kind == CATCH_TAG_REF || kind == CATCH_ALL_REF;
+}
+
+#endif

@@ -1,0 +1,205 @@
+// A module in memory.
+//
+// An entity keeps one id from read to write: its index in the input, or the next free one if a pass
+// adds it. Removing an entity only marks it, and the writer assigns the final indices. Byte strings
+// point into the input until something changes them; all else lives in the workers' lasting arenas.
+#ifndef WASM_MODULE_H
+#define WASM_MODULE_H
+
+#include "support/context.h"
+#include "support/hash.h"
+#include "support/vector.h"
+#include "wasm/code.h"
+
+typedef uint32_t FunctionId;
+typedef uint32_t TableId;
+typedef uint32_t MemoryId;
+typedef uint32_t GlobalId;
+typedef uint32_t TagId;
+typedef uint32_t ElementId;
+typedef uint32_t DataId;
+
+// The name of a local, label or field.
+typedef struct InnerName {
+    uint32_t index;
+    Bytes name;
+} InnerName;
+
+// Sorted by index.
+typedef struct InnerNames {
+    const InnerName *items;
+    uint32_t count;
+} InnerNames;
+
+// The first member of every entity.
+typedef struct Entity {
+    Bytes name; // From the name section; `data` is NULL if it has none.
+    bool imported;
+    bool removed;
+} Entity;
+
+typedef enum TypeKind { KIND_FUNCTION, KIND_STRUCT, KIND_ARRAY } TypeKind;
+
+typedef struct DefinedType {
+    Entity entity;
+    TypeKind kind;
+    bool is_final;
+    TypeId supertype;       // Or NO_INDEX.
+    TypeId canonical;       // The first type that is the same as this one.
+    TypeId group;           // The first member of its recursion group; the others follow it.
+    uint32_t group_size;    // At least 1.
+    uint32_t depth;         // How many supertypes it has.
+    TypeList parameters;    // Of a function.
+    TypeList results;       // Of a function.
+    TypeList fields;        // Of a struct; an array has one. They may be packed.
+    const bool *is_mutable; // For each field.
+    InnerNames field_names;
+} DefinedType;
+
+typedef struct Function {
+    Entity entity;
+    TypeId type;
+    Code body; // Unless imported.
+    InnerNames local_names;
+    InnerNames label_names;
+} Function;
+
+typedef struct Limits {
+    uint64_t minimum;
+    uint64_t maximum;
+    bool has_maximum;
+    ValueType address_type;
+} Limits;
+
+typedef struct Table {
+    Entity entity;
+    ValueType element_type;
+    Limits limits;
+    Code initializer; // Empty if there is none.
+} Table;
+
+typedef struct Memory {
+    Entity entity;
+    Limits limits; // In pages.
+    bool is_shared;
+    uint8_t page_size_log2;
+} Memory;
+
+typedef struct Global {
+    Entity entity;
+    ValueType type;
+    bool is_mutable;
+    Code initializer; // Unless imported.
+} Global;
+
+typedef struct Tag {
+    Entity entity;
+    TypeId type;
+} Tag;
+
+typedef enum SegmentMode { SEGMENT_ACTIVE, SEGMENT_PASSIVE, SEGMENT_DECLARATIVE } SegmentMode;
+
+// A plain `ref.func`, which nearly all are, has no expression.
+typedef struct ElementItem {
+    FunctionId function;
+    Code *expression;
+} ElementItem;
+
+typedef struct ElementSegment {
+    Entity entity;
+    SegmentMode mode;
+    ValueType type;
+    TableId table; // If active, as is the offset.
+    Code offset;
+    VECTOR(ElementItem) items;
+} ElementSegment;
+
+typedef struct DataSegment {
+    Entity entity;
+    SegmentMode mode;
+    MemoryId memory; // If active, as is the offset.
+    Code offset;
+    Bytes bytes;
+} DataSegment;
+
+// It goes when its entity is removed.
+typedef struct Import {
+    Bytes module;
+    Bytes name;
+    Space space;
+    uint32_t id;
+} Import;
+
+typedef struct Export {
+    Bytes name;
+    Space space;
+    uint32_t id;
+} Export;
+
+typedef struct CustomSection {
+    Bytes name;
+    Bytes contents;
+    uint8_t after; // The id of the standard section that it follows, or 0 if it precedes them all.
+} CustomSection;
+
+typedef struct Module {
+    Context *context;
+    Arena *arena; // The main worker's lasting arena, for edits between parallel phases.
+    Bytes input;
+    Bytes name;
+
+    VECTOR(DefinedType) types;
+    VECTOR(Function) functions;
+    VECTOR(Table) tables;
+    VECTOR(Memory) memories;
+    VECTOR(Global) globals;
+    VECTOR(Tag) tags;
+    VECTOR(ElementSegment) elements;
+    VECTOR(DataSegment) data;
+    VECTOR(Import) imports;
+    VECTOR(Export) exports;
+    VECTOR(CustomSection) custom_sections;
+    FunctionId start; // Or NO_INDEX.
+
+    // The order in which to write each space: every id once, or empty for the order of the ids.
+    // Imports come first whatever it says.
+    IndexVector order[ENTITY_SPACE_COUNT];
+
+    HashTable type_groups; // The first type of each distinct recursion group, by structure.
+
+    FeatureSet used_features;     // What the input really uses.
+    FeatureSet declared_features; // What its `target_features` section names.
+    FeatureSet allowed_features;  // What a pass may introduce.
+} Module;
+
+Module *module_create(Context *context);
+
+// How many ids the space has, removed ones included.
+uint32_t module_entity_count(const Module *module, Space space);
+Entity *module_entity(const Module *module, Space space, uint32_t id);
+
+static inline bool module_allows(const Module *module, FeatureSet features) {
+    return (module->allowed_features & features) == features;
+}
+
+static inline bool function_has_body(const Function *function) {
+    return !function->entity.imported && !function->entity.removed;
+}
+
+static inline const DefinedType *module_function_type(const Module *module, FunctionId function) {
+    return &module->types.items[module->functions.items[function].type];
+}
+
+static inline TypeList module_tag_payload(const Module *module, TagId tag) {
+    return module->types.items[module->tags.items[tag].type].parameters;
+}
+
+// Gives a function new code. The names of its labels, and of its locals after the parameters, go.
+// Workers may call this at the same time for different functions.
+void module_replace_body(Module *module, FunctionId function, Code body);
+
+// Runs `task` on the workers for every function that has a body, large ones first. The item is the
+// FunctionId, and a failure names that function.
+void module_for_each_body(const Module *module, Task *task, void *state);
+
+#endif

@@ -1,0 +1,37 @@
+// Equality and subtyping of types. A type holds the id that the input wrote, so two different words
+// may be the same type: these functions look through to the canonical ids.
+#ifndef WASM_SUBTYPING_H
+#define WASM_SUBTYPING_H
+
+#include "wasm/module.h"
+
+static inline ValueType type_canonical(const Module *module, ValueType type) {
+    if (!type_is_reference(type) || !heap_is_defined(type_heap(type))) {
+        return type;
+    }
+    return type_reference(module->types.items[type_heap(type)].canonical, type_is_nullable(type));
+}
+
+bool heap_is_subtype(const Module *module, HeapType below, HeapType above);
+
+// The two ends of the hierarchy that `heap` belongs to.
+HeapType heap_top(const Module *module, HeapType heap);
+HeapType heap_bottom(const Module *module, HeapType heap);
+
+static inline bool type_is_subtype(const Module *module, ValueType below, ValueType above) {
+    if (below == above || below == TYPE_BOTTOM) {
+        return true;
+    }
+    return type_is_reference(below) && type_is_reference(above) &&
+           (type_is_nullable(above) || !type_is_nullable(below)) &&
+           heap_is_subtype(module, type_heap(below), type_heap(above));
+}
+
+// The final function type that is alone in its group and has this signature, or NO_INDEX if there
+// is none or it is removed. Only reads, so workers may call it.
+TypeId module_find_signature(const Module *module, TypeList parameters, TypeList results);
+
+// Likewise, but adds or restores the type if need be, copying the lists.
+TypeId module_intern_signature(Module *module, TypeList parameters, TypeList results);
+
+#endif

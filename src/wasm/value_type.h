@@ -1,0 +1,103 @@
+// Value types, each in one 32-bit word.
+#ifndef WASM_VALUE_TYPE_H
+#define WASM_VALUE_TYPE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef uint32_t TypeId;
+
+// A TypeId, or one of the abstract types: HEAP_ABSTRACT plus its byte in the binary format.
+typedef uint32_t HeapType;
+
+enum {
+    HEAP_ABSTRACT = 1 << 24,
+    HEAP_BOTTOM = HEAP_ABSTRACT, // Below every heap type; only unreachable code has it.
+    HEAP_EXN = HEAP_ABSTRACT + 0x69,
+    HEAP_ARRAY,
+    HEAP_STRUCT,
+    HEAP_I31,
+    HEAP_EQ,
+    HEAP_ANY,
+    HEAP_EXTERN,
+    HEAP_FUNC,
+    HEAP_NONE,
+    HEAP_NOEXTERN,
+    HEAP_NOFUNC,
+    HEAP_NOEXN,
+};
+
+// One of the plain types below, or TYPE_REFERENCE with a heap type and perhaps TYPE_NULLABLE.
+typedef uint32_t ValueType;
+
+enum {
+    TYPE_NONE, // No value.
+    TYPE_I32,
+    TYPE_I64,
+    TYPE_F32,
+    TYPE_F64,
+    TYPE_V128,
+    TYPE_I8, // This and the next: only in fields.
+    TYPE_I16,
+    TYPE_BOTTOM,  // Below every type; only unreachable code has it.
+    TYPE_TUPLE,   // Several results.
+    TYPE_ADDRESS, // This and the next: only in the instruction table.
+    TYPE_DERIVED,
+
+    TYPE_HEAP_MASK = (1 << 25) - 1,
+    TYPE_NULLABLE = 1 << 25,
+    TYPE_REFERENCE = 1 << 26,
+    TYPE_FUNCREF = TYPE_REFERENCE | TYPE_NULLABLE | HEAP_FUNC,
+    TYPE_EXTERNREF = TYPE_REFERENCE | TYPE_NULLABLE | HEAP_EXTERN,
+    TYPE_EXNREF = TYPE_REFERENCE | TYPE_NULLABLE | HEAP_EXN,
+};
+
+// TYPE_NONE, the one result, or BLOCK_SIGNATURE with the id of a function type.
+typedef uint32_t BlockType;
+
+enum { BLOCK_SIGNATURE = 1 << 27 };
+
+typedef struct TypeList {
+    const ValueType *items;
+    uint32_t count;
+} TypeList;
+
+static inline bool heap_is_defined(HeapType heap) {
+    return heap < HEAP_ABSTRACT;
+}
+
+// Whether null is the only reference to it.
+static inline bool heap_is_empty(HeapType heap) {
+    return heap >= HEAP_NONE;
+}
+
+static inline ValueType type_reference(HeapType heap, bool nullable) {
+    return TYPE_REFERENCE | (nullable ? TYPE_NULLABLE : 0) | heap;
+}
+
+static inline bool type_is_reference(ValueType type) {
+    return (type & TYPE_REFERENCE) != 0;
+}
+
+static inline bool type_is_nullable(ValueType type) {
+    return (type & TYPE_NULLABLE) != 0;
+}
+
+static inline HeapType type_heap(ValueType type) {
+    return type & TYPE_HEAP_MASK;
+}
+
+static inline ValueType type_as_non_null(ValueType type) {
+    return type & ~(ValueType)TYPE_NULLABLE;
+}
+
+static inline bool type_is_defaultable(ValueType type) {
+    return !type_is_reference(type) || type_is_nullable(type);
+}
+
+// The type that a field has on the stack.
+static inline ValueType type_unpacked(ValueType type) {
+    return type == TYPE_I8 || type == TYPE_I16 ? TYPE_I32 : type;
+}
+
+#endif
