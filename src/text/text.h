@@ -1,0 +1,34 @@
+// The text format: text to the binary format, and a module to text.
+//
+// Failures here give offsets in the text. A text module is validated by reading its bytes.
+#ifndef TEXT_TEXT_H
+#define TEXT_TEXT_H
+
+#include "wasm/module.h"
+
+// Assembles a whole text, which is `(module ...)` or only the fields of one, into the main worker's
+// lasting arena. Malformed text fails the main worker; an invalid module may not.
+Bytes text_assemble(Context *context, Bytes source);
+
+// Likewise for a module within a larger text. Its fields start at `offset`, after `(module` and any
+// identifier, and run up to the first unmatched `)` or the end.
+Bytes text_assemble_fields(Context *context, Bytes source, size_t offset);
+
+// Assembles a whole text, then reads and validates it. Every failure has its offset in the text.
+Module *text_read(Context *context, Bytes source, FeatureFlags flags);
+
+// Appends the text of a module, with its names and folded instructions.
+void text_print(const Module *module, Buffer *output);
+
+// Where an offset is, for an error message. Lines and columns count from 1, columns in characters.
+typedef struct TextPlace {
+    size_t line;
+    size_t column;
+} TextPlace;
+
+TextPlace text_place(Bytes source, size_t offset);
+
+// Appends two lines: that of `offset`, cut short and made safe for a terminal, and a caret.
+void text_quote_line(Bytes source, size_t offset, Buffer *output);
+
+#endif
