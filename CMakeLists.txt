@@ -1,5 +1,12 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.21)
 project(wasm-opt-c VERSION 0.1.0 LANGUAGES C)
+
+option(WASM_OPT_C_LTO "Optimize a release build of the program across files" OFF)
+option(WASM_OPT_C_STATIC "Link the program statically where that works: it starts sooner" ON)
+option(WASM_OPT_C_PLATFORM "Call the operating system; if off, use ISO C11 alone" ON)
+option(WASM_OPT_C_WERROR "Treat warnings as errors" OFF)
+option(WASM_OPT_C_TESTS "Build the tests, if cmocka is installed" ${PROJECT_IS_TOP_LEVEL})
+set(WASM_OPT_C_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -10,13 +17,66 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+# A fused multiply-add would make folded constants depend on the host.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
                     -Wmissing-prototypes -Wvla -ffp-contract=off)
+if(WASM_OPT_C_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(WASM_OPT_C_SANITIZE)
+  add_compile_options(-fsanitize=${WASM_OPT_C_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer -g1)
+  add_link_options(-fsanitize=${WASM_OPT_C_SANITIZE})
+endif()
 
 find_package(Threads REQUIRED)
 
+file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.c)
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/src/cli/")
-add_library(wasm_opt_c STATIC ${library_sources})
-target_include_directories(wasm_opt_c PUBLIC include PRIVATE src)
-target_link_libraries(wasm_opt_c PUBLIC Threads::Threads m)
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+if(WASM_OPT_C_PLATFORM)
+  list(FILTER library_sources EXCLUDE REGEX "/platform_iso\\.c$")
+else()
+  list(FILTER library_sources EXCLUDE REGEX "/platform\\.c$")
+endif()
+
+function(add_wasm_opt_c_library name)
+  add_library(${name} STATIC ${library_sources})
+  target_include_directories(${name} PUBLIC include PRIVATE src)
+  target_link_libraries(${name} PUBLIC Threads::Threads m)
+endfunction()
+
+add_wasm_opt_c_library(wasm_opt_c)
+
+if(program_sources)
+add_executable(wasm-opt-c ${program_sources})
+target_include_directories(wasm-opt-c PRIVATE src)
+
+# The program gets a copy of the library to itself, so that tests and other clients link plain
+# machine code: quickly, and with any compiler.
+if(WASM_OPT_C_LTO AND CMAKE_BUILD_TYPE MATCHES "^Rel" AND NOT WASM_OPT_C_SANITIZE)
+  include(CheckIPOSupported)
+  check_ipo_supported(RESULT use_lto)
+endif()
+if(use_lto)
+  add_wasm_opt_c_library(wasm_opt_c_lto)
+  set_target_properties(wasm_opt_c_lto wasm-opt-c PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+  set_target_properties(wasm_opt_c_lto PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  target_link_libraries(wasm-opt-c PRIVATE wasm_opt_c_lto)
+else()
+  target_link_libraries(wasm-opt-c PRIVATE wasm_opt_c)
+endif()
+
+if(WASM_OPT_C_STATIC AND NOT WASM_OPT_C_SANITIZE AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
+  include(CheckLinkerFlag)
+  check_linker_flag(C -static-pie WASM_OPT_C_HAVE_STATIC_PIE)
+  if(WASM_OPT_C_HAVE_STATIC_PIE)
+    target_link_options(wasm-opt-c PRIVATE -static-pie)
+  endif()
+endif()
+endif()
+
+if(WASM_OPT_C_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
