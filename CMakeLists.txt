@@ -48,9 +48,11 @@ endfunction()
 
 add_wasm_opt_c_library(wasm_opt_c)
 
-if(program_sources)
 add_executable(wasm-opt-c ${program_sources})
 target_include_directories(wasm-opt-c PRIVATE src)
+if(NOT EXISTS "${PROJECT_SOURCE_DIR}/src/passes/pipeline.c")
+  set_target_properties(wasm-opt-c PROPERTIES EXCLUDE_FROM_ALL ON) # It cannot link without.
+endif()
 
 # The program gets a copy of the library to itself, so that tests and other clients link plain
 # machine code: quickly, and with any compiler.
@@ -73,7 +75,6 @@ if(WASM_OPT_C_STATIC AND NOT WASM_OPT_C_SANITIZE AND NOT CMAKE_C_FLAGS MATCHES "
   if(WASM_OPT_C_HAVE_STATIC_PIE)
     target_link_options(wasm-opt-c PRIVATE -static-pie)
   endif()
-endif()
 endif()
 
 if(WASM_OPT_C_TESTS)

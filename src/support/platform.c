@@ -4,11 +4,23 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_LINKS = 40 };
 
 uint32_t platform_core_count(void) {
+#ifdef CPU_COUNT
     cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (uint32_t)CPU_COUNT(&allowed) : 1;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+        return (uint32_t)CPU_COUNT(&allowed);
+    }
+#endif
+    const long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 0 ? (uint32_t)online : 1;
 }
 
 struct PlatformThread {
@@ -75,4 +87,68 @@ void platform_monitor_wait(PlatformMonitor *monitor) {
 
 void platform_monitor_notify_all(PlatformMonitor *monitor) {
     pthread_cond_broadcast(&monitor->condition);
+}
+
+void platform_prepare_process(void) {
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+uint64_t platform_file_size(FILE *stream) {
+    struct stat status;
+    const bool is_regular = fstat(fileno(stream), &status) == 0 && S_ISREG(status.st_mode);
+    return is_regular ? (uint64_t)status.st_size : 0;
+}
+
+// Such a link stands for an open file, whose holder would not see a replacement.
+static bool is_descriptor_link(const char *path) {
+    return strncmp(path, "/proc/", 6) == 0 || strncmp(path, "/dev/fd/", 8) == 0;
+}
+
+// Unlike realpath, this also follows a link to a file that does not exist yet.
+static bool follow_link(char path[FILENAME_MAX]) {
+    char link[FILENAME_MAX];
+    const ssize_t length = readlink(path, link, sizeof link);
+    if (length <= 0) {
+        return false;
+    }
+    const char *const slash = strrchr(path, '/');
+    const size_t kept = link[0] == '/' || slash == NULL ? 0 : (size_t)(slash + 1 - path);
+    if (kept + (size_t)length >= FILENAME_MAX) {
+        return false;
+    }
+    memcpy(path + kept, link, (size_t)length);
+    path[kept + (size_t)length] = '\0';
+    return true;
+}
+
+bool platform_find_replaceable(const char *path, char target[FILENAME_MAX]) {
+    if (snprintf(target, FILENAME_MAX, "%s", path) >= FILENAME_MAX) {
+        return false;
+    }
+    for (uint32_t i = 0; i < MOST_LINKS; i++) {
+        struct stat status;
+        if (lstat(target, &status) != 0 || S_ISREG(status.st_mode)) {
+            return true;
+        }
+        if (!S_ISLNK(status.st_mode) || is_descriptor_link(target) || !follow_link(target)) {
+            break;
+        }
+    }
+    return false;
+}
+
+bool platform_succeed_file(FILE *successor, const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        return true;
+    }
+    if (access(path, W_OK) != 0) {
+        return false;
+    }
+    // The set-id bits are safe only with the owner that chose them. Some file systems have no
+    // modes.
+    const bool same_owner = fchown(fileno(successor), status.st_uid, status.st_gid) == 0;
+    fchmod(fileno(successor), status.st_mode & (same_owner ? 07777 : 0777));
+    return true;
 }

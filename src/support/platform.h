@@ -1,8 +1,11 @@
-// What ISO C11 lacks. This is the only place that may call the operating system.
+// What ISO C11 lacks. platform.c is the only file that may call the operating system, and
+// platform_iso.c stands in for it, as well as the standard library can.
 #ifndef SUPPORT_PLATFORM_H
 #define SUPPORT_PLATFORM_H
 
+#include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 
 // The cores that this process may use; at least 1.
 uint32_t platform_core_count(void);
@@ -23,5 +26,21 @@ void platform_monitor_enter(PlatformMonitor *monitor);
 void platform_monitor_leave(PlatformMonitor *monitor);
 void platform_monitor_wait(PlatformMonitor *monitor);
 void platform_monitor_notify_all(PlatformMonitor *monitor);
+
+// The rest is for the program alone, never the library.
+
+// Makes a closed pipe or a file size limit fail a write, where it would kill the process.
+void platform_prepare_process(void);
+
+// 0 if it is not known, as for a pipe.
+uint64_t platform_file_size(FILE *stream);
+
+// Whether `path` leads to a regular file, or to none yet, so that renaming may put one there. If
+// so, `target` gets its path with symbolic links followed.
+bool platform_find_replaceable(const char *path, char target[FILENAME_MAX]);
+
+// Gives the file that will replace `path` the mode and, where allowed, the owner of the one that is
+// there, if any. Returns false, with `errno` set, if that one may not be written.
+bool platform_succeed_file(FILE *successor, const char *path);
 
 #endif

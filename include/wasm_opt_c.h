@@ -1,0 +1,74 @@
+// The WebAssembly optimizer as a library: arguments and bytes in; bytes, text and an error out.
+//
+//     const char *arguments[] = {"-O2"};
+//     WasmOptCJob *job = wasm_opt_c_create(arguments, 1);
+//     if (wasm_opt_c_run(job, input, input_size)) {
+//         use(wasm_opt_c_output(job));
+//     } else {
+//         fputs(wasm_opt_c_error(job), stderr);
+//     }
+//     wasm_opt_c_destroy(job);
+//
+// The library never prints, exits or opens a file. Jobs share nothing, so any number of threads may
+// each run their own. A job owns all that these functions return, until it is destroyed.
+#ifndef WASM_OPT_C_H
+#define WASM_OPT_C_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define WASM_OPT_C_VERSION "0.1.0"
+
+// A larger input is refused.
+#define WASM_OPT_C_MAX_INPUT_SIZE ((size_t)INT32_MAX)
+
+// One command line, applied to one module. Every function takes NULL for a job that failed for
+// lack of memory.
+typedef struct WasmOptCJob WasmOptCJob;
+
+// Not terminated. `data` may be NULL when `size` is 0.
+typedef struct WasmOptCBytes {
+    const uint8_t *data;
+    size_t size;
+} WasmOptCBytes;
+
+// Parses the program's arguments, without its name, and copies what it keeps of them. Bad ones
+// give a job with an error. The environment variables of the program apply here too.
+WasmOptCJob *wasm_opt_c_create(const char *const *arguments, size_t count);
+void wasm_opt_c_destroy(WasmOptCJob *job);
+
+// Reads, optimizes, writes and checks the module; call it once. Returns false if the job has an
+// error. The input is neither changed nor copied, and is not needed afterwards.
+bool wasm_opt_c_run(WasmOptCJob *job, const void *input, size_t size);
+
+// The optimized module. Empty unless the run succeeded.
+WasmOptCBytes wasm_opt_c_output(const WasmOptCJob *job);
+
+// What belongs on standard output: `--help`, `--version` and what passes print.
+WasmOptCBytes wasm_opt_c_printed(const WasmOptCJob *job);
+
+// What belongs on standard error, before any error: warnings, dumps and timings.
+WasmOptCBytes wasm_opt_c_log(const WasmOptCJob *job);
+
+// The one error, safe for a terminal and ending in a newline; or NULL if there is none.
+const char *wasm_opt_c_error(const WasmOptCJob *job);
+
+// What the arguments said about files, for a client that deals in them.
+typedef struct WasmOptCFiles {
+    const char *input;   // "-" for standard input. NULL if the job needs no run, as with `--help`.
+    const char *output;  // "-" for standard output. NULL if none was named.
+    bool expects_output; // Naming none deserves a warning: nothing was printed, and no `-q` given.
+} WasmOptCFiles;
+
+WasmOptCFiles wasm_opt_c_files(const WasmOptCJob *job);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

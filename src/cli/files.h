@@ -1,0 +1,20 @@
+// Reading and writing whole files. The path "-" is the standard stream. On failure these return
+// false, with the cause in `errno`.
+#ifndef CLI_FILES_H
+#define CLI_FILES_H
+
+#include "wasm_opt_c.h"
+
+// The caller frees `data`.
+typedef struct FileContents {
+    uint8_t *data;
+    size_t size;
+} FileContents;
+
+bool file_read(const char *path, FileContents *contents);
+
+// A regular file is replaced in one step and keeps its mode: whatever goes wrong, it has either its
+// old contents or the new. Symbolic links are followed. Devices and pipes are written directly.
+bool file_write(const char *path, WasmOptCBytes bytes);
+
+#endif

@@ -1,0 +1,62 @@
+// The program: it moves bytes between files and the library.
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/files.h"
+#include "support/platform.h"
+#include "wasm_opt_c.h"
+
+static bool report_file_error(const char *verb, const char *path, const char *standard_stream) {
+    fprintf(stderr, "%s: error: cannot %s: %s\n", strcmp(path, "-") == 0 ? standard_stream : path,
+            verb, errno == ENOMEM ? "out of memory" : strerror(errno));
+    return false;
+}
+
+static bool write_or_report(const char *path, WasmOptCBytes bytes) {
+    return file_write(path, bytes) || report_file_error("write", path, "<output>");
+}
+
+static bool run_on_file(WasmOptCJob *job, const char *path) {
+    FileContents input;
+    const bool is_read = file_read(path, &input) || report_file_error("read", path, "<input>");
+    if (is_read) {
+        wasm_opt_c_run(job, input.data, input.size);
+    }
+    free(input.data);
+    return is_read;
+}
+
+static bool deliver_results(const WasmOptCJob *job) {
+    const WasmOptCBytes log = wasm_opt_c_log(job);
+    if (log.size != 0) {
+        fwrite(log.data, 1, log.size, stderr);
+    }
+    if (!write_or_report("-", wasm_opt_c_printed(job))) {
+        return false;
+    }
+    const char *const error = wasm_opt_c_error(job);
+    if (error != NULL) {
+        fputs(error, stderr);
+        return false;
+    }
+    const WasmOptCFiles files = wasm_opt_c_files(job);
+    if (files.output != NULL) {
+        return write_or_report(files.output, wasm_opt_c_output(job));
+    }
+    if (files.expects_output) {
+        fputs("warning: no output file specified, not emitting output\n", stderr);
+    }
+    return true;
+}
+
+int main(int count, char **arguments) {
+    platform_prepare_process();
+    WasmOptCJob *const job =
+        wasm_opt_c_create((const char *const *)arguments + 1, count > 0 ? (size_t)count - 1 : 0);
+    const char *const input = wasm_opt_c_files(job).input;
+    const bool succeeded = (input == NULL || run_on_file(job, input)) && deliver_results(job);
+    wasm_opt_c_destroy(job);
+    return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,12 @@
+// The texts of `--help` and `--version`.
+#ifndef DRIVER_HELP_H
+#define DRIVER_HELP_H
+
+#include "support/bytes.h"
+
+// Generated from the option table, the features and the registry.
+void help_print(Buffer *output);
+
+void help_print_version(Buffer *output);
+
+#endif

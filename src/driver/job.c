@@ -1,0 +1,135 @@
+// The library's interface. Each entry point guards its work, so that a failure on any thread ends
+// here as the job's error.
+#include "wasm_opt_c.h"
+
+#include <stdlib.h>
+
+#include "driver/error.h"
+#include "driver/help.h"
+
+static const char OUT_OF_MEMORY[] = "error: out of memory\n";
+
+struct WasmOptCJob {
+    Failure failure; // Until the run has a worker with its own.
+    Arena arena;     // For the options and all text.
+    Options options;
+    Run run; // Its context is NULL until the job runs.
+    Buffer printed;
+    Buffer log;
+    const char *error;
+};
+
+typedef struct Creation {
+    WasmOptCJob *job;
+    const char *const *arguments;
+    size_t count;
+} Creation;
+
+static void describe_failure(void *state) {
+    WasmOptCJob *const job = state;
+    Buffer message = {.arena = &job->arena};
+    error_format(&message, &job->arena.failure->diagnostic,
+                 job->run.context != NULL ? &job->run : NULL);
+    job->error = (const char *)message.data;
+}
+
+static void attempt(WasmOptCJob *job, void (*body)(void *state), void *state) {
+    if (!failure_guard(job->arena.failure, body, state) &&
+        !failure_guard(job->arena.failure, describe_failure, job)) {
+        job->error = OUT_OF_MEMORY;
+    }
+}
+
+static void read_arguments(void *state) {
+    const Creation *const creation = state;
+    WasmOptCJob *const job = creation->job;
+    job->options = options_parse(&job->arena, creation->arguments, creation->count, &job->log);
+    if (job->options.help) {
+        help_print(&job->printed);
+    } else if (job->options.version) {
+        help_print_version(&job->printed);
+    }
+}
+
+WasmOptCJob *wasm_opt_c_create(const char *const *arguments, size_t count) {
+    WasmOptCJob *const job = malloc(sizeof *job);
+    if (job != NULL) {
+        *job = (WasmOptCJob){.failure.function = NO_INDEX,
+                             .arena.failure = &job->failure,
+                             .printed.arena = &job->arena,
+                             .log.arena = &job->arena};
+        attempt(job, read_arguments, &(Creation){job, arguments, count});
+    }
+    return job;
+}
+
+void wasm_opt_c_destroy(WasmOptCJob *job) {
+    if (job == NULL) {
+        return;
+    }
+    if (job->run.context != NULL) {
+        context_destroy(job->run.context);
+    }
+    arena_destroy(&job->arena);
+    free(job);
+}
+
+static bool needs_run(const WasmOptCJob *job) {
+    return wasm_opt_c_error(job) == NULL && !job->options.help && !job->options.version;
+}
+
+static void run_job(void *state) {
+    optimize(state);
+}
+
+bool wasm_opt_c_run(WasmOptCJob *job, const void *input, size_t size) {
+    if (!needs_run(job)) {
+        return wasm_opt_c_error(job) == NULL;
+    }
+    if (job->run.context != NULL) {
+        job->error = "error: a job runs only once\n";
+        return false;
+    }
+    job->run = (Run){.options = &job->options,
+                     .context = context_create(job->options.worker_count),
+                     .input = {input, size},
+                     .printed = &job->printed,
+                     .log = &job->log};
+    if (job->run.context == NULL) {
+        job->error = OUT_OF_MEMORY;
+        return false;
+    }
+    job->arena.failure = &context_main_worker(job->run.context)->failure;
+    attempt(job, run_job, &job->run);
+    return job->error == NULL;
+}
+
+static WasmOptCBytes public_bytes(Bytes bytes) {
+    return (WasmOptCBytes){bytes.data, bytes.size};
+}
+
+WasmOptCBytes wasm_opt_c_output(const WasmOptCJob *job) {
+    return public_bytes(wasm_opt_c_error(job) == NULL ? job->run.output : (Bytes){0});
+}
+
+WasmOptCBytes wasm_opt_c_printed(const WasmOptCJob *job) {
+    return public_bytes(job != NULL ? buffer_bytes(&job->printed) : (Bytes){0});
+}
+
+WasmOptCBytes wasm_opt_c_log(const WasmOptCJob *job) {
+    return public_bytes(job != NULL ? buffer_bytes(&job->log) : (Bytes){0});
+}
+
+const char *wasm_opt_c_error(const WasmOptCJob *job) {
+    return job != NULL ? job->error : OUT_OF_MEMORY;
+}
+
+WasmOptCFiles wasm_opt_c_files(const WasmOptCJob *job) {
+    if (!needs_run(job)) {
+        return (WasmOptCFiles){0};
+    }
+    const Options *const options = &job->options;
+    return (WasmOptCFiles){.input = options->input_path != NULL ? options->input_path : "-",
+                           .output = options->output_path,
+                           .expects_output = !options->quiet && job->printed.size == 0};
+}

@@ -1,0 +1,21 @@
+// One run: read the module, run the plan, write the result and check it.
+#ifndef DRIVER_OPTIMIZE_H
+#define DRIVER_OPTIMIZE_H
+
+#include "driver/options.h"
+
+typedef struct Run {
+    const Options *options;
+    Context *context;
+    Bytes input;
+    Buffer *printed;
+    Buffer *log;
+
+    Module *module; // NULL until the input has been read.
+    Bytes output;   // In the context's memory.
+} Run;
+
+// Fills in the last fields, or fails the context's main worker.
+void optimize(Run *run);
+
+#endif

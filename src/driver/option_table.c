@@ -1,0 +1,117 @@
+#include "driver/option_table.h"
+
+#define FLAG(member) .kind = OPTION_FLAG, .field = offsetof(Options, member)
+#define TEXT(member) .kind = OPTION_TEXT, .field = offsetof(Options, member)
+#define NUMBER(member) .kind = OPTION_NUMBER, .field = offsetof(Options, member)
+#define LEVEL(member, top)                                                                         \
+    .kind = OPTION_LEVEL, .field = offsetof(Options, member), .maximum = (top)
+#define PIPELINE(optimize, shrink)                                                                 \
+    .kind = OPTION_PIPELINE, .optimize_level = (optimize), .shrink_level = (shrink)
+#define IDLE .kind = OPTION_IDLE
+#define MISSING .kind = OPTION_MISSING
+
+const Option option_table[] = {
+    {"--output", "-o", "FILE", "Write the module here; - is standard output", GROUP_COMMON,
+     TEXT(output_path)},
+    {"-O0", NULL, NULL, "Do not optimize", GROUP_COMMON, PIPELINE(0, 0)},
+    {"-O1", NULL, NULL, "Optimize lightly", GROUP_COMMON, PIPELINE(1, 0)},
+    {"-O2", NULL, NULL, "Optimize", GROUP_COMMON, PIPELINE(2, 0)},
+    {"-O3", NULL, NULL, "Optimize at level 3", GROUP_COMMON, PIPELINE(3, 0)},
+    {"-O4", NULL, NULL, "Optimize at level 4", GROUP_COMMON, PIPELINE(4, 0)},
+    {"-Os", "-O", NULL, "Optimize, favouring size", GROUP_COMMON, PIPELINE(2, 1)},
+    {"-Oz", NULL, NULL, "Optimize for size alone", GROUP_COMMON, PIPELINE(2, 2)},
+    {"-Og", NULL, NULL, "The same as -O1", GROUP_COMMON, PIPELINE(1, 0)},
+    {"--debuginfo", "-g", NULL, "Keep the name section", GROUP_COMMON, FLAG(pass.keep_names)},
+    {"--jobs", "-j", "N", "Use N threads (default: BINARYEN_CORES, or every core)", GROUP_COMMON,
+     .kind = OPTION_JOBS},
+    {"--quiet", "-q", NULL, "Print no warnings", GROUP_COMMON, FLAG(quiet)},
+    {"--no-validation", "-n", NULL, "Do not validate the output", GROUP_COMMON,
+     FLAG(no_validation)},
+    {"--version", NULL, NULL, "Print the version", GROUP_COMMON, FLAG(version)},
+    {"--help", "-h", NULL, "Print this help", GROUP_COMMON, FLAG(help)},
+
+    {"--pass", NULL, "A,B", "Run these passes; --NAME and --NAME=ARGUMENT run one", GROUP_PASSES,
+     .kind = OPTION_PASS},
+    {"--pass-arg", "-pa", "NAME@VALUE", "Give an argument to the nearest earlier pass NAME",
+     GROUP_PASSES, .kind = OPTION_PASS_ARGUMENT},
+    {"--skip-pass", "-sp", "NAME", "Never run this pass, even within -O", GROUP_PASSES,
+     .kind = OPTION_SKIP_PASS},
+    {"--converge", "-c", NULL, "Repeat all the passes until the size stops falling", GROUP_PASSES,
+     FLAG(converge)},
+    {"--optimize-level", "-ol", "N", "The optimize level of named passes, 0 to 4", GROUP_PASSES,
+     LEVEL(pass.optimize_level, 4)},
+    {"--shrink-level", "-s", "N", "The shrink level of named passes, 0 to 2", GROUP_PASSES,
+     LEVEL(pass.shrink_level, 2)},
+
+    {"--traps-never-happen", "-tnh", NULL, "No instruction that runs ever traps", GROUP_ASSUMPTIONS,
+     FLAG(pass.traps_never_happen)},
+    {"--ignore-implicit-traps", "-iit", NULL, "Loads, divisions and the like never trap",
+     GROUP_ASSUMPTIONS, FLAG(pass.ignore_implicit_traps)},
+    {"--low-memory-unused", "-lmu", NULL, "The first 1024 bytes of memory hold nothing",
+     GROUP_ASSUMPTIONS, FLAG(pass.low_memory_unused)},
+    {"--zero-filled-memory", "-uim", NULL, "An imported memory starts as zeros", GROUP_ASSUMPTIONS,
+     FLAG(pass.zero_filled_memory)},
+    {"--fast-math", "-ffm", NULL, "The sign and payload of a NaN do not matter", GROUP_ASSUMPTIONS,
+     FLAG(pass.fast_math)},
+    {"--closed-world", "-cw", NULL, "The host never inspects, builds or calls references",
+     GROUP_ASSUMPTIONS, FLAG(pass.closed_world)},
+
+    {"--mvp-features", "-mvp", NULL, "Disable every feature", GROUP_FEATURES,
+     .kind = OPTION_NO_FEATURES},
+    {"--all-features", "-all", NULL, "Enable every feature", GROUP_FEATURES,
+     .kind = OPTION_ALL_FEATURES},
+
+    {"--debug", "-d", NULL, "The next two together, as is BINARYEN_PASS_DEBUG=1", GROUP_DEBUGGING,
+     .kind = OPTION_DEBUG},
+    {"--verify-each", NULL, NULL, "Check the code after every pass", GROUP_DEBUGGING,
+     FLAG(debug.verify_each)},
+    {"--time-passes", NULL, NULL, "Report the time that each pass takes", GROUP_DEBUGGING,
+     FLAG(debug.time_passes)},
+    {"--dump-after", NULL, "PASS", "Print the IR after this pass, after lift, or after all",
+     GROUP_DEBUGGING, TEXT(debug.dump_after)},
+    {"--dump-function", NULL, "NAME", "Dump only the function with this name or index",
+     GROUP_DEBUGGING, TEXT(debug.dump_function)},
+    {"--only-functions", NULL, "I-J", "Run function passes only on functions I to J",
+     GROUP_DEBUGGING, .kind = OPTION_FUNCTION_RANGE},
+    {"--pass-limit", NULL, "N", "Stop after N runs of a pass on a function or module",
+     GROUP_DEBUGGING, NUMBER(debug.pass_limit)},
+    {"--rewrite-limit", NULL, "N", "Stop after N rewrites", GROUP_DEBUGGING,
+     NUMBER(debug.rewrite_limit)},
+
+    {"--detect-features", IDLE},
+    {"--enable-typed-function-references", IDLE},
+    {"--disable-typed-function-references", IDLE},
+
+    {"--always-inline-max-function-size", "-aimfs", MISSING},
+    {"--emit-exnref", MISSING},
+    {"--emit-module-names", MISSING},
+    {"--emit-spec-wrapper", "-esw", MISSING},
+    {"--emit-text", "-S", MISSING},
+    {"--emit-wasm2c-wrapper", MISSING},
+    {"--experimental-new-eh", MISSING},
+    {"--experimental-poppy", MISSING},
+    {"--extra-fuzz-command", "-efc", MISSING},
+    {"--flexible-inline-max-function-size", "-fimfs", MISSING},
+    {"--fuzz-against-js", MISSING},
+    {"--fuzz-exec", "-fe", MISSING},
+    {"--fuzz-exec-before", "-feh", MISSING},
+    {"--fuzz-exec-second", MISSING},
+    {"--fuzz-import", MISSING},
+    {"--fuzz-passes", "-fp", MISSING},
+    {"--fuzz-preserve-imports-exports", MISSING},
+    {"--initial-fuzz", "-if", MISSING},
+    {"--inline-functions-with-loops", "-ifwl", MISSING},
+    {"--inline-max-combined-binary-size", "-imcbs", MISSING},
+    {"--input-source-map", "-ism", MISSING},
+    {"--no-fuzz-memory", MISSING},
+    {"--no-fuzz-oob", MISSING},
+    {"--one-caller-inline-max-function-size", "-ocimfs", MISSING},
+    {"--output-source-map", "-osm", MISSING},
+    {"--output-source-map-url", "-osu", MISSING},
+    {"--partial-inlining-ifs", "-pii", MISSING},
+    {"--preserve-type-order", MISSING},
+    {"--print-stack-ir", MISSING},
+    {"--translate-to-fuzz", "-ttf", MISSING},
+};
+
+const uint32_t option_count = COUNT_OF(option_table);

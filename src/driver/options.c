@@ -1,0 +1,388 @@
+#include "driver/options.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "driver/option_table.h"
+#include "driver/spelling.h"
+#include "passes/registry.h"
+#include "support/bits.h"
+#include "support/platform.h"
+
+enum { MOST_WORKERS = 1024 };
+
+typedef struct Parser {
+    Arena *arena;
+    Failure *failure;
+    Options options;
+    Buffer warnings; // Held back until `-q` has had its chance.
+    BitSet seen;     // By row of the option table.
+    FeatureSet enabled_by_name;
+} Parser;
+
+// A text cut at a separator.
+typedef struct Halves {
+    const char *before;
+    const char *after; // NULL if there is no separator.
+} Halves;
+
+// Cuts a copy of `text` at the first `separator`.
+static Halves split(Arena *arena, const char *text, char separator) {
+    char *const copy = arena_copy(arena, text, strlen(text) + 1);
+    char *const cut = strchr(copy, separator);
+    if (cut == NULL) {
+        return (Halves){copy, NULL};
+    }
+    *cut = '\0';
+    return (Halves){copy, cut + 1};
+}
+
+// NULL if `text` does not start with `prefix`.
+static const char *after_prefix(const char *text, const char *prefix) {
+    return bytes_start_with(bytes_of(text), prefix) ? text + strlen(prefix) : NULL;
+}
+
+static uint64_t parse_number(const Parser *parser, const char *name, const char *text,
+                             uint64_t minimum, uint64_t maximum) {
+    char *end = NULL;
+    const uint64_t number = strtoull(text, &end, 10); // Overflow gives UINT64_MAX.
+    if (text[0] < '0' || text[0] > '9' || *end != '\0' || number < minimum || number > maximum) {
+        fail(parser->failure, "%s takes a number from %" PRIu64 " to %" PRIu64 ", not '%s'", name,
+             minimum, maximum, text);
+    }
+    return number;
+}
+
+// Passes.
+
+static void offer_pass_names(Speller *speller, const char *prefix) {
+    for (uint32_t i = 0; i < registry_name_count(); i++) {
+        speller_offer(speller, prefix, registry_name(i).name);
+    }
+}
+
+static const char *pass_name_hint(const Parser *parser, const char *name) {
+    Speller speller = speller_make(bytes_of(name));
+    offer_pass_names(&speller, "");
+    return speller_hint(&speller, parser->arena);
+}
+
+static void give_argument(const Parser *parser, Step *step, const char *argument) {
+    if (!step->pass->takes_argument) {
+        fail(parser->failure, "the pass '%s' takes no argument", step->name);
+    }
+    if (step->argument != NULL) {
+        fail(parser->failure, "the pass '%s' already has an argument", step->name);
+    }
+    step->argument = argument;
+}
+
+static void add_pass(Parser *parser, const char *name, const char *argument) {
+    const PassName found = registry_find(name);
+    parser->options.names_passes = true;
+    switch (found.meaning) {
+    case NAME_UNKNOWN:
+        fail(parser->failure, "unknown pass '%s'%s", name, pass_name_hint(parser, name));
+    case NAME_MISSING:
+        fail(parser->failure, "wasm-opt's pass '%s' is not implemented", name);
+    case NAME_IDLE:
+        if (argument != NULL) {
+            fail(parser->failure, "the pass '%s' takes no argument", name);
+        }
+        return;
+    case NAME_OWN:
+    case NAME_ALIAS:
+        VECTOR_PUSH(parser->arena, parser->options.steps, (Step){.pass = found.pass, .name = name});
+        if (argument != NULL) {
+            give_argument(parser, &VECTOR_LAST(parser->options.steps), argument);
+        }
+    }
+}
+
+static void add_pass_list(Parser *parser, const char *list) {
+    while (list != NULL) {
+        const Halves halves = split(parser->arena, list, ',');
+        add_pass(parser, halves.before, NULL);
+        list = halves.after;
+    }
+}
+
+// A key that names no pass is for whichever pass reads it. Callers give such keys on the chance, so
+// one that no pass reads is no error.
+static void add_pass_argument(const Parser *parser, const char *text) {
+    const Halves halves = split(parser->arena, text, '@');
+    if (registry_find(halves.before).meaning == NAME_UNKNOWN) {
+        return;
+    }
+    for (uint32_t i = parser->options.steps.count; i-- > 0;) {
+        Step *const step = &parser->options.steps.items[i];
+        if (step->pass != NULL && strcmp(step->name, halves.before) == 0) {
+            give_argument(parser, step, halves.after != NULL ? halves.after : "1");
+            return;
+        }
+    }
+    fail(parser->failure, "--pass-arg names the pass '%s', which must come before it",
+         halves.before);
+}
+
+static void skip_pass(Parser *parser, const char *name) {
+    const PassName found = registry_find(name);
+    if (found.meaning == NAME_UNKNOWN) {
+        buffer_printf(&parser->warnings, "warning: --skip-pass: unknown pass '%s'%s\n", name,
+                      pass_name_hint(parser, name));
+    } else if (found.pass != NULL) {
+        VECTOR_PUSH(parser->arena, parser->options.skipped, found.pass);
+    }
+}
+
+static void add_pipeline(Parser *parser, const Option *option) {
+    Options *const options = &parser->options;
+    options->names_passes = true;
+    options->pass.optimize_level = option->optimize_level;
+    options->pass.shrink_level = option->shrink_level;
+    if (option->optimize_level != 0) {
+        VECTOR_PUSH(parser->arena, options->steps,
+                    (Step){NULL, option->name, NULL, option->optimize_level, option->shrink_level});
+    }
+}
+
+// Features.
+
+static void enable_features(Parser *parser, FeatureSet features) {
+    parser->options.features.enabled |= features_with_implied(features);
+    parser->options.features.disabled &= ~features_with_implied(features);
+}
+
+static void disable_features(Parser *parser, FeatureSet features) {
+    parser->enabled_by_name &= ~features;
+    // To rule out bulk memory is to rule out `memory.copy`, unless that was asked for by itself.
+    if (features == FEATURE_BULK_MEMORY) {
+        features |= FEATURE_BULK_MEMORY_OPT & ~parser->enabled_by_name;
+    }
+    for (FeatureSet other = 1; other < FEATURES_ALL; other <<= 1) {
+        if ((features_with_implied(other) & features) != 0) {
+            parser->options.features.enabled &= ~other;
+        }
+    }
+    parser->options.features.disabled |= features;
+}
+
+static bool apply_feature_flag(Parser *parser, const char *flag) {
+    const char *const enabled = after_prefix(flag, "--enable-");
+    const char *const name = enabled != NULL ? enabled : after_prefix(flag, "--disable-");
+    const FeatureSet feature = name != NULL ? feature_from_name(bytes_of(name)) : FEATURE_MVP;
+    if (feature == FEATURE_MVP) {
+        return false;
+    }
+    if (enabled != NULL) {
+        parser->enabled_by_name |= feature;
+        enable_features(parser, feature);
+    } else {
+        disable_features(parser, feature);
+    }
+    return true;
+}
+
+// Options.
+
+static void set_function_range(Parser *parser, const char *name, const char *text) {
+    const Halves halves = split(parser->arena, text, '-');
+    const uint64_t first = parse_number(parser, name, halves.before, 0, UINT32_MAX);
+    const uint64_t last =
+        halves.after != NULL ? parse_number(parser, name, halves.after, first, UINT32_MAX) : first;
+    parser->options.debug.first_function = (uint32_t)first;
+    parser->options.debug.last_function = (uint32_t)last;
+}
+
+static void enable_debugging(DebugOptions *debug) {
+    debug->verify_each = true;
+    debug->time_passes = true;
+}
+
+// `value` is empty if the option takes none.
+static void apply_option(Parser *parser, const Option *option, const char *name,
+                         const char *value) {
+    void *const field = (char *)&parser->options + option->field;
+    const bool is_repeat = !bit_set_add(parser->seen, (size_t)(option - option_table));
+    if (is_repeat && option->kind == OPTION_TEXT) {
+        fail(parser->failure, "%s is given twice", option->name);
+    }
+    switch (option->kind) {
+    case OPTION_FLAG:
+        *(bool *)field = true;
+        break;
+    case OPTION_TEXT:
+        *(const char **)field = arena_copy(parser->arena, value, strlen(value) + 1);
+        break;
+    case OPTION_NUMBER:
+        *(uint64_t *)field = parse_number(parser, name, value, 0, INT64_MAX);
+        break;
+    case OPTION_LEVEL:
+        *(uint8_t *)field = (uint8_t)parse_number(parser, name, value, 0, option->maximum);
+        break;
+    case OPTION_PIPELINE:
+        add_pipeline(parser, option);
+        break;
+    case OPTION_PASS:
+        add_pass_list(parser, value);
+        break;
+    case OPTION_PASS_ARGUMENT:
+        add_pass_argument(parser, value);
+        break;
+    case OPTION_SKIP_PASS:
+        skip_pass(parser, value);
+        break;
+    case OPTION_NO_FEATURES:
+        disable_features(parser, FEATURES_ALL);
+        break;
+    case OPTION_ALL_FEATURES:
+        enable_features(parser, FEATURES_ALL);
+        break;
+    case OPTION_JOBS:
+        parser->options.worker_count = (uint32_t)parse_number(parser, name, value, 1, MOST_WORKERS);
+        break;
+    case OPTION_FUNCTION_RANGE:
+        set_function_range(parser, name, value);
+        break;
+    case OPTION_DEBUG:
+        enable_debugging(&parser->options.debug);
+        break;
+    case OPTION_IDLE:
+        break;
+    case OPTION_MISSING:
+        fail(parser->failure, "wasm-opt's option '%s' is not implemented", name);
+    }
+}
+
+static const Option *find_option(const char *name) {
+    for (uint32_t i = 0; i < option_count; i++) {
+        const Option *const option = &option_table[i];
+        if (strcmp(name, option->name) == 0 ||
+            (option->short_name != NULL && strcmp(name, option->short_name) == 0)) {
+            return option;
+        }
+    }
+    return NULL;
+}
+
+_Noreturn static void fail_unknown_option(const Parser *parser, const char *name) {
+    Speller speller = speller_make(bytes_of(name));
+    for (uint32_t i = 0; i < option_count; i++) {
+        speller_offer(&speller, "", option_table[i].name);
+        if (option_table[i].short_name != NULL && strlen(name) > 2) {
+            speller_offer(&speller, "", option_table[i].short_name);
+        }
+    }
+    offer_pass_names(&speller, "--");
+    for (FeatureSet feature = 1; feature < FEATURES_ALL; feature <<= 1) {
+        speller_offer(&speller, "--enable-", feature_name(feature));
+        speller_offer(&speller, "--disable-", feature_name(feature));
+    }
+    fail(parser->failure, "unknown option '%s'%s", name, speller_hint(&speller, parser->arena));
+}
+
+// Returns whether the option took `next`, which may be NULL, as its value.
+static bool parse_option(Parser *parser, const char *argument, const char *next) {
+    const Halves halves = split(parser->arena, argument, '=');
+    const char *const name = halves.before;
+    const Option *const option = find_option(name);
+    if (option != NULL && option->value_name != NULL) {
+        const char *const value = halves.after != NULL ? halves.after : next;
+        if (value == NULL || value[0] == '\0') {
+            fail(parser->failure, "%s needs a value: %s %s", name, name, option->value_name);
+        }
+        apply_option(parser, option, name, value);
+        return halves.after == NULL;
+    }
+
+    if (option != NULL) {
+        apply_option(parser, option, name, "");
+    } else if (!apply_feature_flag(parser, name)) {
+        const char *const pass = after_prefix(name, "--");
+        if (pass == NULL || registry_find(pass).meaning == NAME_UNKNOWN) {
+            fail_unknown_option(parser, name);
+        }
+        add_pass(parser, pass, halves.after);
+        return false;
+    }
+    if (halves.after != NULL) {
+        fail(parser->failure, "%s takes no value", name);
+    }
+    return false;
+}
+
+static void set_input(Parser *parser, const char *path) {
+    if (parser->options.input_path != NULL) {
+        fail(parser->failure, "there is more than one input: '%s' and '%s'",
+             parser->options.input_path, path);
+    }
+    parser->options.input_path = arena_copy(parser->arena, path, strlen(path) + 1);
+}
+
+// The whole line.
+
+// NULL if it is unset or empty.
+static const char *environment_variable(const char *name) {
+    const char *const value = getenv(name);
+    return value != NULL && value[0] != '\0' ? value : NULL;
+}
+
+static void settle_debugging(Parser *parser) {
+    DebugOptions *const debug = &parser->options.debug;
+    const char *const level = environment_variable("BINARYEN_PASS_DEBUG");
+    if (level != NULL && parse_number(parser, "BINARYEN_PASS_DEBUG", level, 0, 1) == 1) {
+        enable_debugging(debug);
+    }
+
+    const char *const stage = debug->dump_after;
+    if (stage == NULL && debug->dump_function != NULL) {
+        fail(parser->failure, "--dump-function needs --dump-after");
+    }
+    if (stage != NULL && strcmp(stage, "lift") != 0 && strcmp(stage, "all") != 0) {
+        const Pass *const pass = registry_find(stage).pass;
+        if (pass == NULL || pass->run_function == NULL) {
+            fail(parser->failure, "--dump-after takes lift, all or a function pass, not '%s'",
+                 stage);
+        }
+        debug->dump_after = pass->name;
+    }
+}
+
+static uint32_t choose_worker_count(const Parser *parser) {
+    const DebugOptions *const debug = &parser->options.debug;
+    if (debug->dump_after != NULL || debug->pass_limit != NO_LIMIT ||
+        debug->rewrite_limit != NO_LIMIT) {
+        return 1;
+    }
+    if (parser->options.worker_count != 0) {
+        return parser->options.worker_count;
+    }
+    const char *const cores = environment_variable("BINARYEN_CORES");
+    return cores != NULL ? (uint32_t)parse_number(parser, "BINARYEN_CORES", cores, 1, MOST_WORKERS)
+                         : min_u32(platform_core_count(), MOST_WORKERS);
+}
+
+Options options_parse(Arena *arena, const char *const *arguments, size_t count, Buffer *log) {
+    Parser parser = {
+        .arena = arena,
+        .failure = arena->failure,
+        .options.debug = {.pass_limit = NO_LIMIT,
+                          .rewrite_limit = NO_LIMIT,
+                          .last_function = UINT32_MAX},
+        .warnings.arena = arena,
+        .seen = bit_set_make(arena, option_count),
+    };
+    for (size_t i = 0; i < count; i++) {
+        if (arguments[i][0] != '-' || arguments[i][1] == '\0') {
+            set_input(&parser, arguments[i]);
+        } else if (parse_option(&parser, arguments[i], i + 1 < count ? arguments[i + 1] : NULL)) {
+            i++;
+        }
+    }
+    settle_debugging(&parser);
+    parser.options.worker_count = choose_worker_count(&parser);
+    if (!parser.options.quiet) {
+        buffer_append(log, buffer_bytes(&parser.warnings));
+    }
+    return parser.options;
+}

@@ -1,0 +1,37 @@
+// The command line, parsed.
+#ifndef DRIVER_OPTIONS_H
+#define DRIVER_OPTIONS_H
+
+#include "passes/runner.h"
+
+// A pass named on the command line, or an `-O` flag.
+typedef struct Step {
+    const Pass *pass;     // NULL for an `-O` flag, which has the two levels.
+    const char *name;     // As it was spelt.
+    const char *argument; // Or NULL.
+    uint8_t optimize_level;
+    uint8_t shrink_level;
+} Step;
+
+typedef struct Options {
+    const char *input_path;  // Or NULL.
+    const char *output_path; // Or NULL.
+    VECTOR(Step) steps;
+    VECTOR(const Pass *) skipped;
+    PassOptions pass; // With the levels in force at the end of the line.
+    DebugOptions debug;
+    FeatureFlags features;
+    uint32_t worker_count;
+    bool names_passes; // Even if they have nothing to do.
+    bool converge;
+    bool no_validation;
+    bool quiet;
+    bool help;
+    bool version;
+} Options;
+
+// Reads the arguments and the environment. A bad argument fails the arena's thread; warnings go to
+// `log`. The result lives in the arena.
+Options options_parse(Arena *arena, const char *const *arguments, size_t count, Buffer *log);
+
+#endif

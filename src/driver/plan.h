@@ -1,0 +1,11 @@
+// From the steps of a command line to the passes that run.
+#ifndef DRIVER_PLAN_H
+#define DRIVER_PLAN_H
+
+#include "driver/options.h"
+
+// Each `-O` flag becomes its pipeline, at its own levels. Named passes get the levels in force at
+// the end of the line. Skipped passes are left out of both.
+Plan plan_make(Arena *arena, const Options *options);
+
+#endif
