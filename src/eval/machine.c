@@ -17,11 +17,9 @@ typedef struct Cursor {
     Value *slots;
 } Cursor;
 
-// Frames that are not WebAssembly's: the one under a run, and that of a host function calling back.
+// The frame under a run.
 static const Step root_steps[] = {{.operation = STEP_CALL, .handler = NO_INDEX},
                                   {.operation = STEP_HALT}};
-static const Step callback_steps[] = {{.operation = STEP_CALL, .handler = NO_INDEX},
-                                      {.operation = STEP_RETURN}};
 
 // Steps are charged a straight run at a time, when control leaves it.
 static inline const Step *transfer(Store *store, const Step *from, const Step *to) {
@@ -121,14 +119,14 @@ static Cursor invoke(Store *store, FunctionInstance *callee, uint32_t base, cons
         if (reply.exception != 0) {
             return throw_from(store, call, reply.exception);
         }
-        if (reply.callback == NULL) {
+        if (reply.tail_call == NULL) {
             return continue_at(store, call + 1);
         }
-        push_frame(store, (Frame){NULL, call, base});
-        callee = reply.callback;
-        call = callback_steps;
-        memset(reserve_call(store, callee, base), 0,
-               callee->signature->parameters.count * sizeof(Value));
+        callee = reply.tail_call;
+        if (reply.passes_zeros) {
+            memset(reserve_call(store, callee, base), 0,
+                   callee->signature->parameters.count * sizeof(Value));
+        }
     }
     if (callee->routine == NULL) {
         callee->routine = routine_from_function(callee, false);

@@ -1,6 +1,6 @@
 // Runs code. Calls within a run use the store's own stack, never C's.
 //
-// A host function may not start another run; it asks for a callback instead.
+// A host function may not start another run; it asks for a tail call instead.
 #ifndef EVAL_MACHINE_H
 #define EVAL_MACHINE_H
 

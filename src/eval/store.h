@@ -66,11 +66,12 @@ typedef struct StoreType {
 
 typedef struct FunctionInstance FunctionInstance;
 
-// What a host function does last, if anything: throw, or call back with zeros for arguments. The
-// results of a callback are lost, so the host function must have none.
+// What a host function does last, if anything: throw, or call a function with the arguments that it
+// leaves in `values`. The results of that call become its own, as many as it has.
 typedef struct HostReply {
     Handle exception;
-    FunctionInstance *callback;
+    FunctionInstance *tail_call;
+    bool passes_zeros; // For arguments, however many the callee has.
 } HostReply;
 
 // Finds its arguments in `values` and leaves its results there. It may stop the store.

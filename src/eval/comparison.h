@@ -1,0 +1,27 @@
+// `--fuzz-exec`: runs two modules side by side, and checks that the outside cannot tell them apart.
+#ifndef EVAL_COMPARISON_H
+#define EVAL_COMPARISON_H
+
+#include "wasm/module.h"
+
+// What the second module was allowed to assume.
+typedef struct ComparisonOptions {
+    bool traps_never_happen;
+    bool zero_filled_memory;
+    bool ignores_nan_bits;
+    bool ignores_external_input;
+    // Exports to call once, in order, as part of starting up. The second module may lack them.
+    const Bytes *constructors;
+    uint32_t constructor_count;
+} ComparisonOptions;
+
+typedef struct ComparisonCounts {
+    uint32_t compared;     // Starting up counts as one call.
+    uint32_t inconclusive; // A budget ran out, or an assumption did not hold.
+} ComparisonCounts;
+
+// A difference fails the worker, with a message that names the export and what differs.
+ComparisonCounts modules_compare(Worker *worker, const Module *before, const Module *after,
+                                 const ComparisonOptions *options);
+
+#endif

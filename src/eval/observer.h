@@ -1,0 +1,44 @@
+// One module among stand-ins for its imports, with a trace of all that the outside sees of it.
+//
+// Stand-ins depend only on their names and on how many values were made before, never on indices,
+// so two modules that behave alike leave the same trace. A trace is text, one event to a line.
+#ifndef EVAL_OBSERVER_H
+#define EVAL_OBSERVER_H
+
+#include "eval/comparison.h"
+#include "eval/store.h"
+
+// An imported or exported memory or global. The trace has a line whenever it is seen to differ.
+typedef struct Watch {
+    Bytes label;
+    MemoryInstance *memory; // One of these two is NULL.
+    const GlobalInstance *global;
+    uint64_t digest;
+    bool is_imported;
+} Watch;
+
+typedef struct Observer {
+    const ComparisonOptions *options;
+    Store *store;
+    Instance *instance;
+    IndexVector callable; // The FunctionIds that `call_export` chooses from.
+    VECTOR(Watch) watches;
+    TagInstance host_tag;
+    uint64_t values_made;
+    bool has_exports; // Until instantiation succeeds, the outside sees only the imports.
+    Buffer trace;
+} Observer;
+
+// Each action adds to the trace, and returns how it ended.
+
+// Instantiates the module and runs its start function.
+Outcome observer_start(Observer *observer, Arena *arena, const Module *module,
+                       const ComparisonOptions *options, IndexVector callable);
+
+// The arguments of round 0 are zeros.
+Outcome observer_call(Observer *observer, FunctionId function, uint32_t round, bool shows_results);
+
+// Notes what has changed in memories and globals.
+Outcome observer_look(Observer *observer);
+
+#endif
