@@ -4,17 +4,6 @@
 
 enum { LONGEST_NAME = 200 };
 
-// A module chooses its own names, and messages quote them: only plain ASCII reaches the terminal.
-static void append_escaped(Buffer *output, Bytes text) {
-    for (size_t i = 0; i < text.size; i++) {
-        if (text.data[i] >= ' ' && text.data[i] <= '~') {
-            buffer_append_byte(output, text.data[i]);
-        } else {
-            buffer_printf(output, "\\%02x", text.data[i]);
-        }
-    }
-}
-
 static void append_place(Buffer *output, const Run *run, size_t offset) {
     const char *const path = run->options->input_path;
     buffer_printf(output, "%s:", path == NULL || strcmp(path, "-") == 0 ? "<input>" : path);
@@ -31,7 +20,7 @@ static void append_function(Buffer *output, const Module *module, FunctionId fun
     if (name.size != 0) {
         const bool is_long = name.size > LONGEST_NAME;
         buffer_printf(output, " (");
-        append_escaped(output, (Bytes){name.data, is_long ? LONGEST_NAME : name.size});
+        buffer_append_escaped(output, (Bytes){name.data, is_long ? LONGEST_NAME : name.size});
         buffer_printf(output, "%s)", is_long ? "..." : "");
     }
     buffer_printf(output, ": ");
@@ -45,6 +34,6 @@ void error_format(Buffer *output, const Diagnostic *diagnostic, const Run *run) 
     if (run != NULL && diagnostic->function != NO_INDEX) {
         append_function(output, run->module, diagnostic->function);
     }
-    append_escaped(output, bytes_of(diagnostic->message));
+    buffer_append_escaped(output, bytes_of(diagnostic->message));
     buffer_printf(output, "\n");
 }

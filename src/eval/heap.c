@@ -207,6 +207,11 @@ static uint64_t length_to_create(const Access *access) {
         return access->operands[1].low;
     default:
         check_segment(access, access->operands[0].low, access->operands[1].low);
+        if (access->store->is_ahead_of_time && !access->type->is_mutable[0] &&
+            access->operands[1].low > LONGEST_FIXED_ARRAY) {
+            store_stop(access->store, OUTCOME_UNKNOWN,
+                       "immutable array too long for an initializer");
+        }
         return access->operands[1].low;
     }
 }

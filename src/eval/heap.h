@@ -4,6 +4,9 @@
 
 #include "eval/store.h"
 
+// Engines take no more operands than this for `array.new_fixed`.
+enum { LONGEST_FIXED_ARRAY = 10000 };
+
 // A row of equal cells: the fields of a struct, the elements of an array or an exception's payload.
 struct Object {
     StoreTypeId type;

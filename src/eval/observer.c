@@ -19,17 +19,10 @@ enum {
 static const StoreLimits LIMITS = {
     .call_depth = 5000, .bytes = 512 << 20, .memory_size = (uint64_t)1 << 32};
 
-// A name can hold any byte, and an event must stay on its line.
-static void append_name(Buffer *text, Bytes name) {
-    for (size_t i = 0; i < name.size; i++) {
-        buffer_append_byte(text, name.data[i] < ' ' ? '?' : name.data[i]);
-    }
-}
-
 static void append_import(Buffer *text, const Import *import) {
-    append_name(text, import->module);
+    buffer_append_escaped(text, import->module);
     buffer_append_byte(text, '.');
-    append_name(text, import->name);
+    buffer_append_escaped(text, import->name);
 }
 
 static void trace_value(Observer *observer, ValueType type, Value value) {
@@ -87,7 +80,7 @@ static Watch *add_watch(Observer *observer, Space space, uint32_t id, const Impo
     if (import != NULL) {
         append_import(&label, import);
     } else {
-        append_name(&label, export->name);
+        buffer_append_escaped(&label, export->name);
     }
     const Watch watch = {.label = buffer_bytes(&label),
                          .is_imported = import != NULL,
@@ -230,7 +223,7 @@ static bool trace_tag(Observer *observer, const TagInstance *tag) {
     for (uint32_t i = 0; i < module->exports.count; i++) {
         const Export *const export = &module->exports.items[i];
         if (export->space == SPACE_TAG && observer->instance->tags[export->id] == tag) {
-            append_name(&observer->trace, export->name);
+            buffer_append_escaped(&observer->trace, export->name);
             return true;
         }
     }

@@ -227,11 +227,6 @@ static void translate_plain(Translator *translator, const Instruction *instructi
     }
 }
 
-static bool opens_construct(Opcode opcode) {
-    const Immediate immediate = instruction_table[opcode].immediate;
-    return immediate == IMMEDIATE_BLOCK_TYPE || immediate == IMMEDIATE_TRY_TABLE;
-}
-
 // Decodes up to the instruction that ends the present arm.
 static void skip_unreachable(Translator *translator, Instruction *instruction) {
     for (uint32_t depth = 0;; decode_instruction(&translator->reader, instruction)) {
@@ -241,7 +236,7 @@ static void skip_unreachable(Translator *translator, Instruction *instruction) {
             (closes || opcode == OP_ELSE || opcode == OP_CATCH || opcode == OP_CATCH_ALL)) {
             return;
         }
-        depth = depth + opens_construct(opcode) - closes;
+        depth = depth + opcode_opens_construct(opcode) - closes;
     }
 }
 
@@ -263,7 +258,8 @@ static void translate_next(Translator *translator) {
         translator->is_reachable = false;
     } else if (translator->constructs.count != 0 &&
                VECTOR_LAST(translator->constructs).allows_checkpoints &&
-               translator->top == translator->local_count && !opens_construct(instruction.opcode)) {
+               translator->top == translator->local_count &&
+               !opcode_opens_construct(instruction.opcode)) {
         translator_emit(translator, (Step){.operation = STEP_CHECKPOINT,
                                            .bits = reader_offset(&translator->reader)});
     }

@@ -25,3 +25,13 @@ void buffer_printf(Buffer *buffer, const char *format, ...) {
     va_end(arguments);
     buffer->size += length;
 }
+
+void buffer_append_escaped(Buffer *buffer, Bytes text) {
+    for (size_t i = 0; i < text.size; i++) {
+        if (text.data[i] >= ' ' && text.data[i] <= '~') {
+            buffer_append_byte(buffer, text.data[i]);
+        } else {
+            buffer_printf(buffer, "\\%02x", text.data[i]);
+        }
+    }
+}

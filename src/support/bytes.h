@@ -57,6 +57,9 @@ static inline void buffer_append(Buffer *buffer, Bytes bytes) {
     }
 }
 
+// For text that a module chose, such as a name: only plain ASCII reaches the terminal.
+void buffer_append_escaped(Buffer *buffer, Bytes text);
+
 // Leaves a terminator after the text, outside `size`.
 PRINTF_LIKE(2) void buffer_printf(Buffer *buffer, const char *format, ...);
 

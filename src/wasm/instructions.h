@@ -111,6 +111,11 @@ enum { FIRST_PREFIX = 0xFB, LAST_PREFIX = 0xFE, PREFIX_SHIFT = 12, CODES_PER_PRE
 // those after each prefix.
 extern const uint16_t opcodes_by_encoding[2 + LAST_PREFIX - FIRST_PREFIX][CODES_PER_PREFIX];
 
+static inline bool opcode_opens_construct(Opcode opcode) {
+    const Immediate immediate = instruction_table[opcode].immediate;
+    return immediate == IMMEDIATE_BLOCK_TYPE || immediate == IMMEDIATE_TRY_TABLE;
+}
+
 typedef struct MemoryAccess {
     uint16_t memory;
     uint8_t alignment; // Its logarithm.
