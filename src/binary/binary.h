@@ -8,8 +8,22 @@
 // module points into `input`, which must outlive it.
 Module *binary_read(Context *context, Bytes input, FeatureFlags flags);
 
+// Checks bytes as `binary_read` does, but keeps nothing. Returns the features that they use.
+FeatureSet binary_validate(Context *context, Bytes bytes);
+
+// The kinds of custom section that describe code by its offsets. The writer keeps them only while
+// they are right, and then copies the code section byte for byte.
+typedef uint32_t OffsetSections;
+
+enum {
+    OFFSETS_DWARF = 1 << 0,       // .debug_*, reloc.* and external_debug_info
+    OFFSETS_SOURCE_MAP = 1 << 1,  // sourceMappingURL
+    OFFSETS_ANNOTATIONS = 1 << 2, // metadata.code.* and binaryen.*
+};
+
 typedef struct WriteOptions {
     bool keep_names;
+    OffsetSections *dropped; // Unless NULL, receives the kinds that were left out as stale.
 } WriteOptions;
 
 // Encodes what is not removed, into the module's arena.

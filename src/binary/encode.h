@@ -4,12 +4,22 @@
 
 #include "support/vector.h"
 #include "wasm/code.h"
+#include "wasm/leb128.h"
 
 // LEB128, in its shortest form. A signed value is given as bits, sign-extended to 64.
-void write_unsigned(Buffer *buffer, uint64_t value);
-void write_signed(Buffer *buffer, uint64_t bits);
-uint32_t unsigned_size(uint64_t value);
-uint32_t signed_size(uint64_t bits);
+static inline void write_unsigned(Buffer *buffer, uint64_t value) {
+    const uint8_t *const end = put_unsigned(buffer_reserve(buffer, MAX_LEB128_SIZE), value);
+    buffer->size = (size_t)(end - buffer->data);
+}
+
+static inline void write_signed(Buffer *buffer, uint64_t bits) {
+    const uint8_t *const end = put_signed(buffer_reserve(buffer, MAX_LEB128_SIZE), bits);
+    buffer->size = (size_t)(end - buffer->data);
+}
+
+// The first byte of a value or field type. The id follows, signed, if `type_names_id`, and so does
+// the byte of an abstract heap type if the reference is not nullable.
+uint8_t type_first_byte(ValueType type);
 
 // Builds Code, noting each entity id as it is written.
 typedef struct CodeWriter {

@@ -2,7 +2,7 @@
 #ifndef BINARY_READER_H
 #define BINARY_READER_H
 
-#include "support/bytes.h"
+#include "wasm/features.h"
 #include "wasm/value_type.h"
 
 typedef struct Reader {
@@ -29,8 +29,44 @@ static inline bool reader_at_end(const Reader *reader) {
     return reader->next == reader->end;
 }
 
-uint8_t read_byte(Reader *reader);
-Bytes read_bytes(Reader *reader, size_t size);
+static inline size_t reader_remaining(const Reader *reader) {
+    return (size_t)(reader->end - reader->next);
+}
+
+// Fails with the offset of the byte `at`.
+#define READER_FAIL(reader, at, ...)                                                               \
+    fail_at((reader)->failure, (size_t)((at) - (reader)->origin), __VA_ARGS__)
+
+_Noreturn void reader_fail_at_end(const Reader *reader);
+
+// Fails on an encoding that means nothing here, naming its proposal unless that is FEATURE_MVP.
+_Noreturn void reader_fail_unknown(const Reader *reader, const uint8_t *at, const char *complaint,
+                                   uint32_t code, FeatureSet proposal);
+
+// Fails if there are more than `limit` of `things`.
+void reader_check_limit(const Reader *reader, const uint8_t *at, uint64_t count, uint32_t limit,
+                        const char *things);
+
+static inline uint8_t peek_byte(const Reader *reader) {
+    if (reader_at_end(reader)) {
+        reader_fail_at_end(reader);
+    }
+    return *reader->next;
+}
+
+static inline uint8_t read_byte(Reader *reader) {
+    const uint8_t byte = peek_byte(reader);
+    reader->next++;
+    return byte;
+}
+
+static inline Bytes read_bytes(Reader *reader, size_t size) {
+    if (size > reader_remaining(reader)) {
+        reader_fail_at_end(reader);
+    }
+    reader->next += size;
+    return (Bytes){reader->next - size, size};
+}
 
 // LEB128 of at most `width` bits. The signed form returns the bits sign-extended to 64.
 uint64_t read_unsigned(Reader *reader, uint32_t width);
@@ -42,6 +78,17 @@ static inline uint32_t read_u32(Reader *reader) {
     }
     return (uint32_t)read_unsigned(reader, 32);
 }
+
+// The length of a vector. Every item takes a byte, so a length that the rest cannot hold fails
+// before anything is allocated for it.
+uint32_t read_count(Reader *reader);
+
+// A length and that many bytes: as they are, as a reader of their own, or as UTF-8.
+Bytes read_sized_bytes(Reader *reader);
+Reader read_nested(Reader *reader);
+Bytes read_name(Reader *reader);
+
+bool bytes_are_utf8(Bytes bytes);
 
 // These check the encoding, not that a type index exists.
 ValueType read_value_type(Reader *reader);

@@ -16,6 +16,10 @@ typedef struct Reference {
     unsigned is_signed : 1; // Block types and heap types are signed LEB128.
 } Reference;
 
+static inline Reference reference_make(size_t offset, Space space, uint32_t id, bool is_signed) {
+    return (Reference){(uint32_t)offset, id & ((1U << 27) - 1), space & 15U, is_signed};
+}
+
 typedef struct Code {
     Bytes bytes;                 // A body's locals, then instructions up to the last `end`.
     const Reference *references; // By offset.
@@ -24,5 +28,28 @@ typedef struct Code {
     bool accesses_first_memory;
     bool has_try; // Either `try` or `try_table`.
 } Code;
+
+// Whether a reference to a function is a `ref.func`, and not a call.
+static inline bool reference_is_function_value(const Code *code, Reference reference) {
+    return reference.space == SPACE_FUNCTION &&
+           code->bytes.data[reference.offset - 1] == instruction_table[OP_REF_FUNC].encoding;
+}
+
+// For each space, the number that replaces each id, or NULL if the ids stay.
+typedef struct IdMaps {
+    const uint32_t *spaces[ENTITY_SPACE_COUNT];
+} IdMaps;
+
+static inline uint32_t id_maps_apply(const IdMaps *maps, Space space, uint32_t id) {
+    return maps->spaces[space] != NULL ? maps->spaces[space][id] : id;
+}
+
+// Whether the maps replace any id in the code by another.
+bool code_is_affected(const Code *code, const IdMaps *maps);
+
+// Patching copies the code with its ids replaced, each in its shortest form. It returns the place
+// after the bytes, and lists the new references too unless `references` is NULL.
+size_t code_patched_size(const Code *code, const IdMaps *maps);
+uint8_t *code_patch(const Code *code, const IdMaps *maps, uint8_t *bytes, Reference *references);
 
 #endif

@@ -41,6 +41,7 @@ enum {
 
     FEATURE_COUNT = 28,
     FEATURES_ALL = (1 << FEATURE_COUNT) - 1,
+    FEATURES_IMPLEMENTED = FEATURE_STRINGS - 1,
 };
 
 // What the command line said.
@@ -59,5 +60,11 @@ FeatureSet feature_from_section_name(Bytes name);
 
 // Adds what the features include, as bulk-memory does bulk-memory-opt.
 FeatureSet features_with_implied(FeatureSet features);
+
+// What the input may use, given what its `target_features` section declares.
+FeatureSet features_accepted(FeatureSet declared, FeatureFlags flags);
+
+// What the output may use.
+FeatureSet features_allowed(FeatureSet used, FeatureSet declared, FeatureFlags flags);
 
 #endif

@@ -105,6 +105,13 @@ typedef struct InstructionInfo {
 
 extern const InstructionInfo instruction_table[OPCODE_COUNT];
 
+// Whether the first immediate is an index into `space`.
+static inline bool instruction_names(Opcode opcode, Space space) {
+    const InstructionInfo *const info = &instruction_table[opcode];
+    return (info->immediate == IMMEDIATE_INDEX || info->immediate == IMMEDIATE_INDICES) &&
+           info->spaces[0] == space;
+}
+
 enum { FIRST_PREFIX = 0xFB, LAST_PREFIX = 0xFE, PREFIX_SHIFT = 12, CODES_PER_PREFIX = 0x114 };
 
 // By encoding: each opcode plus one, or 0. Row 0 has the one-byte encodings, and the later rows

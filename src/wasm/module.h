@@ -139,13 +139,16 @@ typedef struct Export {
 typedef struct CustomSection {
     Bytes name;
     Bytes contents;
-    uint8_t after; // The id of the standard section that it follows, or 0 if it precedes them all.
+    // The id of the standard section that it follows, or 0 if it precedes them all. The sections
+    // at the end of the input have that of the data section.
+    uint8_t after;
 } CustomSection;
 
 typedef struct Module {
     Context *context;
     Arena *arena; // The main worker's lasting arena, for edits between parallel phases.
     Bytes input;
+    Bytes input_code; // The contents of the input's code section.
     Bytes name;
 
     VECTOR(DefinedType) types;
@@ -158,11 +161,12 @@ typedef struct Module {
     VECTOR(DataSegment) data;
     VECTOR(Import) imports;
     VECTOR(Export) exports;
-    VECTOR(CustomSection) custom_sections;
-    FunctionId start; // Or NO_INDEX.
+    VECTOR(CustomSection) custom_sections; // All but `name`, whose contents the entities hold.
+    FunctionId start;                      // Or NO_INDEX.
 
-    // The order in which to write each space: every id once, or empty for the order of the ids.
-    // Imports come first whatever it says.
+    // The order in which to write each space: each of its first `count` ids once. Any later ids
+    // follow in their own order. Imports come first whatever it says, in the order of `imports`.
+    // Types must stay with their groups and after what they name, and memory 0 first if accessed.
     IndexVector order[ENTITY_SPACE_COUNT];
 
     HashTable type_groups; // The first type of each distinct recursion group, by structure.
@@ -170,9 +174,18 @@ typedef struct Module {
     FeatureSet used_features;     // What the input really uses.
     FeatureSet declared_features; // What its `target_features` section names.
     FeatureSet allowed_features;  // What a pass may introduce.
+    // The two forms of exception handling share one feature. Which of them the input uses:
+    bool uses_legacy_exceptions; // `try`
+    bool uses_exnref;            // `try_table`, `throw_ref` or the type itself
 } Module;
 
 Module *module_create(Context *context);
+
+// Likewise, but for a module that need not last: it and its edits live in `arena`.
+Module *module_create_in(Context *context, Arena *arena);
+
+// "function", "data segment" and so on, for messages.
+const char *space_name(Space space);
 
 // How many ids the space has, removed ones included.
 uint32_t module_entity_count(const Module *module, Space space);

@@ -22,7 +22,8 @@ typedef struct Signature {
 // `select` without a type, and those on locals.
 //
 // A tail call has the results of its callee. `ref.is_null`, `ref.as_non_null` and the two extern
-// conversions depend on their operand: pass its type as `top`, which the others ignore.
+// conversions depend on their operand: pass its type as `top`, which the others ignore. In a module
+// that does not use GC, `ref.func` gives a plain `funcref`, a type that its locals can have.
 void instruction_signature(const Module *module, const Instruction *instruction, ValueType top,
                            Signature *signature);
 

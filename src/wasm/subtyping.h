@@ -6,7 +6,7 @@
 #include "wasm/module.h"
 
 static inline ValueType type_canonical(const Module *module, ValueType type) {
-    if (!type_is_reference(type) || !heap_is_defined(type_heap(type))) {
+    if (!type_names_id(type)) {
         return type;
     }
     return type_reference(module->types.items[type_heap(type)].canonical, type_is_nullable(type));
@@ -26,6 +26,13 @@ static inline bool type_is_subtype(const Module *module, ValueType below, ValueT
            (type_is_nullable(above) || !type_is_nullable(below)) &&
            heap_is_subtype(module, type_heap(below), type_heap(above));
 }
+
+// Whether the definition `below` may declare `above` as its supertype, finality aside.
+bool definition_is_subtype(const Module *module, const DefinedType *below,
+                           const DefinedType *above);
+
+// Sets `canonical` in each type of a group that was just added, and is otherwise complete.
+void module_canonicalize_group(Module *module, TypeId first);
 
 // The final function type that is alone in its group and has this signature, or NO_INDEX if there
 // is none or it is removed. Only reads, so workers may call it.

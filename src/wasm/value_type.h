@@ -87,6 +87,11 @@ static inline HeapType type_heap(ValueType type) {
     return type & TYPE_HEAP_MASK;
 }
 
+// Whether it holds a TypeId.
+static inline bool type_names_id(ValueType type) {
+    return (type & (TYPE_REFERENCE | HEAP_ABSTRACT)) == TYPE_REFERENCE;
+}
+
 static inline ValueType type_as_non_null(ValueType type) {
     return type & ~(ValueType)TYPE_NULLABLE;
 }

@@ -1,0 +1,181 @@
+#include "binary/encode.h"
+
+#include "binary/format.h"
+#include "support/bits.h"
+
+// Each function here reserves this much once, and then writes through a plain pointer.
+enum { MAX_INSTRUCTION_SIZE = 32 };
+
+uint8_t type_first_byte(ValueType type) {
+    if (!type_is_reference(type)) {
+        return (uint8_t)(type >= TYPE_I8 ? BYTE_I8 - (type - TYPE_I8)
+                                         : BYTE_I32 - (type - TYPE_I32));
+    }
+    if (!type_is_nullable(type)) {
+        return BYTE_NON_NULL;
+    }
+    return type_names_id(type) ? BYTE_NULLABLE : (uint8_t)type;
+}
+
+static void note_reference(CodeWriter *writer, const uint8_t *at, Space space, uint32_t id,
+                           bool is_signed) {
+    VECTOR_PUSH(writer->buffer.arena, writer->references,
+                reference_make((size_t)(at - writer->buffer.data), space, id, is_signed));
+}
+
+static inline uint8_t *put_index(CodeWriter *writer, uint8_t *next, Space space, uint32_t index) {
+    if (space < ENTITY_SPACE_COUNT) {
+        note_reference(writer, next, space, index, false);
+    }
+    return put_unsigned(next, index);
+}
+
+static uint8_t *put_heap_type(CodeWriter *writer, uint8_t *next, HeapType heap) {
+    if (!heap_is_defined(heap)) {
+        *next = (uint8_t)heap;
+        return next + 1;
+    }
+    note_reference(writer, next, SPACE_TYPE, heap, true);
+    return put_signed(next, heap);
+}
+
+static uint8_t *put_value_type(CodeWriter *writer, uint8_t *next, ValueType type) {
+    const uint8_t first = type_first_byte(type);
+    *next++ = first;
+    const bool has_heap_type = first == BYTE_NULLABLE || first == BYTE_NON_NULL;
+    return has_heap_type ? put_heap_type(writer, next, type_heap(type)) : next;
+}
+
+static uint8_t *put_block_type(CodeWriter *writer, uint8_t *next, BlockType type) {
+    if (type == TYPE_NONE) {
+        *next = BYTE_EMPTY_BLOCK;
+        return next + 1;
+    }
+    return (type & BLOCK_SIGNATURE) != 0 ? put_heap_type(writer, next, type_heap(type))
+                                         : put_value_type(writer, next, type);
+}
+
+static inline uint8_t *put_access(CodeWriter *writer, uint8_t *next,
+                                  const Instruction *instruction) {
+    const MemoryAccess access = instruction->access;
+    if (access.memory == 0) {
+        writer->accesses_first_memory = true;
+        *next++ = access.alignment;
+    } else {
+        *next++ = access.alignment | ACCESS_FLAG_MEMORY;
+        next = put_index(writer, next, SPACE_MEMORY, access.memory);
+    }
+    return put_unsigned(next, instruction->offset);
+}
+
+static uint8_t *put_little_endian(uint8_t *next, uint64_t bits, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        next[i] = (uint8_t)(bits >> (8 * i));
+    }
+    return next + size;
+}
+
+static uint8_t *put_branch_cast(CodeWriter *writer, uint8_t *next, const Instruction *instruction) {
+    *next++ = (type_is_nullable(instruction->cast.source) ? CAST_FLAG_SOURCE_NULLABLE : 0) |
+              (type_is_nullable(instruction->cast.target) ? CAST_FLAG_TARGET_NULLABLE : 0);
+    next = put_unsigned(next, instruction->index);
+    next = put_heap_type(writer, next, type_heap(instruction->cast.source));
+    return put_heap_type(writer, next, type_heap(instruction->cast.target));
+}
+
+static uint8_t *put_rare_immediates(CodeWriter *writer, uint8_t *next,
+                                    const Instruction *instruction, const InstructionInfo *info) {
+    switch (info->immediate) {
+    case IMMEDIATE_INDICES:
+        next = put_index(writer, next, info->spaces[0], instruction->index);
+        return put_index(writer, next, info->spaces[1], (uint32_t)instruction->second);
+    case IMMEDIATE_ACCESS_LANE:
+        next = put_access(writer, next, instruction);
+        // fall through
+    case IMMEDIATE_LANE:
+        *next = instruction->access.lane;
+        return next + 1;
+    case IMMEDIATE_I64:
+        return put_signed(next, instruction->bits);
+    case IMMEDIATE_F32:
+        return put_little_endian(next, instruction->bits, 4);
+    case IMMEDIATE_F64:
+        return put_little_endian(next, instruction->bits, 8);
+    case IMMEDIATE_V128:
+    case IMMEDIATE_SHUFFLE:
+        memcpy(next, instruction->bytes, 16);
+        return next + 16;
+    case IMMEDIATE_BLOCK_TYPE:
+    case IMMEDIATE_TRY_TABLE:
+        writer->has_try |= instruction->opcode == OP_TRY || instruction->opcode == OP_TRY_TABLE;
+        return put_block_type(writer, next, instruction->block_type);
+    case IMMEDIATE_RESULT_TYPE:
+        *next++ = 1;
+        return put_value_type(writer, next, instruction->named_type);
+    case IMMEDIATE_NULLABLE_TYPE:
+    case IMMEDIATE_NON_NULL_TYPE:
+        return put_heap_type(writer, next, type_heap(instruction->named_type));
+    case IMMEDIATE_BRANCH_CAST:
+        return put_branch_cast(writer, next, instruction);
+    case IMMEDIATE_ZERO_BYTE:
+        *next = 0;
+        return next + 1;
+    default: // IMMEDIATE_LABEL_TABLE
+        return next;
+    }
+}
+
+static inline uint8_t *start_writing(CodeWriter *writer) {
+    return buffer_reserve(&writer->buffer, MAX_INSTRUCTION_SIZE);
+}
+
+static inline void stop_writing(CodeWriter *writer, const uint8_t *end) {
+    writer->buffer.size = (size_t)(end - writer->buffer.data);
+}
+
+void encode_instruction(CodeWriter *writer, const Instruction *instruction) {
+    const InstructionInfo *const info = &instruction_table[instruction->opcode];
+    const uint32_t encoding = info->encoding;
+    const Immediate shape = info->immediate;
+    uint8_t *next = start_writing(writer);
+    if (encoding <= UINT8_MAX) {
+        *next++ = (uint8_t)encoding;
+    } else {
+        *next++ = (uint8_t)(encoding >> PREFIX_SHIFT);
+        next = put_unsigned(next, encoding % (1U << PREFIX_SHIFT));
+    }
+
+    if (shape == IMMEDIATE_INDEX) {
+        next = put_index(writer, next, info->spaces[0], instruction->index);
+    } else if (shape == IMMEDIATE_I32) {
+        next = put_signed(next, sign_extend(instruction->bits, 32));
+    } else if (shape == IMMEDIATE_ACCESS) {
+        next = put_access(writer, next, instruction);
+    } else if (shape != IMMEDIATE_NONE) {
+        next = put_rare_immediates(writer, next, instruction, info);
+    }
+    stop_writing(writer, next);
+}
+
+void encode_catch_clause(CodeWriter *writer, CatchClause clause) {
+    uint8_t *next = start_writing(writer);
+    *next++ = (uint8_t)clause.kind;
+    if (catch_has_tag(clause.kind)) {
+        next = put_index(writer, next, SPACE_TAG, clause.tag);
+    }
+    stop_writing(writer, put_unsigned(next, clause.label));
+}
+
+void encode_value_type(CodeWriter *writer, ValueType type) {
+    stop_writing(writer, put_value_type(writer, start_writing(writer), type));
+}
+
+Code code_writer_finish(const CodeWriter *writer, Arena *arena) {
+    const Buffer *const buffer = &writer->buffer;
+    Code code = {.reference_count = writer->references.count,
+                 .accesses_first_memory = writer->accesses_first_memory,
+                 .has_try = writer->has_try};
+    code.bytes = (Bytes){arena_copy(arena, buffer->data, buffer->size), buffer->size};
+    code.references = ARENA_COPY(arena, Reference, writer->references.items, code.reference_count);
+    return code;
+}

@@ -1,0 +1,28 @@
+// The most that a module may hold. Each limit is above that of the engines, and input past one is
+// refused. docs/limits.md lists them for users.
+#ifndef WASM_LIMITS_H
+#define WASM_LIMITS_H
+
+enum {
+    MAX_MODULE_SIZE = 0x7FFFFFFF,
+
+    // Passes add entities, so these stay well below what a HeapType (24 bits), a MemoryAccess (16)
+    // and a Reference (27) can name.
+    MAX_TYPES = 10000000,
+    MAX_MEMORIES = 10000,
+    MAX_ENTITIES = 100000000, // In each other space, and imports and exports.
+
+    // An instruction of the IR has at most 65,535 operands.
+    MAX_PARAMETERS = 10000, // And results.
+    MAX_FIELDS = 65535,
+    MAX_FIXED_ARRAY_LENGTH = 65535,
+
+    // These bound the work that a few bytes can ask for.
+    MAX_SUBTYPE_DEPTH = 1000,
+    MAX_LOCALS = 1000000,          // In one function, with its parameters.
+    MAX_MODULE_LOCALS = 250000000, // Summed over the functions that have more than MANY_LOCALS.
+    MANY_LOCALS = 1000,
+    MAX_STACK_HEIGHT = 10000000, // Values that wait on the operand stack at one time.
+};
+
+#endif

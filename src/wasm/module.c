@@ -1,0 +1,124 @@
+#include "wasm/module.h"
+
+#include "support/bits.h"
+
+Module *module_create_in(Context *context, Arena *arena) {
+    Module *const module = ARENA_ZEROS(arena, Module, 1);
+    module->context = context;
+    module->arena = arena;
+    module->start = NO_INDEX;
+    module->type_groups = hash_table_make(arena, 0);
+    return module;
+}
+
+Module *module_create(Context *context) {
+    return module_create_in(context, &context_main_worker(context)->lasting);
+}
+
+const char *space_name(Space space) {
+    static const char *const names[] = {"type",   "function", "table",        "memory",
+                                        "global", "tag",      "elem segment", "data segment",
+                                        "local",  "label",    "field",        "length"};
+    return names[space];
+}
+
+// The entities of one space, whatever their type.
+typedef struct EntityArray {
+    void *items;
+    uint32_t count;
+    size_t item_size;
+} EntityArray;
+
+#define ENTITY_ARRAY(vector) ((EntityArray){(vector).items, (vector).count, sizeof *(vector).items})
+
+static inline EntityArray entity_array(const Module *module, Space space) {
+    switch (space) {
+    case SPACE_TYPE:
+        return ENTITY_ARRAY(module->types);
+    case SPACE_FUNCTION:
+        return ENTITY_ARRAY(module->functions);
+    case SPACE_TABLE:
+        return ENTITY_ARRAY(module->tables);
+    case SPACE_MEMORY:
+        return ENTITY_ARRAY(module->memories);
+    case SPACE_GLOBAL:
+        return ENTITY_ARRAY(module->globals);
+    case SPACE_TAG:
+        return ENTITY_ARRAY(module->tags);
+    case SPACE_ELEMENT:
+        return ENTITY_ARRAY(module->elements);
+    default:
+        return ENTITY_ARRAY(module->data);
+    }
+}
+
+uint32_t module_entity_count(const Module *module, Space space) {
+    return entity_array(module, space).count;
+}
+
+Entity *module_entity(const Module *module, Space space, uint32_t id) {
+    const EntityArray array = entity_array(module, space);
+    return (Entity *)((char *)array.items + id * array.item_size);
+}
+
+void module_replace_body(Module *module, FunctionId function, Code body) {
+    const uint32_t parameter_count = module_function_type(module, function)->parameters.count;
+    Function *const changed = &module->functions.items[function];
+    changed->body = body;
+    changed->label_names = (InnerNames){NULL, 0};
+
+    uint32_t kept = 0;
+    while (kept < changed->local_names.count &&
+           changed->local_names.items[kept].index < parameter_count) {
+        kept++;
+    }
+    changed->local_names.count = kept;
+}
+
+// Bodies smaller than this are too short to keep the other workers waiting at the end. They run in
+// the order of their ids, which is that of their memory.
+enum { LARGE_BODY_SHIFT = 12, SIZE_CLASS_COUNT = 65 };
+
+static uint32_t size_class(const Function *function) {
+    const size_t size = function->body.bytes.size >> LARGE_BODY_SHIFT;
+    return size == 0 ? 0 : bit_length(size);
+}
+
+typedef struct BodyJob {
+    Task *task;
+    void *state;
+} BodyJob;
+
+static void run_on_body(void *state, Worker *worker, uint32_t function) {
+    const BodyJob *const job = state;
+    worker->failure.function = function;
+    job->task(job->state, worker, function);
+}
+
+void module_for_each_body(const Module *module, Task *task, void *state) {
+    // A counting sort by the logarithm of the size.
+    uint32_t places[SIZE_CLASS_COUNT] = {0};
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        const Function *const function = &module->functions.items[id];
+        places[size_class(function)] += function_has_body(function);
+    }
+    uint32_t count = 0;
+    for (uint32_t i = SIZE_CLASS_COUNT; i-- > 0;) {
+        const uint32_t members = places[i];
+        places[i] = count;
+        count += members;
+    }
+
+    Arena *const temporary = &context_main_worker(module->context)->temporary;
+    const ArenaMark mark = arena_mark(temporary);
+    FunctionId *const order = ARENA_ARRAY(temporary, FunctionId, count);
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        const Function *const function = &module->functions.items[id];
+        if (function_has_body(function)) {
+            order[places[size_class(function)]++] = id;
+        }
+    }
+    BodyJob job = {task, state};
+    context_run(module->context, count, order, run_on_body, &job);
+    arena_release(temporary, mark);
+}

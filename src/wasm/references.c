@@ -1,0 +1,182 @@
+#include "wasm/references.h"
+
+// One walk over the places that hold ids serves both visiting and redirecting.
+typedef struct Walk {
+    ReferenceVisitor *visit; // NULL when redirecting.
+    void *state;
+    IdMaps maps;
+    Arena *arena;
+} Walk;
+
+void code_visit_references(const Code *code, ReferenceVisitor *visit, void *state) {
+    for (uint32_t i = 0; i < code->reference_count; i++) {
+        visit(state, code->references[i].space, code->references[i].id);
+    }
+    if (code->accesses_first_memory) {
+        visit(state, SPACE_MEMORY, 0);
+    }
+}
+
+static void redirect_code(Code *code, const IdMaps *maps, Arena *arena) {
+    if (!code_is_affected(code, maps)) {
+        return;
+    }
+    const size_t size = code_patched_size(code, maps);
+    uint8_t *const bytes = arena_allocate(arena, size);
+    Reference *const references = ARENA_ARRAY(arena, Reference, code->reference_count);
+    code_patch(code, maps, bytes, references);
+    code->bytes = (Bytes){bytes, size};
+    code->references = references;
+}
+
+static void walk_code(const Walk *walk, Code *code) {
+    if (walk->visit != NULL) {
+        code_visit_references(code, walk->visit, walk->state);
+    } else {
+        redirect_code(code, &walk->maps, walk->arena);
+    }
+}
+
+static void walk_id(const Walk *walk, Space space, uint32_t *id) {
+    if (walk->visit != NULL) {
+        walk->visit(walk->state, space, *id);
+    } else {
+        *id = id_maps_apply(&walk->maps, space, *id);
+    }
+}
+
+static void walk_value_type(const Walk *walk, ValueType *type) {
+    if (type_names_id(*type)) {
+        TypeId id = type_heap(*type);
+        walk_id(walk, SPACE_TYPE, &id);
+        if (id != type_heap(*type)) {
+            *type = type_reference(id, type_is_nullable(*type));
+        }
+    }
+}
+
+// Lists are immutable, so the first change copies one.
+static void walk_type_list(const Walk *walk, TypeList *list) {
+    ValueType *copy = NULL;
+    for (uint32_t i = 0; i < list->count; i++) {
+        ValueType type = list->items[i];
+        walk_value_type(walk, &type);
+        if (type != list->items[i]) {
+            if (copy == NULL) {
+                copy = ARENA_COPY(walk->arena, ValueType, list->items, list->count);
+                list->items = copy;
+            }
+            copy[i] = type;
+        }
+    }
+}
+
+static void walk_defined_type(const Walk *walk, DefinedType *type) {
+    if (type->supertype != NO_INDEX) {
+        walk_id(walk, SPACE_TYPE, &type->supertype);
+    }
+    walk_type_list(walk, &type->parameters);
+    walk_type_list(walk, &type->results);
+    walk_type_list(walk, &type->fields);
+}
+
+static void walk_element_segment(const Walk *walk, ElementSegment *segment) {
+    walk_value_type(walk, &segment->type);
+    if (segment->mode == SEGMENT_ACTIVE) {
+        walk_id(walk, SPACE_TABLE, &segment->table);
+        walk_code(walk, &segment->offset);
+    }
+    for (uint32_t i = 0; i < segment->items.count; i++) {
+        ElementItem *const item = &segment->items.items[i];
+        if (item->expression != NULL) {
+            walk_code(walk, item->expression);
+        } else {
+            walk_id(walk, SPACE_FUNCTION, &item->function);
+        }
+    }
+}
+
+// All but a function's body.
+static void walk_entity(const Walk *walk, const Module *module, Space space, uint32_t id) {
+    switch (space) {
+    case SPACE_TYPE:
+        walk_defined_type(walk, &module->types.items[id]);
+        break;
+    case SPACE_FUNCTION:
+        walk_id(walk, SPACE_TYPE, &module->functions.items[id].type);
+        break;
+    case SPACE_TABLE:
+        walk_value_type(walk, &module->tables.items[id].element_type);
+        walk_code(walk, &module->tables.items[id].initializer);
+        break;
+    case SPACE_GLOBAL:
+        walk_value_type(walk, &module->globals.items[id].type);
+        walk_code(walk, &module->globals.items[id].initializer);
+        break;
+    case SPACE_TAG:
+        walk_id(walk, SPACE_TYPE, &module->tags.items[id].type);
+        break;
+    case SPACE_ELEMENT:
+        walk_element_segment(walk, &module->elements.items[id]);
+        break;
+    case SPACE_DATA:
+        if (module->data.items[id].mode == SEGMENT_ACTIVE) {
+            walk_id(walk, SPACE_MEMORY, &module->data.items[id].memory);
+            walk_code(walk, &module->data.items[id].offset);
+        }
+        break;
+    default:
+        break;
+    }
+}
+
+void entity_visit_references(const Module *module, Space space, uint32_t id,
+                             ReferenceVisitor *visit, void *state) {
+    walk_entity(&(Walk){.visit = visit, .state = state}, module, space, id);
+    if (space == SPACE_FUNCTION) {
+        code_visit_references(&module->functions.items[id].body, visit, state);
+    } else if (space == SPACE_TYPE && module->types.items[id].group_size > 1) {
+        const DefinedType *const type = &module->types.items[id];
+        visit(state, SPACE_TYPE, type->group + (id + 1 - type->group) % type->group_size);
+    }
+}
+
+void module_visit_roots(const Module *module, ReferenceVisitor *visit, void *state) {
+    for (uint32_t i = 0; i < module->exports.count; i++) {
+        visit(state, module->exports.items[i].space, module->exports.items[i].id);
+    }
+    if (module->start != NO_INDEX) {
+        visit(state, SPACE_FUNCTION, module->start);
+    }
+}
+
+typedef struct Redirection {
+    Module *module;
+    const IdMaps *maps;
+} Redirection;
+
+static void redirect_body(void *state, Worker *worker, uint32_t function) {
+    const Redirection *const redirection = state;
+    redirect_code(&redirection->module->functions.items[function].body, redirection->maps,
+                  &worker->lasting);
+}
+
+void module_redirect(Module *module, Space space, const uint32_t *map) {
+    Walk walk = {.arena = module->arena};
+    walk.maps.spaces[space] = map;
+    for (Space holder = 0; holder < ENTITY_SPACE_COUNT; holder++) {
+        const uint32_t count = module_entity_count(module, holder);
+        for (uint32_t id = 0; id < count; id++) {
+            if (!module_entity(module, holder, id)->removed) {
+                walk_entity(&walk, module, holder, id);
+            }
+        }
+    }
+    for (uint32_t i = 0; i < module->exports.count; i++) {
+        walk_id(&walk, module->exports.items[i].space, &module->exports.items[i].id);
+    }
+    if (module->start != NO_INDEX) {
+        walk_id(&walk, SPACE_FUNCTION, &module->start);
+    }
+    module_for_each_body(module, redirect_body, &(Redirection){module, &walk.maps});
+}

@@ -1,0 +1,81 @@
+#include "wasm/subtyping.h"
+
+// The abstract type just above a defined one.
+static HeapType heap_abstract(const Module *module, HeapType heap) {
+    static const HeapType by_kind[] = {
+        [KIND_FUNCTION] = HEAP_FUNC, [KIND_STRUCT] = HEAP_STRUCT, [KIND_ARRAY] = HEAP_ARRAY};
+    return heap_is_defined(heap) ? by_kind[module->types.items[heap].kind] : heap;
+}
+
+HeapType heap_top(const Module *module, HeapType heap) {
+    switch (heap_abstract(module, heap)) {
+    case HEAP_FUNC:
+    case HEAP_NOFUNC:
+        return HEAP_FUNC;
+    case HEAP_EXTERN:
+    case HEAP_NOEXTERN:
+        return HEAP_EXTERN;
+    case HEAP_EXN:
+    case HEAP_NOEXN:
+        return HEAP_EXN;
+    default:
+        return HEAP_ANY;
+    }
+}
+
+HeapType heap_bottom(const Module *module, HeapType heap) {
+    switch (heap_top(module, heap)) {
+    case HEAP_FUNC:
+        return HEAP_NOFUNC;
+    case HEAP_EXTERN:
+        return HEAP_NOEXTERN;
+    case HEAP_EXN:
+        return HEAP_NOEXN;
+    default:
+        return HEAP_NONE;
+    }
+}
+
+bool heap_is_subtype(const Module *module, HeapType below, HeapType above) {
+    if (below == above || below == HEAP_BOTTOM) {
+        return true;
+    }
+    if (heap_is_defined(below) && heap_is_defined(above)) {
+        const DefinedType *const types = module->types.items;
+        while (types[below].depth > types[above].depth) {
+            below = types[below].supertype;
+        }
+        return types[below].canonical == types[above].canonical;
+    }
+    if (heap_is_empty(below)) {
+        return above != HEAP_BOTTOM && below == heap_bottom(module, above);
+    }
+    const HeapType abstract = heap_abstract(module, below);
+    if (above == HEAP_EQ) {
+        return abstract == HEAP_STRUCT || abstract == HEAP_ARRAY || abstract == HEAP_I31;
+    }
+    return above == abstract || above == heap_top(module, abstract);
+}
+
+static bool list_is_subtype(const Module *module, TypeList below, TypeList above) {
+    bool matches = below.count == above.count;
+    for (uint32_t i = 0; matches && i < below.count; i++) {
+        matches = type_is_subtype(module, below.items[i], above.items[i]);
+    }
+    return matches;
+}
+
+bool definition_is_subtype(const Module *module, const DefinedType *below,
+                           const DefinedType *above) {
+    bool matches = below->kind == above->kind && below->fields.count >= above->fields.count &&
+                   list_is_subtype(module, above->parameters, below->parameters) &&
+                   list_is_subtype(module, below->results, above->results);
+    for (uint32_t i = 0; matches && i < above->fields.count; i++) {
+        const ValueType own = below->fields.items[i];
+        const ValueType inherited = above->fields.items[i];
+        matches = below->is_mutable[i] == above->is_mutable[i] &&
+                  type_is_subtype(module, own, inherited) &&
+                  (!above->is_mutable[i] || type_is_subtype(module, inherited, own));
+    }
+    return matches;
+}
