@@ -77,6 +77,12 @@ if(WASM_OPT_C_STATIC AND NOT WASM_OPT_C_SANITIZE AND NOT CMAKE_C_FLAGS MATCHES "
   endif()
 endif()
 
+# Under this name the program takes the command line of that tool.
+set(ctor_eval "$<TARGET_FILE_DIR:wasm-opt-c>/wasm-ctor-eval${CMAKE_EXECUTABLE_SUFFIX}")
+add_custom_command(TARGET wasm-opt-c POST_BUILD
+                   COMMAND "${CMAKE_COMMAND}" -E copy "$<TARGET_FILE:wasm-opt-c>" "${ctor_eval}")
+install(PROGRAMS "${ctor_eval}" TYPE BIN)
+
 if(WASM_OPT_C_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -40,6 +40,10 @@ typedef struct WasmOptCBytes {
 // Parses the program's arguments, without its name, and copies what it keeps of them. Bad ones
 // give a job with an error. The environment variables of the program apply here too.
 WasmOptCJob *wasm_opt_c_create(const char *const *arguments, size_t count);
+
+// Likewise for the arguments of wasm-ctor-eval.
+WasmOptCJob *wasm_opt_c_create_ctor_eval(const char *const *arguments, size_t count);
+
 void wasm_opt_c_destroy(WasmOptCJob *job);
 
 // Reads, optimizes, writes and checks the module; call it once. Returns false if the job has an

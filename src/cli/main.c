@@ -51,10 +51,20 @@ static bool deliver_results(const WasmOptCJob *job) {
     return true;
 }
 
+// The program is also installed as wasm-ctor-eval, and then takes that tool's command line.
+static WasmOptCJob *create_job(const char *const *arguments, size_t count) {
+    if (count == 0) {
+        return wasm_opt_c_create(arguments, 0);
+    }
+    const char *const slash = strrchr(arguments[0], '/');
+    return strstr(slash != NULL ? slash : arguments[0], "ctor-eval") != NULL
+               ? wasm_opt_c_create_ctor_eval(arguments + 1, count - 1)
+               : wasm_opt_c_create(arguments + 1, count - 1);
+}
+
 int main(int count, char **arguments) {
     platform_prepare_process();
-    WasmOptCJob *const job =
-        wasm_opt_c_create((const char *const *)arguments + 1, count > 0 ? (size_t)count - 1 : 0);
+    WasmOptCJob *const job = create_job((const char *const *)arguments, (size_t)count);
     const char *const input = wasm_opt_c_files(job).input;
     const bool succeeded = (input == NULL || run_on_file(job, input)) && deliver_results(job);
     wasm_opt_c_destroy(job);

@@ -15,6 +15,7 @@ static const char *const GROUP_TITLES[OPTION_GROUP_COUNT] = {
     [GROUP_COMMON] = "Options",
     [GROUP_PASSES] = "Choosing passes, which run from left to right with the -O flags",
     [GROUP_ASSUMPTIONS] = "What passes may assume",
+    [GROUP_CONSTRUCTORS] = "Evaluating constructors",
     [GROUP_FEATURES] = "Features; with no flag, whatever the input uses is accepted",
     [GROUP_DEBUGGING] = "Debugging",
 };
@@ -111,29 +112,48 @@ static void print_passes(Page *page) {
     print_names(page, INDENT, "--", NAME_IDLE, NULL);
 }
 
-void help_print(Buffer *output) {
+static void print_group(Page *page, OptionGroup group) {
+    print_title(page, GROUP_TITLES[group]);
+    for (uint32_t i = 0; i < option_count; i++) {
+        if (option_table[i].group == group) {
+            print_option(page, &option_table[i]);
+        }
+    }
+    if (group == GROUP_FEATURES) {
+        print_features(page);
+    }
+}
+
+static void print_ctor_eval_help(Page *page) {
+    buffer_printf(page->output,
+                  "Usage: wasm-ctor-eval [INPUT] --ctors=A,B [OPTION...] -o OUTPUT\n\n"
+                  "Runs a module's start-up code now, and writes the module as that leaves it.\n");
+    print_group(page, GROUP_CONSTRUCTORS);
+    print_option(page, &ctors_option);
+    print_group(page, GROUP_COMMON);
+    print_group(page, GROUP_FEATURES);
+}
+
+void help_print(Buffer *output, Tool tool) {
     Page page = {output, 0};
+    if (tool == TOOL_CTOR_EVAL) {
+        print_ctor_eval_help(&page);
+        return;
+    }
     buffer_printf(output, "Usage: wasm-opt-c [INPUT] [OPTION...] -o OUTPUT\n\n"
                           "Optimizes a WebAssembly module. With no INPUT, or -, reads standard "
                           "input.\n");
     for (OptionGroup group = GROUP_COMMON; group < OPTION_GROUP_COUNT; group++) {
-        print_title(&page, GROUP_TITLES[group]);
-        for (uint32_t i = 0; i < option_count; i++) {
-            if (option_table[i].group == group) {
-                print_option(&page, &option_table[i]);
-            }
-        }
-        if (group == GROUP_FEATURES) {
-            print_features(&page);
-        }
+        print_group(&page, group);
     }
     print_passes(&page);
 }
 
 // Build tools read the third word, and some insist on the release that they pinned.
-void help_print_version(Buffer *output) {
+void help_print_version(Buffer *output, Tool tool) {
     const char *const pinned = getenv("WASM_OPT_C_VERSION");
-    buffer_printf(output, "wasm-opt version %s (wasm-opt-c %s)\n",
+    buffer_printf(output, "%s version %s (wasm-opt-c %s)\n",
+                  tool == TOOL_CTOR_EVAL ? "wasm-ctor-eval" : "wasm-opt",
                   pinned != NULL && pinned[0] != '\0' ? pinned : WASM_OPT_RELEASE,
                   WASM_OPT_C_VERSION);
 }

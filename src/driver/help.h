@@ -2,11 +2,11 @@
 #ifndef DRIVER_HELP_H
 #define DRIVER_HELP_H
 
-#include "support/bytes.h"
+#include "driver/options.h"
 
 // Generated from the option table, the features and the registry.
-void help_print(Buffer *output);
+void help_print(Buffer *output, Tool tool);
 
-void help_print_version(Buffer *output);
+void help_print_version(Buffer *output, Tool tool);
 
 #endif

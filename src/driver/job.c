@@ -21,6 +21,7 @@ struct WasmOptCJob {
 
 typedef struct Creation {
     WasmOptCJob *job;
+    Tool tool;
     const char *const *arguments;
     size_t count;
 } Creation;
@@ -43,24 +44,33 @@ static void attempt(WasmOptCJob *job, void (*body)(void *state), void *state) {
 static void read_arguments(void *state) {
     const Creation *const creation = state;
     WasmOptCJob *const job = creation->job;
-    job->options = options_parse(&job->arena, creation->arguments, creation->count, &job->log);
+    job->options =
+        options_parse(&job->arena, creation->tool, creation->arguments, creation->count, &job->log);
     if (job->options.help) {
-        help_print(&job->printed);
+        help_print(&job->printed, creation->tool);
     } else if (job->options.version) {
-        help_print_version(&job->printed);
+        help_print_version(&job->printed, creation->tool);
     }
 }
 
-WasmOptCJob *wasm_opt_c_create(const char *const *arguments, size_t count) {
+static WasmOptCJob *create(Tool tool, const char *const *arguments, size_t count) {
     WasmOptCJob *const job = malloc(sizeof *job);
     if (job != NULL) {
         *job = (WasmOptCJob){.failure.function = NO_INDEX,
                              .arena.failure = &job->failure,
                              .printed.arena = &job->arena,
                              .log.arena = &job->arena};
-        attempt(job, read_arguments, &(Creation){job, arguments, count});
+        attempt(job, read_arguments, &(Creation){job, tool, arguments, count});
     }
     return job;
+}
+
+WasmOptCJob *wasm_opt_c_create(const char *const *arguments, size_t count) {
+    return create(TOOL_WASM_OPT, arguments, count);
+}
+
+WasmOptCJob *wasm_opt_c_create_ctor_eval(const char *const *arguments, size_t count) {
+    return create(TOOL_CTOR_EVAL, arguments, count);
 }
 
 void wasm_opt_c_destroy(WasmOptCJob *job) {

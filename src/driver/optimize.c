@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "binary/binary.h"
+#include "driver/fuzz_exec.h"
 #include "driver/plan.h"
 #include "wasm_opt_c.h"
 
@@ -79,5 +80,8 @@ void optimize(Run *run) {
     }
     if (!options->no_validation) {
         validate_output(run);
+    }
+    if (options->fuzz_exec) {
+        fuzz_exec(run, run->output);
     }
 }

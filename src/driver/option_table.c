@@ -56,6 +56,14 @@ const Option option_table[] = {
     {"--closed-world", "-cw", NULL, "The host never inspects, builds or calls references",
      GROUP_ASSUMPTIONS, FLAG(pass.closed_world)},
 
+    {"--kept-exports", "-ke", "A,B", "These constructors keep their exports", GROUP_CONSTRUCTORS,
+     TEXT(pass.kept_exports)},
+    {"--ignore-external-input", "-ipi", NULL,
+     "Parameters are zero; WASI has no arguments or environment", GROUP_CONSTRUCTORS,
+     FLAG(pass.ignore_external_input)},
+    {"--ctor-steps", NULL, "N", "Give up after N steps (default: 1000000000)", GROUP_CONSTRUCTORS,
+     NUMBER(pass.constructor_steps)},
+
     {"--mvp-features", "-mvp", NULL, "Disable every feature", GROUP_FEATURES,
      .kind = OPTION_NO_FEATURES},
     {"--all-features", "-all", NULL, "Enable every feature", GROUP_FEATURES,
@@ -65,6 +73,8 @@ const Option option_table[] = {
      .kind = OPTION_DEBUG},
     {"--verify-each", NULL, NULL, "Check the code after every pass", GROUP_DEBUGGING,
      FLAG(debug.verify_each)},
+    {"--fuzz-exec", "-fe", NULL, "Run the exports before and after, and fail if they differ",
+     GROUP_DEBUGGING, FLAG(fuzz_exec)},
     {"--time-passes", NULL, NULL, "Report the time that each pass takes", GROUP_DEBUGGING,
      FLAG(debug.time_passes)},
     {"--dump-after", NULL, "PASS", "Print the IR after this pass, after lift, or after all",
@@ -93,7 +103,6 @@ const Option option_table[] = {
     {"--extra-fuzz-command", "-efc", MISSING},
     {"--flexible-inline-max-function-size", "-fimfs", MISSING},
     {"--fuzz-against-js", MISSING},
-    {"--fuzz-exec", "-fe", MISSING},
     {"--fuzz-exec-before", "-feh", MISSING},
     {"--fuzz-exec-second", MISSING},
     {"--fuzz-import", MISSING},
@@ -113,5 +122,12 @@ const Option option_table[] = {
     {"--print-stack-ir", MISSING},
     {"--translate-to-fuzz", "-ttf", MISSING},
 };
+
+const Option ctors_option = {"--ctors",
+                             "-c",
+                             "A,B",
+                             "Run these exports, after the start function",
+                             GROUP_CONSTRUCTORS,
+                             .kind = OPTION_CONSTRUCTORS};
 
 const uint32_t option_count = COUNT_OF(option_table);

@@ -20,6 +20,7 @@ typedef enum OptionKind {
     OPTION_JOBS,
     OPTION_FUNCTION_RANGE,
     OPTION_DEBUG,
+    OPTION_CONSTRUCTORS,
     OPTION_IDLE,    // Has no effect in wasm-opt either.
     OPTION_MISSING, // One of wasm-opt's, whose job nothing here does.
 } OptionKind;
@@ -29,6 +30,7 @@ typedef enum OptionGroup {
     GROUP_COMMON,
     GROUP_PASSES,
     GROUP_ASSUMPTIONS,
+    GROUP_CONSTRUCTORS,
     GROUP_FEATURES,
     GROUP_DEBUGGING,
     OPTION_GROUP_COUNT,
@@ -49,5 +51,8 @@ typedef struct Option {
 
 extern const Option option_table[];
 extern const uint32_t option_count;
+
+// Only wasm-ctor-eval has this one, and it goes before those of the table.
+extern const Option ctors_option;
 
 #endif

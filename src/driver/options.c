@@ -146,6 +146,15 @@ static void add_pipeline(Parser *parser, const Option *option) {
     }
 }
 
+// wasm-ctor-eval always has that pass as its first step.
+static void set_constructors(const Parser *parser, const char *list) {
+    Step *const step = &parser->options.steps.items[0];
+    if (step->argument != NULL) {
+        fail(parser->failure, "--ctors is given twice");
+    }
+    step->argument = arena_copy(parser->arena, list, strlen(list) + 1);
+}
+
 // Features.
 
 static void enable_features(Parser *parser, FeatureSet features) {
@@ -203,8 +212,8 @@ static void enable_debugging(DebugOptions *debug) {
 static void apply_option(Parser *parser, const Option *option, const char *name,
                          const char *value) {
     void *const field = (char *)&parser->options + option->field;
-    const bool is_repeat = !bit_set_add(parser->seen, (size_t)(option - option_table));
-    if (is_repeat && option->kind == OPTION_TEXT) {
+    if (option->kind == OPTION_TEXT &&
+        !bit_set_add(parser->seen, (size_t)(option - option_table))) {
         fail(parser->failure, "%s is given twice", option->name);
     }
     switch (option->kind) {
@@ -247,6 +256,9 @@ static void apply_option(Parser *parser, const Option *option, const char *name,
     case OPTION_DEBUG:
         enable_debugging(&parser->options.debug);
         break;
+    case OPTION_CONSTRUCTORS:
+        set_constructors(parser, value);
+        break;
     case OPTION_IDLE:
         break;
     case OPTION_MISSING:
@@ -254,12 +266,18 @@ static void apply_option(Parser *parser, const Option *option, const char *name,
     }
 }
 
-static const Option *find_option(const char *name) {
+static bool option_has_name(const Option *option, const char *name) {
+    return strcmp(name, option->name) == 0 ||
+           (option->short_name != NULL && strcmp(name, option->short_name) == 0);
+}
+
+static const Option *find_option(Tool tool, const char *name) {
+    if (tool == TOOL_CTOR_EVAL && option_has_name(&ctors_option, name)) {
+        return &ctors_option;
+    }
     for (uint32_t i = 0; i < option_count; i++) {
-        const Option *const option = &option_table[i];
-        if (strcmp(name, option->name) == 0 ||
-            (option->short_name != NULL && strcmp(name, option->short_name) == 0)) {
-            return option;
+        if (option_has_name(&option_table[i], name)) {
+            return &option_table[i];
         }
     }
     return NULL;
@@ -285,7 +303,7 @@ _Noreturn static void fail_unknown_option(const Parser *parser, const char *name
 static bool parse_option(Parser *parser, const char *argument, const char *next) {
     const Halves halves = split(parser->arena, argument, '=');
     const char *const name = halves.before;
-    const Option *const option = find_option(name);
+    const Option *const option = find_option(parser->options.tool, name);
     if (option != NULL && option->value_name != NULL) {
         const char *const value = halves.after != NULL ? halves.after : next;
         if (value == NULL || value[0] == '\0') {
@@ -362,16 +380,21 @@ static uint32_t choose_worker_count(const Parser *parser) {
                          : min_u32(platform_core_count(), MOST_WORKERS);
 }
 
-Options options_parse(Arena *arena, const char *const *arguments, size_t count, Buffer *log) {
+Options options_parse(Arena *arena, Tool tool, const char *const *arguments, size_t count,
+                      Buffer *log) {
     Parser parser = {
         .arena = arena,
         .failure = arena->failure,
+        .options.tool = tool,
         .options.debug = {.pass_limit = NO_LIMIT,
                           .rewrite_limit = NO_LIMIT,
                           .last_function = UINT32_MAX},
         .warnings.arena = arena,
         .seen = bit_set_make(arena, option_count),
     };
+    if (tool == TOOL_CTOR_EVAL) {
+        add_pass(&parser, eval_ctors_pass.name, NULL);
+    }
     for (size_t i = 0; i < count; i++) {
         if (arguments[i][0] != '-' || arguments[i][1] == '\0') {
             set_input(&parser, arguments[i]);
@@ -380,6 +403,9 @@ Options options_parse(Arena *arena, const char *const *arguments, size_t count, 
         }
     }
     settle_debugging(&parser);
+    const char *const output = parser.options.output_path;
+    parser.options.pass.quiet =
+        parser.options.quiet || (output != NULL && strcmp(output, "-") == 0);
     parser.options.worker_count = choose_worker_count(&parser);
     if (!parser.options.quiet) {
         buffer_append(log, buffer_bytes(&parser.warnings));

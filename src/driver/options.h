@@ -13,7 +13,11 @@ typedef struct Step {
     uint8_t shrink_level;
 } Step;
 
+// Whose command line it is.
+typedef enum Tool { TOOL_WASM_OPT, TOOL_CTOR_EVAL } Tool;
+
 typedef struct Options {
+    Tool tool;
     const char *input_path;  // Or NULL.
     const char *output_path; // Or NULL.
     VECTOR(Step) steps;
@@ -25,6 +29,7 @@ typedef struct Options {
     bool names_passes; // Even if they have nothing to do.
     bool converge;
     bool no_validation;
+    bool fuzz_exec;
     bool quiet;
     bool help;
     bool version;
@@ -32,6 +37,7 @@ typedef struct Options {
 
 // Reads the arguments and the environment. A bad argument fails the arena's thread; warnings go to
 // `log`. The result lives in the arena.
-Options options_parse(Arena *arena, const char *const *arguments, size_t count, Buffer *log);
+Options options_parse(Arena *arena, Tool tool, const char *const *arguments, size_t count,
+                      Buffer *log);
 
 #endif

@@ -1,0 +1,36 @@
+#include "driver/fuzz_exec.h"
+
+#include <inttypes.h>
+
+#include "binary/binary.h"
+#include "eval/comparison.h"
+#include "passes/constructors/eval_ctors.h"
+#include "passes/registry.h"
+
+void fuzz_exec(const Run *run, Bytes output) {
+    const Options *const options = run->options;
+    NameList constructors = {0};
+    for (uint32_t i = 0; i < options->steps.count; i++) {
+        if (options->steps.items[i].pass == &eval_ctors_pass) {
+            name_list_append(run->module->arena, &constructors, options->steps.items[i].argument);
+        }
+    }
+    const ComparisonOptions assumed = {
+        .traps_never_happen =
+            options->pass.traps_never_happen || options->pass.ignore_implicit_traps,
+        .zero_filled_memory = options->pass.zero_filled_memory,
+        .ignores_nan_bits = options->pass.fast_math,
+        .ignores_external_input = options->pass.ignore_external_input,
+        .constructors = constructors.items,
+        .constructor_count = constructors.count,
+    };
+    // The passes edited the module in place, so the input is read anew.
+    const Module *const before = binary_read(run->context, run->module->input, options->features);
+    const Module *const after = binary_read(run->context, output, options->features);
+    const ComparisonCounts counts =
+        modules_compare(context_main_worker(run->context), before, after, &assumed);
+    if (!options->quiet) {
+        buffer_printf(run->log, "fuzz-exec: %" PRIu32 " calls agree, %" PRIu32 " inconclusive\n",
+                      counts.compared, counts.inconclusive);
+    }
+}

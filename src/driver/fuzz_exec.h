@@ -1,0 +1,10 @@
+// `--fuzz-exec`: checks the output against the input by running both.
+#ifndef DRIVER_FUZZ_EXEC_H
+#define DRIVER_FUZZ_EXEC_H
+
+#include "driver/optimize.h"
+
+// Fails the main worker if the two differ; otherwise logs how much was compared.
+void fuzz_exec(const Run *run, Bytes output);
+
+#endif

@@ -1,0 +1,136 @@
+#include "passes/constructors/remainder.h"
+
+#include "binary/decode.h"
+#include "support/bits.h"
+
+static IndexVector read_local_types(Arena *arena, Reader *reader, TypeList parameters) {
+    IndexVector types = {0};
+    for (uint32_t i = 0; i < parameters.count; i++) {
+        VECTOR_PUSH(arena, types, parameters.items[i]);
+    }
+    for (uint32_t groups = read_u32(reader); groups != 0; groups--) {
+        const uint32_t count = read_u32(reader);
+        const ValueType type = read_value_type(reader);
+        for (uint32_t i = 0; i < count; i++) {
+            VECTOR_PUSH(arena, types, type);
+        }
+    }
+    return types;
+}
+
+static void find_open_constructs(Arena *arena, Reader *reader, Remainder *remainder) {
+    while (reader_offset(reader) < remainder->checkpoint) {
+        const uint32_t start = (uint32_t)reader_offset(reader);
+        Instruction instruction;
+        decode_instruction(reader, &instruction);
+        const Opcode opcode = instruction.opcode;
+        if (opcode_opens_construct(opcode)) {
+            const OpenConstruct construct = {{start, (uint32_t)reader_offset(reader)}, opcode};
+            VECTOR_PUSH(arena, remainder->constructs, construct);
+        } else if (opcode == OP_END || opcode == OP_DELEGATE) {
+            remainder->constructs.count--;
+        } else if (opcode == OP_ELSE && remainder->constructs.count != 0) {
+            VECTOR_LAST(remainder->constructs).arm = OP_ELSE;
+        }
+    }
+}
+
+// A local that is still zero needs no setting, but a parameter does: the caller may pass anything.
+static bool needs_setting(SavedLocal local, TypeList parameters) {
+    return local.index < parameters.count || local.value.low != 0 ||
+           (local.type == TYPE_V128 && local.value.high != 0);
+}
+
+Remainder remainder_find(Snapshot *snapshot, FunctionId function, uint32_t checkpoint,
+                         const Value *locals) {
+    Arena *const arena = snapshot->scratch;
+    const TypeList parameters = module_function_type(snapshot->module, function)->parameters;
+    Reader reader =
+        reader_make(snapshot->module->functions.items[function].body.bytes, arena->failure);
+    const IndexVector types = read_local_types(arena, &reader, parameters);
+    Remainder remainder = {.function = function,
+                           .checkpoint = checkpoint,
+                           .declarations = {0, (uint32_t)reader_offset(&reader)}};
+    find_open_constructs(arena, &reader, &remainder);
+
+    const BitSet read = bit_set_make(arena, types.count);
+    while (!reader_at_end(&reader)) {
+        Instruction instruction;
+        decode_instruction(&reader, &instruction);
+        const uint32_t index = instruction.index;
+        if (instruction.opcode != OP_LOCAL_GET || index >= types.count ||
+            !bit_set_add(read, index)) {
+            continue;
+        }
+        const SavedLocal local = {index, types.items[index], locals[index]};
+        if (needs_setting(local, parameters)) {
+            snapshot_keep(snapshot, local.type, local.value);
+            VECTOR_PUSH(arena, remainder.locals, local);
+        }
+    }
+    return remainder;
+}
+
+// Copies spans of one body, in ascending order, with their references.
+typedef struct Copier {
+    CodeWriter writer;
+    const Code *source;
+    uint32_t next_reference;
+} Copier;
+
+static void copy_span(Copier *copier, Span span) {
+    const Code *const source = copier->source;
+    Buffer *const buffer = &copier->writer.buffer;
+    for (; copier->next_reference < source->reference_count; copier->next_reference++) {
+        Reference reference = source->references[copier->next_reference];
+        if (reference.offset >= span.end) {
+            break;
+        }
+        if (reference.offset >= span.start) {
+            reference.offset += (uint32_t)buffer->size - span.start;
+            VECTOR_PUSH(buffer->arena, copier->writer.references, reference);
+        }
+    }
+    buffer_append(buffer, (Bytes){source->bytes.data + span.start, span.end - span.start});
+}
+
+// An `if` is opened again with a constant condition, which leads into the same arm.
+static void reopen(const Snapshot *snapshot, Copier *copier, OpenConstruct construct) {
+    if (construct.arm == OP_IF || construct.arm == OP_ELSE) {
+        snapshot_encode(snapshot, &copier->writer, TYPE_I32, (Value){construct.arm == OP_IF, 0});
+    }
+    copy_span(copier, construct.opening);
+    if (construct.arm == OP_ELSE) {
+        encode_indexed(&copier->writer, OP_UNREACHABLE, 0);
+        encode_indexed(&copier->writer, OP_ELSE, 0);
+    }
+}
+
+FunctionId remainder_write(const Snapshot *snapshot, const Remainder *remainder) {
+    const Function original = snapshot->module->functions.items[remainder->function];
+    Copier copier = {code_writer_make(snapshot->scratch), &original.body, 0};
+    copier.writer.accesses_first_memory = original.body.accesses_first_memory;
+    copier.writer.has_try = original.body.has_try;
+    copy_span(&copier, remainder->declarations);
+    for (uint32_t i = 0; i < remainder->locals.count; i++) {
+        const SavedLocal local = remainder->locals.items[i];
+        snapshot_encode(snapshot, &copier.writer, local.type, local.value);
+        encode_indexed(&copier.writer, OP_LOCAL_SET, local.index);
+    }
+    for (uint32_t i = 0; i < remainder->constructs.count; i++) {
+        reopen(snapshot, &copier, remainder->constructs.items[i]);
+    }
+    // All but the last `end`, which adding the function supplies.
+    copy_span(&copier, (Span){remainder->checkpoint, (uint32_t)original.body.bytes.size - 1});
+
+    const FunctionId id = snapshot_add_function(snapshot, original.type, &copier.writer);
+    Function *const added = &snapshot->module->functions.items[id];
+    added->local_names = original.local_names;
+    if (original.entity.name.data != NULL) {
+        Buffer name = {.arena = snapshot->module->arena};
+        buffer_append(&name, original.entity.name);
+        buffer_append(&name, bytes_of(".rest"));
+        added->entity.name = buffer_bytes(&name);
+    }
+    return id;
+}

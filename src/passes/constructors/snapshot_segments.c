@@ -1,0 +1,167 @@
+// Memories and tables become active segments again. One that did not change keeps those it has.
+#include "eval/memory.h"
+#include "passes/constructors/snapshot.h"
+#include "support/bits.h"
+
+// The segments of one space that instructions name.
+static BitSet segments_in_use(const Snapshot *snapshot, Space space) {
+    const Module *const module = snapshot->module;
+    const BitSet used = bit_set_make(snapshot->scratch, module_entity_count(module, space));
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        const Function *const function = &module->functions.items[id];
+        for (uint32_t i = 0; function_has_body(function) && i < function->body.reference_count;
+             i++) {
+            if (function->body.references[i].space == space) {
+                bit_set_add(used, function->body.references[i].id);
+            }
+        }
+    }
+    return used;
+}
+
+static bool memory_has_changed(const MemoryInstance *memory) {
+    for (uint32_t i = 0; i < memory->chunks.count; i++) {
+        if (memory->chunks.items[i] != NULL && memory->chunks.items[i]->has_changed) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Memory packing will cut out the zeros within the range.
+static void add_range(const Snapshot *snapshot, MemoryId id, uint64_t start, uint64_t end) {
+    const MemoryInstance *const memory = snapshot->instance->memories[id];
+    size_t size = (size_t)(end - start);
+    uint8_t *bytes = arena_allocate(snapshot->module->arena, size);
+    memory_read(memory, start, bytes, size);
+    for (; size != 0 && bytes[0] == 0; size--) {
+        bytes++;
+        start++;
+    }
+    while (size != 0 && bytes[size - 1] == 0) {
+        size--;
+    }
+    if (size != 0) {
+        const Code offset = snapshot_expression(snapshot, memory->definition->limits.address_type,
+                                                (Value){start, 0});
+        snapshot_add_data(snapshot, (DataSegment){.mode = SEGMENT_ACTIVE,
+                                                  .memory = id,
+                                                  .offset = offset,
+                                                  .bytes = {bytes, size}});
+    }
+}
+
+static void add_memory_contents(const Snapshot *snapshot, MemoryId id) {
+    const MemoryInstance *const memory = snapshot->instance->memories[id];
+    for (uint64_t first = 0, end = 0; first < memory->chunks.count; first = end + 1) {
+        for (end = first; memory_chunk(memory, end) != NULL;) {
+            end++;
+        }
+        add_range(snapshot, id, first * MEMORY_CHUNK_SIZE, end * MEMORY_CHUNK_SIZE);
+    }
+}
+
+// A dropped segment is an empty passive one, to any instruction that names it.
+void snapshot_write_memories(const Snapshot *snapshot) {
+    Module *const module = snapshot->module;
+    const Instance *const instance = snapshot->instance;
+    bool *const is_rewritten = ARENA_ARRAY(snapshot->scratch, bool, module->memories.count);
+    for (MemoryId id = 0; id < module->memories.count; id++) {
+        is_rewritten[id] =
+            !instance->memories[id]->is_unknown && memory_has_changed(instance->memories[id]);
+    }
+    const BitSet used = segments_in_use(snapshot, SPACE_DATA);
+    for (DataId id = 0; id < module->data.count; id++) {
+        DataSegment *const segment = &module->data.items[id];
+        if (segment->mode == SEGMENT_ACTIVE ? is_rewritten[segment->memory]
+                                            : instance->data[id].size == 0) {
+            *segment = (DataSegment){.entity = segment->entity, .mode = SEGMENT_PASSIVE};
+            segment->entity.removed |= !bit_set_has(used, id);
+        }
+    }
+    for (MemoryId id = 0; id < module->memories.count; id++) {
+        module->memories.items[id].limits.minimum = memory_pages(instance->memories[id]);
+        if (is_rewritten[id]) {
+            add_memory_contents(snapshot, id);
+        }
+    }
+}
+
+static ElementItem element_item(const Snapshot *snapshot, ValueType type, Handle handle) {
+    if (handle_kind(handle) == HANDLE_FUNCTION) {
+        return (ElementItem){.function = store_function(snapshot->instance->store, handle)->id};
+    }
+    const Code code = snapshot_expression(snapshot, type, (Value){handle, 0});
+    return (ElementItem){NO_INDEX, ARENA_COPY(snapshot->module->arena, Code, &code, 1)};
+}
+
+// Objects must come from their globals, or they would be made twice.
+static bool table_needs_rewriting(const TableInstance *table) {
+    bool holds_object = false;
+    for (uint32_t i = 0; i < table->elements.count; i++) {
+        holds_object |= handle_kind(table->elements.items[i]) == HANDLE_OBJECT;
+    }
+    return !table->is_unknown && (table->has_changed || holds_object);
+}
+
+static bool needs_segment(const TableInstance *table, uint32_t slot) {
+    const Handle handle = table->elements.items[slot];
+    return handle != table->initial_element || handle_kind(handle) == HANDLE_OBJECT;
+}
+
+static void add_table_contents(const Snapshot *snapshot, TableId id) {
+    Module *const module = snapshot->module;
+    const TableInstance *const table = snapshot->instance->tables[id];
+    const ValueType type = module->tables.items[id].element_type;
+    module->tables.items[id].limits.minimum = table->elements.count;
+    for (uint32_t slot = 0; slot < table->elements.count; slot++) {
+        if (!needs_segment(table, slot)) {
+            continue;
+        }
+        if (slot == 0 || !needs_segment(table, slot - 1)) {
+            const Code offset =
+                snapshot_expression(snapshot, table->limits.address_type, (Value){slot, 0});
+            VECTOR_PUSH(module->arena, module->elements,
+                        (ElementSegment){
+                            .mode = SEGMENT_ACTIVE, .type = type, .table = id, .offset = offset});
+            snapshot_place_last(snapshot, SPACE_ELEMENT);
+        }
+        const ElementItem item = element_item(snapshot, type, table->elements.items[slot]);
+        VECTOR_PUSH(module->arena, VECTOR_LAST(module->elements).items, item);
+    }
+}
+
+// An item that could not be known is null in the instance, and so stays as it is.
+static void write_passive_elements(const Snapshot *snapshot, ElementSegment *segment,
+                                   ElementInstance state) {
+    segment->items.count = state.count;
+    for (uint32_t i = 0; i < state.count; i++) {
+        if (handle_kind(state.items[i]) == HANDLE_OBJECT) {
+            segment->items.items[i] = element_item(snapshot, segment->type, state.items[i]);
+        }
+    }
+}
+
+void snapshot_write_tables(const Snapshot *snapshot) {
+    Module *const module = snapshot->module;
+    bool *const is_rewritten = ARENA_ARRAY(snapshot->scratch, bool, module->tables.count);
+    for (TableId id = 0; id < module->tables.count; id++) {
+        is_rewritten[id] = table_needs_rewriting(snapshot->instance->tables[id]);
+    }
+    const BitSet used = segments_in_use(snapshot, SPACE_ELEMENT);
+    for (ElementId id = 0; id < module->elements.count; id++) {
+        ElementSegment *const segment = &module->elements.items[id];
+        if (segment->mode == SEGMENT_PASSIVE) {
+            write_passive_elements(snapshot, segment, snapshot->instance->elements[id]);
+        } else if (segment->mode == SEGMENT_ACTIVE && is_rewritten[segment->table]) {
+            *segment = (ElementSegment){
+                .entity = segment->entity, .mode = SEGMENT_PASSIVE, .type = segment->type};
+            segment->entity.removed |= !bit_set_has(used, id);
+        }
+    }
+    for (TableId id = 0; id < module->tables.count; id++) {
+        if (is_rewritten[id]) {
+            add_table_contents(snapshot, id);
+        }
+    }
+}
