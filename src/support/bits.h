@@ -63,4 +63,8 @@ static inline bool bit_set_add(BitSet set, size_t member) {
     return is_new;
 }
 
+static inline void bit_set_remove(BitSet set, size_t member) {
+    set.words[member / 64] &= ~((uint64_t)1 << (member % 64));
+}
+
 #endif

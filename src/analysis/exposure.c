@@ -1,0 +1,116 @@
+#include "analysis/exposure.h"
+
+#include "wasm/leb128.h"
+#include "wasm/references.h"
+
+// In no other instruction does a table come straight after a type.
+TypeId code_indirect_call_type(const Code *code, uint32_t index) {
+    const Reference table = code->references[index];
+    if (table.space != SPACE_TABLE || index == 0) {
+        return NO_INDEX;
+    }
+    const Reference type = code->references[index - 1];
+    const uint8_t *const bytes = code->bytes.data;
+    const bool is_call =
+        type.space == SPACE_TYPE && skip_leb128(bytes + type.offset) == bytes + table.offset;
+    return is_call ? type.id : NO_INDEX;
+}
+
+static BitSet exported(const Module *module, Space space, Arena *arena) {
+    const BitSet set = bit_set_make(arena, module_entity_count(module, space));
+    for (uint32_t i = 0; i < module->exports.count; i++) {
+        if (module->exports.items[i].space == space) {
+            bit_set_add(set, module->exports.items[i].id);
+        }
+    }
+    return set;
+}
+
+static BitSet host_tables(const Module *module, Arena *arena) {
+    const BitSet tables = exported(module, SPACE_TABLE, arena);
+    for (TableId id = 0; id < module->tables.count; id++) {
+        if (module->tables.items[id].entity.imported) {
+            bit_set_add(tables, id);
+        }
+    }
+    return tables;
+}
+
+// Without these features, code has no way to handle a function as a value.
+static bool code_handles_references(const Module *module) {
+    const FeatureSet present = module->used_features | module->allowed_features;
+    return (present & (FEATURE_REFERENCE_TYPES | FEATURE_BULK_MEMORY | FEATURE_GC)) != 0;
+}
+
+BitSet exposed_tables(const Module *module, Arena *arena) {
+    const BitSet tables = host_tables(module, arena);
+    uint32_t hidden = 0;
+    for (TableId id = 0; id < module->tables.count; id++) {
+        hidden += !module->tables.items[id].entity.removed && !bit_set_has(tables, id);
+    }
+    if (!code_handles_references(module)) {
+        return tables;
+    }
+    for (FunctionId id = 0; id < module->functions.count && hidden != 0; id++) {
+        const Function *const function = &module->functions.items[id];
+        const Code *const body = &function->body;
+        for (uint32_t i = 0; function_has_body(function) && i < body->reference_count; i++) {
+            if (body->references[i].space == SPACE_TABLE &&
+                code_indirect_call_type(body, i) == NO_INDEX) {
+                hidden -= bit_set_add(tables, body->references[i].id);
+            }
+        }
+    }
+    return tables;
+}
+
+static void expose(void *state, Space space, uint32_t id) {
+    if (space == SPACE_FUNCTION) {
+        bit_set_add(*(const BitSet *)state, id);
+    }
+}
+
+static void expose_function_values(const Code *code, BitSet functions) {
+    for (uint32_t i = 0; i < code->reference_count; i++) {
+        if (reference_is_function_value(code, code->references[i])) {
+            bit_set_add(functions, code->references[i].id);
+        }
+    }
+}
+
+// Where a reference goes once code holds it is not followed: it may go anywhere.
+static void expose_held_by_code(const Module *module, BitSet functions) {
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        if (function_has_body(&module->functions.items[id])) {
+            expose_function_values(&module->functions.items[id].body, functions);
+        }
+    }
+    for (GlobalId id = 0; id < module->globals.count; id++) {
+        if (!module->globals.items[id].entity.removed) {
+            expose_function_values(&module->globals.items[id].initializer, functions);
+        }
+    }
+}
+
+BitSet exposed_functions(const Module *module, bool closed_world, Arena *arena) {
+    BitSet functions = exported(module, SPACE_FUNCTION, arena);
+    const BitSet tables = closed_world ? host_tables(module, arena) : exposed_tables(module, arena);
+    for (TableId id = 0; id < module->tables.count; id++) {
+        if (!module->tables.items[id].entity.removed && bit_set_has(tables, id)) {
+            entity_visit_references(module, SPACE_TABLE, id, expose, &functions);
+        }
+    }
+    for (ElementId id = 0; id < module->elements.count; id++) {
+        const ElementSegment *const segment = &module->elements.items[id];
+        const bool is_exposed = segment->mode == SEGMENT_ACTIVE
+                                    ? bit_set_has(tables, segment->table)
+                                    : segment->mode == SEGMENT_PASSIVE && !closed_world;
+        if (is_exposed && !segment->entity.removed) {
+            entity_visit_references(module, SPACE_ELEMENT, id, expose, &functions);
+        }
+    }
+    if (!closed_world && code_handles_references(module)) {
+        expose_held_by_code(module, functions);
+    }
+    return functions;
+}

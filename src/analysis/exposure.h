@@ -1,0 +1,20 @@
+// Which tables and functions can be seen as values, and not only be called.
+#ifndef ANALYSIS_EXPOSURE_H
+#define ANALYSIS_EXPOSURE_H
+
+#include "support/bits.h"
+#include "wasm/module.h"
+
+// If reference number `index` is the table of an indirect call, the type of that call; otherwise
+// NO_INDEX.
+TypeId code_indirect_call_type(const Code *code, uint32_t index);
+
+// The tables that are imported, exported, or used for anything but indirect calls. What is in the
+// others can only ever be called.
+BitSet exposed_tables(const Module *module, Arena *arena);
+
+// The functions whose references may reach the host. WebAssembly cannot compare two of those, but
+// JavaScript can, so they must stay distinct from one another.
+BitSet exposed_functions(const Module *module, bool closed_world, Arena *arena);
+
+#endif

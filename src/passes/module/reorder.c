@@ -1,0 +1,275 @@
+// Gives the shortest indices to the functions, globals or types that are named most.
+//
+// Indices of one width form a *band*. The passes only choose each entity's band: within it the
+// order stays as it was, which keeps related things together and so compresses best.
+//
+// What moves is a *unit*: a recursion group, or any other single entity. A global or a type must
+// follow those that it names. So a unit's priority passes to what it needs, and of equal priorities
+// the earlier unit wins.
+#include "passes/registry.h"
+#include "support/bits.h"
+#include "support/sort.h"
+#include "wasm/leb128.h"
+#include "wasm/references.h"
+
+// Where an index gets longer. Only types are also written as signed numbers.
+static const uint32_t UNSIGNED_LIMITS[] = {1 << 7, 1 << 14, UINT32_MAX};
+static const uint32_t TYPE_LIMITS[] = {1 << 6, 1 << 7, 1 << 13, 1 << 14, UINT32_MAX};
+
+enum { PRIORITY_SCALE = 16 }; // Priorities are uses for each index taken, in sixteenths.
+
+typedef struct Uses {
+    uint32_t as_unsigned;
+    uint32_t as_signed;
+} Uses;
+
+typedef struct Unit {
+    uint32_t first; // Its members have consecutive ids.
+    uint32_t size;
+    uint32_t uses;
+    uint32_t weight; // The indices that it takes, with the less used units that it needs.
+    uint32_t priority;
+} Unit;
+
+typedef struct Layout {
+    Module *module;
+    Arena *arena;
+    Space space;
+    const uint32_t *limits;
+    uint32_t import_count;
+    IndexVector unmoved; // The ids that are imported or removed.
+    VECTOR(Unit) units;  // In their present order.
+    uint32_t *unit_of;   // By id; NO_INDEX for the unmoved.
+    Uses *uses;          // By id.
+    Unit *visitor;       // The unit whose needs are being visited.
+} Layout;
+
+// Returns how many indices the space has.
+static uint32_t collect_units(Layout *layout) {
+    const Module *const module = layout->module;
+    const IndexVector order = module->order[layout->space];
+    const uint32_t count = module_entity_count(module, layout->space);
+    uint32_t index_count = 0;
+    layout->unit_of = ARENA_ONES(layout->arena, uint32_t, count);
+    VECTOR_RESERVE(layout->arena, layout->units, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t id = i < order.count ? order.items[i] : i;
+        const Entity *const entity = module_entity(module, layout->space, id);
+        index_count += !entity->removed;
+        if (entity->removed || entity->imported) {
+            layout->import_count += !entity->removed;
+            VECTOR_PUSH(layout->arena, layout->unmoved, id);
+            continue;
+        }
+        if (layout->space != SPACE_TYPE || module->types.items[id].group == id) {
+            VECTOR_PUSH(layout->arena, layout->units, (Unit){.first = id});
+        }
+        VECTOR_LAST(layout->units).size++;
+        layout->unit_of[id] = layout->units.count - 1;
+    }
+    return index_count;
+}
+
+static void count_use(void *state, Space space, uint32_t id) {
+    const Layout *const layout = state;
+    if (space == layout->space) {
+        layout->uses[id].as_unsigned++;
+    }
+}
+
+static void count_heap_type_use(void *state, Space space, uint32_t id) {
+    const Layout *const layout = state;
+    if (space == layout->space) {
+        layout->uses[id].as_signed++;
+    }
+}
+
+static void count_uses_in_code(Layout *layout, const Code *code) {
+    for (uint32_t i = 0; i < code->reference_count; i++) {
+        const Reference reference = code->references[i];
+        if (reference.space == layout->space) {
+            Uses *const uses = &layout->uses[reference.id];
+            ++*(reference.is_signed ? &uses->as_signed : &uses->as_unsigned);
+        }
+    }
+}
+
+static void count_uses_in_entity(Layout *layout, Space space, uint32_t id) {
+    const Module *const module = layout->module;
+    if (space == SPACE_FUNCTION) {
+        count_use(layout, SPACE_TYPE, module->functions.items[id].type);
+        count_uses_in_code(layout, &module->functions.items[id].body);
+    } else {
+        entity_visit_references(module, space, id,
+                                space == SPACE_TYPE ? count_heap_type_use : count_use, layout);
+    }
+}
+
+static void count_uses(Layout *layout) {
+    const Module *const module = layout->module;
+    layout->uses = ARENA_ZEROS(layout->arena, Uses, module_entity_count(module, layout->space));
+    module_visit_roots(module, count_use, layout);
+    for (Space space = 0; space < ENTITY_SPACE_COUNT; space++) {
+        const uint32_t count = module_entity_count(module, space);
+        for (uint32_t id = 0; id < count; id++) {
+            if (!module_entity(module, space, id)->removed) {
+                count_uses_in_entity(layout, space, id);
+            }
+        }
+    }
+    for (uint32_t i = 0; i < layout->units.count; i++) {
+        Unit *const unit = &layout->units.items[i];
+        for (uint32_t id = unit->first; id < unit->first + unit->size; id++) {
+            unit->uses += layout->uses[id].as_unsigned + layout->uses[id].as_signed;
+        }
+    }
+}
+
+// The other unit that a mention makes the visitor need, or NULL.
+static Unit *needed_unit(const Layout *layout, Space space, uint32_t id) {
+    if (space != layout->space || layout->unit_of[id] == NO_INDEX) {
+        return NULL;
+    }
+    Unit *const unit = &layout->units.items[layout->unit_of[id]];
+    return unit != layout->visitor ? unit : NULL;
+}
+
+static void add_weight(void *state, Space space, uint32_t id) {
+    const Layout *const layout = state;
+    const Unit *const needed = needed_unit(layout, space, id);
+    Unit *const visitor = layout->visitor;
+    if (needed != NULL && needed->uses < visitor->uses) {
+        visitor->weight = min_u32(visitor->weight + needed->weight, INT32_MAX);
+    }
+}
+
+static void pass_on_priority(void *state, Space space, uint32_t id) {
+    const Layout *const layout = state;
+    Unit *const needed = needed_unit(layout, space, id);
+    if (needed != NULL) {
+        needed->priority = max_u32(needed->priority, layout->visitor->priority);
+    }
+}
+
+static void visit_needs(Layout *layout, Unit *unit, ReferenceVisitor *visit) {
+    if (layout->space == SPACE_FUNCTION) {
+        return; // Functions may come in any order.
+    }
+    layout->visitor = unit;
+    for (uint32_t id = unit->first; id < unit->first + unit->size; id++) {
+        entity_visit_references(layout->module, layout->space, id, visit, layout);
+    }
+}
+
+static void set_priorities(Layout *layout) {
+    for (uint32_t i = 0; i < layout->units.count; i++) {
+        Unit *const unit = &layout->units.items[i];
+        unit->weight = unit->size;
+        visit_needs(layout, unit, add_weight);
+        unit->priority =
+            min_u32(unit->uses, UINT32_MAX / PRIORITY_SCALE) * PRIORITY_SCALE / unit->weight;
+    }
+    for (uint32_t i = layout->units.count; i-- > 0;) {
+        visit_needs(layout, &layout->units.items[i], pass_on_priority);
+    }
+}
+
+// Fills the bands in order of priority. Returns the units by band, then by present position.
+static SortKey *arrange_units(const Layout *layout) {
+    const uint32_t count = layout->units.count;
+    SortKey *const keys = ARENA_ARRAY(layout->arena, SortKey, count);
+    for (uint32_t i = 0; i < count; i++) {
+        keys[i] = sort_key(~layout->units.items[i].priority, i);
+    }
+    sort_keys(keys, count);
+
+    uint32_t band = 0;
+    uint32_t taken = layout->import_count;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t position = sort_key_id(keys[i]);
+        taken += layout->units.items[position].size;
+        while (taken > layout->limits[band]) {
+            band++;
+        }
+        keys[i] = sort_key(band, position);
+    }
+    sort_keys(keys, count);
+    return keys;
+}
+
+// The bytes that all mentions take under an arrangement, or under the present one for NULL.
+static uint64_t arrangement_cost(const Layout *layout, const SortKey *arrangement) {
+    uint64_t cost = 0;
+    uint32_t index = layout->import_count;
+    for (uint32_t i = 0; i < layout->units.count; i++) {
+        const Unit unit =
+            layout->units.items[arrangement != NULL ? sort_key_id(arrangement[i]) : i];
+        for (uint32_t id = unit.first; id < unit.first + unit.size; id++, index++) {
+            cost += (uint64_t)layout->uses[id].as_unsigned * unsigned_size(index) +
+                    (uint64_t)layout->uses[id].as_signed * signed_size(index);
+        }
+    }
+    return cost;
+}
+
+static void adopt_arrangement(const Layout *layout, const SortKey *arrangement) {
+    Module *const module = layout->module;
+    IndexVector order = {0};
+    VECTOR_RESERVE(module->arena, order, module_entity_count(module, layout->space));
+    for (uint32_t i = 0; i < layout->unmoved.count; i++) {
+        order.items[order.count++] = layout->unmoved.items[i];
+    }
+    for (uint32_t i = 0; i < layout->units.count; i++) {
+        const Unit unit = layout->units.items[sort_key_id(arrangement[i])];
+        for (uint32_t id = unit.first; id < unit.first + unit.size; id++) {
+            order.items[order.count++] = id;
+        }
+    }
+    module->order[layout->space] = order;
+}
+
+static void reorder(const PassRun *run, Module *module, Space space) {
+    Layout layout = {.module = module,
+                     .arena = &run->worker->temporary,
+                     .space = space,
+                     .limits = space == SPACE_TYPE ? TYPE_LIMITS : UNSIGNED_LIMITS};
+    if (collect_units(&layout) <= layout.limits[0]) {
+        return;
+    }
+    count_uses(&layout);
+    set_priorities(&layout);
+    const SortKey *const arrangement = arrange_units(&layout);
+    if (arrangement_cost(&layout, arrangement) < arrangement_cost(&layout, NULL)) {
+        adopt_arrangement(&layout, arrangement);
+    }
+}
+
+static void reorder_functions(const PassRun *run, Module *module) {
+    reorder(run, module, SPACE_FUNCTION);
+}
+
+static void reorder_globals(const PassRun *run, Module *module) {
+    reorder(run, module, SPACE_GLOBAL);
+}
+
+static void reorder_types(const PassRun *run, Module *module) {
+    reorder(run, module, SPACE_TYPE);
+}
+
+const Pass reorder_functions_pass = {
+    .name = "reorder-functions",
+    .summary = "Give the most used functions the shortest indices",
+    .run_module = reorder_functions,
+};
+
+const Pass reorder_globals_pass = {
+    .name = "reorder-globals",
+    .summary = "Give the most used globals the shortest indices",
+    .run_module = reorder_globals,
+};
+
+const Pass reorder_types_pass = {
+    .name = "reorder-types",
+    .summary = "Give the most used types the shortest indices",
+    .run_module = reorder_types,
+};
