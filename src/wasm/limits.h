@@ -10,7 +10,7 @@ enum {
     // and a Reference (27) can name.
     MAX_TYPES = 10000000,
     MAX_MEMORIES = 10000,
-    MAX_ENTITIES = 100000000, // In each other space, and imports and exports.
+    MAX_ENTITIES = 50000000, // In one section; the imports add to a space.
 
     // An instruction of the IR has at most 65,535 operands.
     MAX_PARAMETERS = 10000, // And results.

@@ -44,6 +44,7 @@ typedef struct DefinedType {
     Entity entity;
     TypeKind kind;
     bool is_final;
+    bool lacks_default;     // Some field is a reference that cannot be null.
     TypeId supertype;       // Or NO_INDEX.
     TypeId canonical;       // The first type that is the same as this one.
     TypeId group;           // The first member of its recursion group; the others follow it.
@@ -174,6 +175,7 @@ typedef struct Module {
     FeatureSet used_features;     // What the input really uses.
     FeatureSet declared_features; // What its `target_features` section names.
     FeatureSet allowed_features;  // What a pass may introduce.
+    VECTOR(Bytes) other_features; // The entries of that section that we do not know, as encoded.
     // The two forms of exception handling share one feature. Which of them the input uses:
     bool uses_legacy_exceptions; // `try`
     bool uses_exnref;            // `try_table`, `throw_ref` or the type itself

@@ -1,0 +1,285 @@
+// Reads a module in three steps: find its sections, read the standard ones in order, and validate
+// the bodies on the workers.
+#include <inttypes.h>
+
+#include "binary/binary.h"
+#include "binary/custom_sections.h"
+#include "binary/format.h"
+#include "binary/read_sections.h"
+#include "wasm/limits.h"
+
+typedef struct ModuleReader {
+    Module *module;
+    Validation validation;
+    Validator validator;
+    Bytes sections[SECTION_ID_COUNT]; // The contents of each; `data` is NULL if it is absent.
+    Bytes names;
+    FunctionId first_defined_function;
+    uint32_t body_count;
+    uint32_t data_count;
+} ModuleReader;
+
+static const char *section_name(SectionId id) {
+    static const char *const names[SECTION_ID_COUNT] = {
+        "custom", "type",  "import",  "function", "table", "memory",     "global",
+        "export", "start", "element", "code",     "data",  "data count", "tag"};
+    return names[id];
+}
+
+static void read_header(Reader *reader) {
+    enum { COMPONENT_LAYER = 1 };
+    const size_t size = reader_remaining(reader);
+    if (size == 0) {
+        READER_FAIL(reader, reader->next, "unexpected end: the input is empty");
+    }
+    if (memcmp(reader->next, MODULE_HEADER, size < MAGIC_SIZE ? size : MAGIC_SIZE) != 0) {
+        READER_FAIL(reader, reader->next, "magic header not detected: not a WebAssembly module");
+    }
+    if (size < MODULE_HEADER_SIZE) {
+        READER_FAIL(reader, reader->end, "unexpected end: the input stops inside its header");
+    }
+    reader_check_limit(reader, reader->next, size, MAX_MODULE_SIZE, "bytes");
+
+    const uint8_t *const header = read_bytes(reader, MODULE_HEADER_SIZE).data;
+    const uint8_t *const version = header + MAGIC_SIZE;
+    if (version[2] == COMPONENT_LAYER && version[3] == 0) {
+        READER_FAIL(reader, version,
+                    "unknown binary version: this is a component, and the component model is not "
+                    "supported");
+    }
+    if (memcmp(header, MODULE_HEADER, MODULE_HEADER_SIZE) != 0) {
+        READER_FAIL(reader, version, "unknown binary version: it is not 1");
+    }
+}
+
+static void add_custom_section(ModuleReader *state, Reader contents, SectionId after) {
+    Module *const module = state->module;
+    const uint8_t *const start = contents.next;
+    CustomSection section = {.name = read_name(&contents), .after = (uint8_t)after};
+    section.contents = read_bytes(&contents, reader_remaining(&contents));
+    if (bytes_is(section.name, "linking")) {
+        READER_FAIL(&contents, start,
+                    "this is a relocatable object file (it has a \"linking\" section), and "
+                    "rewriting it would break its relocations: link it first");
+    }
+    if (bytes_is(section.name, NAME_SECTION)) {
+        state->names = section.contents;
+    } else if (!bytes_is(section.name, TARGET_FEATURES_SECTION) ||
+               read_target_features(module, section.contents)) {
+        VECTOR_PUSH(module->arena, module->custom_sections, section);
+    }
+}
+
+static Reader read_section_contents(Reader *reader, SectionId id) {
+    const uint8_t *const start = reader->next - 1;
+    const uint32_t size = read_u32(reader);
+    if (size > reader_remaining(reader)) {
+        READER_FAIL(reader, start,
+                    "unexpected end: the %s section claims %" PRIu32 " bytes, with %zu left",
+                    section_name(id), size, reader_remaining(reader));
+    }
+    const Bytes contents = read_bytes(reader, size);
+    return (Reader){contents.data, reader->next, reader->origin, reader->failure};
+}
+
+// What the module declares in its last section decides what the others may use, so this is first.
+static void find_sections(ModuleReader *state, Reader *reader) {
+    Module *const module = state->module;
+    uint32_t position = 0;
+    uint32_t first_trailing = 0;
+    while (!reader_at_end(reader)) {
+        const uint8_t *const start = reader->next;
+        const uint8_t id = read_byte(reader);
+        if (id >= SECTION_ID_COUNT) {
+            reader_fail_unknown(reader, start, "malformed section id", id,
+                                id == SECTION_ID_COUNT ? FEATURE_STRINGS : FEATURE_MVP);
+        }
+        const Reader contents = read_section_contents(reader, id);
+        if (id == SECTION_CUSTOM) {
+            add_custom_section(state, contents, section_at(position));
+            continue;
+        }
+        const SectionId previous = section_at(position);
+        do {
+            if (++position == SECTION_ID_COUNT) {
+                READER_FAIL(reader, start,
+                            "unexpected content after last section: the %s section may not follow "
+                            "the %s section",
+                            section_name(id), section_name(previous));
+            }
+        } while (section_at(position) != id);
+        state->sections[id] = (Bytes){contents.next, reader_remaining(&contents)};
+        first_trailing = module->custom_sections.count;
+    }
+    for (uint32_t i = first_trailing; i < module->custom_sections.count; i++) {
+        module->custom_sections.items[i].after = SECTION_DATA;
+    }
+}
+
+static void read_start(Validator *validator) {
+    Module *const module = validator->module;
+    module->start = read_id(validator, SPACE_FUNCTION);
+    const DefinedType *const type = module_function_type(module, module->start);
+    if (type->parameters.count != 0 || type->results.count != 0) {
+        VALIDATOR_FAIL(validator, "start function must not have parameters or results");
+    }
+}
+
+static void check_body_count(const ModuleReader *state) {
+    const uint32_t defined = state->module->functions.count - state->first_defined_function;
+    if (state->body_count != defined) {
+        VALIDATOR_FAIL(&state->validator,
+                       "function and code section have inconsistent lengths: %" PRIu32
+                       " and %" PRIu32,
+                       defined, state->body_count);
+    }
+}
+
+static void find_bodies(ModuleReader *state) {
+    Reader *const reader = &state->validator.reader;
+    state->body_count = read_count(reader);
+    check_body_count(state);
+    for (uint32_t i = 0; i < state->body_count; i++) {
+        state->module->functions.items[state->first_defined_function + i].body.bytes =
+            read_sized_bytes(reader);
+    }
+}
+
+// Sizes the long vectors once, since an arena keeps every copy that growth leaves behind.
+static void reserve_entries(ModuleReader *state, SectionId id, uint32_t count) {
+    Module *const module = state->module;
+    Arena *const arena = module->arena;
+    if (id == SECTION_TYPE) {
+        module->type_groups = hash_table_make(arena, count);
+        VECTOR_RESERVE(arena, module->types, count);
+    } else if (id == SECTION_IMPORT) {
+        VECTOR_RESERVE(arena, module->imports, count);
+    } else if (id == SECTION_FUNCTION) {
+        VECTOR_RESERVE(arena, module->functions, count);
+    } else if (id == SECTION_GLOBAL) {
+        VECTOR_RESERVE(arena, module->globals, count);
+    } else if (id == SECTION_EXPORT) {
+        state->validator.export_names = hash_table_make(state->validator.scratch, count);
+        VECTOR_RESERVE(arena, module->exports, count);
+    } else if (id == SECTION_DATA) {
+        VECTOR_RESERVE(arena, module->data, count);
+    }
+}
+
+static void read_entries(ModuleReader *state, SectionId id) {
+    static void (*const read_entry[SECTION_ID_COUNT])(Validator * validator) = {
+        [SECTION_TYPE] = read_type_group,         [SECTION_IMPORT] = read_import,
+        [SECTION_FUNCTION] = read_function,       [SECTION_TABLE] = read_table,
+        [SECTION_MEMORY] = read_memory,           [SECTION_TAG] = read_tag,
+        [SECTION_GLOBAL] = read_global,           [SECTION_EXPORT] = read_export,
+        [SECTION_ELEMENT] = read_element_segment, [SECTION_DATA] = read_data_segment,
+    };
+    Validator *const validator = &state->validator;
+    const uint32_t count = read_count(&validator->reader);
+    reader_check_limit(&validator->reader, validator->at, count,
+                       id == SECTION_TYPE ? MAX_TYPES : MAX_ENTITIES, "entries in one section");
+    reserve_entries(state, id, count);
+    for (uint32_t i = 0; i < count; i++) {
+        validator->at = validator->reader.next;
+        read_entry[id](validator);
+    }
+}
+
+static void read_section(ModuleReader *state, SectionId id) {
+    Validator *const validator = &state->validator;
+    Reader *const reader = &validator->reader;
+    reader->next = validator->at = state->sections[id].data;
+    reader->end = reader->next + state->sections[id].size;
+    if (id == SECTION_START) {
+        read_start(validator);
+    } else if (id == SECTION_DATA_COUNT) {
+        state->validation.has_data_count = true;
+        state->data_count = read_u32(reader);
+    } else if (id == SECTION_CODE) {
+        find_bodies(state);
+    } else {
+        read_entries(state, id);
+    }
+    if (!reader_at_end(reader)) {
+        READER_FAIL(reader, reader->next,
+                    "section size mismatch: the %s section goes on after its last entry",
+                    section_name(id));
+    }
+}
+
+static void read_standard_sections(ModuleReader *state) {
+    Module *const module = state->module;
+    for (uint32_t position = 1; position < SECTION_ID_COUNT; position++) {
+        const SectionId id = section_at(position);
+        if (state->sections[id].data != NULL) {
+            read_section(state, id);
+        }
+        if (id == SECTION_IMPORT) {
+            state->first_defined_function = module->functions.count;
+        } else if (id == SECTION_FUNCTION) {
+            state->validation.declared_functions =
+                bit_set_make(state->validator.scratch, module->functions.count);
+        }
+    }
+
+    state->validator.at = module->input.data + module->input.size;
+    check_body_count(state);
+    if (state->validation.has_data_count && state->data_count != module->data.count) {
+        VALIDATOR_FAIL(&state->validator,
+                       "data count and data section have inconsistent lengths: %" PRIu32
+                       " and %" PRIu32,
+                       state->data_count, module->data.count);
+    }
+}
+
+static void read_module(Module *module, Bytes input, FeatureFlags flags, bool keeps_all) {
+    Worker *const worker = context_main_worker(module->context);
+    const ArenaMark mark = arena_mark(&worker->temporary);
+    module->input = input.size == 0 ? bytes_of("") : input;
+    // Until they are known: `instruction_signature` gives the exact types only with GC.
+    module->used_features = FEATURES_ALL;
+
+    ModuleReader state = {.module = module};
+    Reader reader = reader_make(module->input, &worker->failure);
+    read_header(&reader);
+    find_sections(&state, &reader);
+    module->input_code = state.sections[SECTION_CODE];
+
+    state.validation = (Validation){.module = module,
+                                    .accepted = features_accepted(module->declared_features, flags),
+                                    .keeps_references = keeps_all};
+    state.validator = (Validator){.validation = &state.validation,
+                                  .module = module,
+                                  .reader = reader,
+                                  .scratch = &worker->temporary,
+                                  .lasting = module->arena};
+    read_standard_sections(&state);
+    validate_bodies(&state.validator);
+    if (keeps_all && state.names.size != 0) {
+        read_names(module, state.names);
+    }
+
+    const FeatureSet used = state.validator.used;
+    module->uses_legacy_exceptions = (used & USES_LEGACY_EXCEPTIONS) != 0;
+    module->uses_exnref = (used & USES_EXNREF) != 0;
+    module->used_features = (used & FEATURES_ALL) | features_with_implied(used & FEATURE_GC);
+    module->allowed_features =
+        features_allowed(module->used_features, module->declared_features, flags);
+    arena_release(&worker->temporary, mark);
+}
+
+Module *binary_read(Context *context, Bytes input, FeatureFlags flags) {
+    Module *const module = module_create(context);
+    read_module(module, input, flags, true);
+    return module;
+}
+
+FeatureSet binary_validate(Context *context, Bytes bytes) {
+    Arena *const scratch = &context_main_worker(context)->scratch;
+    const ArenaMark mark = arena_mark(scratch);
+    Module *const module = module_create_in(context, scratch);
+    read_module(module, bytes, (FeatureFlags){0}, false);
+    const FeatureSet used = module->used_features;
+    arena_release(scratch, mark);
+    return used;
+}

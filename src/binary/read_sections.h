@@ -1,0 +1,26 @@
+// Reads and validates the entries of the standard sections. Private to this folder.
+//
+// Each function reads one entry, from `validator->at`, and adds it to the module.
+#ifndef BINARY_READ_SECTIONS_H
+#define BINARY_READ_SECTIONS_H
+
+#include "binary/validator.h"
+
+void read_type_group(Validator *validator);
+void read_import(Validator *validator);
+void read_function(Validator *validator);
+void read_table(Validator *validator);
+void read_memory(Validator *validator);
+void read_tag(Validator *validator);
+void read_global(Validator *validator);
+void read_export(Validator *validator);
+void read_element_segment(Validator *validator);
+void read_data_segment(Validator *validator);
+
+// These read one part of an entry.
+ValueType read_checked_type(Validator *validator);
+ValueType read_reference_type(Validator *validator);
+bool read_mutability(Reader *reader);
+uint32_t read_id(Validator *validator, Space space);
+
+#endif

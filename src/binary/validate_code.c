@@ -1,0 +1,133 @@
+// Validates whole bodies and constant expressions, and makes Code of them.
+#include <stdatomic.h>
+
+#include "binary/validate_common.h"
+#include "wasm/limits.h"
+
+static void begin_code(Validator *validator, bool is_constant) {
+    validator->code = (Code){.bytes = {validator->reader.next, 0}};
+    validator->references.count = 0;
+    validator->is_constant = is_constant;
+}
+
+static Code finish_code(const Validator *validator) {
+    Code code = validator->code;
+    code.bytes.size = (size_t)(validator->reader.next - code.bytes.data);
+    if (validator->validation->keeps_references && validator->references.count != 0) {
+        code.reference_count = validator->references.count;
+        code.references = ARENA_COPY(validator->lasting, Reference, validator->references.items,
+                                     code.reference_count);
+    }
+    return code;
+}
+
+Code validate_constant(Validator *validator, ValueType type) {
+    const uint8_t *const entry = validator->at;
+    begin_code(validator, true);
+    validate_begin(validator, type);
+    while (validator->frames.count != 0) {
+        validate_instruction(validator);
+    }
+    validator->at = entry;
+    return finish_code(validator);
+}
+
+typedef struct BodyValidation {
+    const Validator *sections; // The main thread's, which has read them.
+    CommonRules rules;
+    atomic_uint_least32_t used;
+    atomic_uint_least32_t locals_left;
+} BodyValidation;
+
+// A few bytes can declare a million locals, and everything after this costs time for each.
+static void spend_on_locals(BodyValidation *job, Failure *failure, uint32_t count) {
+    uint_least32_t left = atomic_load(&job->locals_left);
+    do {
+        if (count > left) {
+            failure->function = NO_INDEX;
+            fail(failure, "too many locals: the functions together are past the limit of %d",
+                 MAX_MODULE_LOCALS);
+        }
+    } while (!atomic_compare_exchange_weak(&job->locals_left, &left, left - count));
+}
+
+static void read_locals(Validator *validator, TypeList parameters) {
+    Reader *const reader = &validator->reader;
+    VECTOR_RESERVE(validator->scratch, validator->locals, parameters.count + 64);
+    for (uint32_t i = 0; i < parameters.count; i++) {
+        validator->locals.items[validator->locals.count++] = parameters.items[i];
+    }
+    for (uint32_t runs = read_count(reader); runs > 0; runs--) {
+        validator->at = reader->next;
+        const uint32_t count = read_u32(reader);
+        reader_check_limit(reader, validator->at, (uint64_t)validator->locals.count + count,
+                           MAX_LOCALS, "locals");
+        const uint8_t *const at = reader->next;
+        const ValueType type = read_value_type(reader);
+        note_value_type(validator, at, type);
+
+        VECTOR_RESERVE(validator->scratch, validator->locals, count);
+        ValueType *const added = validator->locals.items + validator->locals.count;
+        for (uint32_t i = 0; i < count; i++) {
+            added[i] = type_is_defaultable(type) ? type : type | LOCAL_UNSET;
+        }
+        validator->locals.count += count;
+    }
+}
+
+static BlockType function_block_type(const Module *module, TypeId id) {
+    const TypeList results = module->types.items[id].results;
+    if (results.count > 1) {
+        return BLOCK_SIGNATURE | id;
+    }
+    return results.count == 0 ? TYPE_NONE : results.items[0];
+}
+
+static void validate_body(void *state, Worker *worker, uint32_t id) {
+    BodyValidation *const job = state;
+    Module *const module = job->sections->module;
+    Function *const function = &module->functions.items[id];
+    const Bytes bytes = function->body.bytes;
+    const FeatureSet known = atomic_load_explicit(&job->used, memory_order_relaxed);
+    Validator validator = {
+        .validation = job->sections->validation,
+        .module = module,
+        .reader = {bytes.data, bytes.data + bytes.size, module->input.data, &worker->failure},
+        .used = known,
+        .scratch = &worker->scratch,
+        .lasting = &worker->lasting};
+    VECTOR_RESERVE(validator.scratch, validator.operands, 1024);
+    VECTOR_RESERVE(validator.scratch, validator.frames, 64);
+    VECTOR_RESERVE(validator.scratch, validator.references, 256);
+
+    begin_code(&validator, false);
+    read_locals(&validator, module_function_type(module, id)->parameters);
+    if (validator.locals.count > MANY_LOCALS) {
+        spend_on_locals(job, &worker->failure, validator.locals.count);
+    }
+    validate_begin(&validator, function_block_type(module, function->type));
+    while (validator.frames.count != 0) {
+        validate_common_instructions(&validator, &job->rules);
+        validate_instruction(&validator);
+    }
+    if (!reader_at_end(&validator.reader)) {
+        READER_FAIL(&validator.reader, validator.reader.next,
+                    "section size mismatch: the function goes on after its last end");
+    }
+
+    if (validator.validation->keeps_references) {
+        function->body = finish_code(&validator);
+    }
+    if (validator.used != known) {
+        atomic_fetch_or(&job->used, validator.used);
+    }
+}
+
+void validate_bodies(Validator *validator) {
+    BodyValidation job = {.sections = validator};
+    common_rules_make(validator->module, &job.rules);
+    atomic_init(&job.used, validator->used);
+    atomic_init(&job.locals_left, MAX_MODULE_LOCALS);
+    module_for_each_body(validator->module, validate_body, &job);
+    validator->used = atomic_load(&job.used);
+}
