@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "binary/binary.h"
 #include "driver/fuzz_exec.h"
 #include "driver/plan.h"
 #include "wasm_opt_c.h"
@@ -22,13 +21,14 @@ static Module *read_input(const Run *run) {
     return binary_read(run->context, run->input, run->options->features);
 }
 
-static Bytes run_plan(const Run *run, const Plan *plan) {
+static Bytes run_plan(Run *run, const Plan *plan) {
     runner_run(run->module, plan, &run->options->debug, run->printed, run->log);
-    return binary_write(run->module, (WriteOptions){.keep_names = run->options->pass.keep_names});
+    return binary_write(run->module, (WriteOptions){.keep_names = run->options->pass.keep_names,
+                                                    .dropped = &run->dropped});
 }
 
 // The round that gains nothing is thrown away.
-static Bytes converge(const Run *run, const Plan *plan, Bytes best) {
+static Bytes converge(Run *run, const Plan *plan, Bytes best) {
     for (;;) {
         const Bytes next = run_plan(run, plan);
         if (next.size >= best.size) {
@@ -38,20 +38,21 @@ static Bytes converge(const Run *run, const Plan *plan, Bytes best) {
     }
 }
 
-static void read_output(void *state) {
+static void check_output(void *state) {
     const Run *const run = state;
-    FeatureFlags flags = run->options->features;
-    if (run->options->debug.verify_each) {
-        const FeatureSet permitted = run->module->used_features | run->module->allowed_features;
-        flags.disabled |= FEATURES_ALL & ~features_with_implied(permitted);
+    const FeatureSet forbidden =
+        run->options->debug.verify_each ? FEATURES_ALL : run->options->features.disabled;
+    const FeatureSet gained = binary_validate(run->context, run->output) & forbidden &
+                              ~(run->module->used_features | run->module->allowed_features);
+    if (gained != FEATURE_MVP) {
+        fail_at(run_failure(run), 0, "it uses the feature %s", feature_name(gained));
     }
-    binary_read(run->context, run->output, flags);
 }
 
 // A place in the output must not pass for one in the input, so it moves into the message.
 static void validate_output(Run *run) {
     Failure *const failure = run_failure(run);
-    if (failure_guard(failure, read_output, run)) {
+    if (failure_guard(failure, check_output, run)) {
         return;
     }
     const Diagnostic cause = failure->diagnostic;
@@ -66,11 +67,27 @@ static void validate_output(Run *run) {
          function, cause.message);
 }
 
+static void warn(const Run *run, const char *message) {
+    if (!run->options->quiet) {
+        buffer_printf(run->log, "warning: %s\n", message);
+    }
+}
+
+// Without `-g`, nobody expects debug information to last.
+static void warn_of_dropped_sections(const Run *run) {
+    if (run->options->pass.keep_names && (run->dropped & OFFSETS_DWARF) != 0) {
+        warn(run, "the DWARF describes the old code, and is dropped");
+    }
+    if (run->options->pass.keep_names && (run->dropped & OFFSETS_SOURCE_MAP) != 0) {
+        warn(run, "the source map describes the old code, and its address is dropped");
+    }
+}
+
 void optimize(Run *run) {
     const Options *const options = run->options;
     run->module = read_input(run);
-    if (!options->names_passes && !options->quiet) {
-        buffer_printf(run->log, "warning: no passes specified, not doing any work\n");
+    if (!options->names_passes) {
+        warn(run, "no passes specified, not doing any work");
     }
 
     const Plan plan = plan_make(run->module->arena, options);
@@ -78,6 +95,7 @@ void optimize(Run *run) {
     if (options->converge) {
         run->output = converge(run, &plan, run->output);
     }
+    warn_of_dropped_sections(run);
     if (!options->no_validation) {
         validate_output(run);
     }

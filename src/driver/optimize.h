@@ -2,6 +2,7 @@
 #ifndef DRIVER_OPTIMIZE_H
 #define DRIVER_OPTIMIZE_H
 
+#include "binary/binary.h"
 #include "driver/options.h"
 
 typedef struct Run {
@@ -13,6 +14,7 @@ typedef struct Run {
 
     Module *module; // NULL until the input has been read.
     Bytes output;   // In the context's memory.
+    OffsetSections dropped;
 } Run;
 
 // Fills in the last fields, or fails the context's main worker.

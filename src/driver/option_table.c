@@ -69,7 +69,7 @@ const Option option_table[] = {
     {"--all-features", "-all", NULL, "Enable every feature", GROUP_FEATURES,
      .kind = OPTION_ALL_FEATURES},
 
-    {"--debug", "-d", NULL, "The next two together, as is BINARYEN_PASS_DEBUG=1", GROUP_DEBUGGING,
+    {"--debug", "-d", NULL, "--verify-each and --time-passes", GROUP_DEBUGGING,
      .kind = OPTION_DEBUG},
     {"--verify-each", NULL, NULL, "Check the code after every pass", GROUP_DEBUGGING,
      FLAG(debug.verify_each)},
@@ -128,6 +128,6 @@ const Option ctors_option = {"--ctors",
                              "A,B",
                              "Run these exports, after the start function",
                              GROUP_CONSTRUCTORS,
-                             .kind = OPTION_CONSTRUCTORS};
+                             TEXT(constructors)};
 
 const uint32_t option_count = COUNT_OF(option_table);

@@ -20,7 +20,6 @@ typedef enum OptionKind {
     OPTION_JOBS,
     OPTION_FUNCTION_RANGE,
     OPTION_DEBUG,
-    OPTION_CONSTRUCTORS,
     OPTION_IDLE,    // Has no effect in wasm-opt either.
     OPTION_MISSING, // One of wasm-opt's, whose job nothing here does.
 } OptionKind;

@@ -16,7 +16,6 @@ typedef struct Parser {
     Failure *failure;
     Options options;
     Buffer warnings; // Held back until `-q` has had its chance.
-    BitSet seen;     // By row of the option table.
     FeatureSet enabled_by_name;
 } Parser;
 
@@ -146,15 +145,6 @@ static void add_pipeline(Parser *parser, const Option *option) {
     }
 }
 
-// wasm-ctor-eval always has that pass as its first step.
-static void set_constructors(const Parser *parser, const char *list) {
-    Step *const step = &parser->options.steps.items[0];
-    if (step->argument != NULL) {
-        fail(parser->failure, "--ctors is given twice");
-    }
-    step->argument = arena_copy(parser->arena, list, strlen(list) + 1);
-}
-
 // Features.
 
 static void enable_features(Parser *parser, FeatureSet features) {
@@ -212,15 +202,14 @@ static void enable_debugging(DebugOptions *debug) {
 static void apply_option(Parser *parser, const Option *option, const char *name,
                          const char *value) {
     void *const field = (char *)&parser->options + option->field;
-    if (option->kind == OPTION_TEXT &&
-        !bit_set_add(parser->seen, (size_t)(option - option_table))) {
-        fail(parser->failure, "%s is given twice", option->name);
-    }
     switch (option->kind) {
     case OPTION_FLAG:
         *(bool *)field = true;
         break;
     case OPTION_TEXT:
+        if (*(const char **)field != NULL) {
+            fail(parser->failure, "%s is given twice", option->name);
+        }
         *(const char **)field = arena_copy(parser->arena, value, strlen(value) + 1);
         break;
     case OPTION_NUMBER:
@@ -255,9 +244,6 @@ static void apply_option(Parser *parser, const Option *option, const char *name,
         break;
     case OPTION_DEBUG:
         enable_debugging(&parser->options.debug);
-        break;
-    case OPTION_CONSTRUCTORS:
-        set_constructors(parser, value);
         break;
     case OPTION_IDLE:
         break;
@@ -386,14 +372,15 @@ Options options_parse(Arena *arena, Tool tool, const char *const *arguments, siz
         .arena = arena,
         .failure = arena->failure,
         .options.tool = tool,
+        .options.names_passes = tool == TOOL_CTOR_EVAL,
         .options.debug = {.pass_limit = NO_LIMIT,
                           .rewrite_limit = NO_LIMIT,
                           .last_function = UINT32_MAX},
         .warnings.arena = arena,
-        .seen = bit_set_make(arena, option_count),
     };
     if (tool == TOOL_CTOR_EVAL) {
-        add_pass(&parser, eval_ctors_pass.name, NULL);
+        VECTOR_PUSH(arena, parser.options.steps,
+                    (Step){.pass = &eval_ctors_pass, .name = eval_ctors_pass.name});
     }
     for (size_t i = 0; i < count; i++) {
         if (arguments[i][0] != '-' || arguments[i][1] == '\0') {
@@ -401,6 +388,9 @@ Options options_parse(Arena *arena, Tool tool, const char *const *arguments, siz
         } else if (parse_option(&parser, arguments[i], i + 1 < count ? arguments[i + 1] : NULL)) {
             i++;
         }
+    }
+    if (tool == TOOL_CTOR_EVAL) {
+        parser.options.steps.items[0].argument = parser.options.constructors;
     }
     settle_debugging(&parser);
     const char *const output = parser.options.output_path;

@@ -18,8 +18,9 @@ typedef enum Tool { TOOL_WASM_OPT, TOOL_CTOR_EVAL } Tool;
 
 typedef struct Options {
     Tool tool;
-    const char *input_path;  // Or NULL.
-    const char *output_path; // Or NULL.
+    const char *input_path;   // Or NULL.
+    const char *output_path;  // Or NULL.
+    const char *constructors; // From wasm-ctor-eval's `--ctors`, or NULL.
     VECTOR(Step) steps;
     VECTOR(const Pass *) skipped;
     PassOptions pass; // With the levels in force at the end of the line.

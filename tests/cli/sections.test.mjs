@@ -46,6 +46,10 @@ test("nothing that describes old code offsets is left stale", () => {
   const input = append(sample(), ...stale.map((name) => customSection(name, [0])), producers);
   assert.deepEqual(customKeys(optimize(input, "-O2")), ["producers"]);
   assert.deepEqual(customKeys(optimize(input, "-O2", "-g")).sort(), ["name", "producers"]);
+
+  const warningsOf = (...args) => run(["-O2", "-o", "-", ...args], { input }).stderr;
+  assert.match(warningsOf("-g"), /^warning: the DWARF.*\nwarning: the source map.*\n$/);
+  assert.deepEqual([warningsOf(), warningsOf("-g", "--strip-debug")], ["", ""]);
 });
 
 test("each strip pass drops its own sections and no other", () => {
