@@ -77,7 +77,7 @@ static FILE *create_beside(const char *path, char name[FILENAME_MAX]) {
     }
 }
 
-static bool replace_file(const char *path, WasmOptCBytes bytes) {
+static bool replace_file(const char *path, WasmOptCBytes bytes, bool is_source) {
     char temporary[FILENAME_MAX];
     FILE *const stream = create_beside(path, temporary);
     if (stream == NULL) {
@@ -85,7 +85,7 @@ static bool replace_file(const char *path, WasmOptCBytes bytes) {
     }
     setbuf(stream, NULL);
     if (close_stream(stream, platform_succeed_file(stream, path) && write_stream(stream, bytes)) &&
-        rename(temporary, path) == 0) {
+        (is_source ? rename(temporary, path) == 0 : platform_rename_quickly(temporary, path))) {
         return true;
     }
     const int cause = errno;
@@ -94,13 +94,13 @@ static bool replace_file(const char *path, WasmOptCBytes bytes) {
     return false;
 }
 
-bool file_write(const char *path, WasmOptCBytes bytes) {
+bool file_write(const char *path, WasmOptCBytes bytes, bool is_source) {
     if (strcmp(path, "-") == 0) {
         return write_stream(stdout, bytes);
     }
     char target[FILENAME_MAX];
     if (platform_find_replaceable(path, target)) {
-        return replace_file(target, bytes);
+        return replace_file(target, bytes, is_source);
     }
     FILE *const stream = fopen(path, "wb");
     return stream != NULL && close_stream(stream, write_stream(stream, bytes));

@@ -15,6 +15,9 @@ bool file_read(const char *path, FileContents *contents);
 
 // A regular file is replaced in one step and keeps its mode: whatever goes wrong, it has either its
 // old contents or the new. Symbolic links are followed. Devices and pipes are written directly.
-bool file_write(const char *path, WasmOptCBytes bytes);
+//
+// Most files can be made again. One that `is_source` of its new contents cannot, and is worth the
+// time that the file system takes to get it through a power cut too.
+bool file_write(const char *path, WasmOptCBytes bytes, bool is_source);
 
 #endif

@@ -14,8 +14,8 @@ static bool report_file_error(const char *verb, const char *path, const char *st
     return false;
 }
 
-static bool write_or_report(const char *path, WasmOptCBytes bytes) {
-    return file_write(path, bytes) || report_file_error("write", path, "<output>");
+static bool write_or_report(const char *path, WasmOptCBytes bytes, bool is_source) {
+    return file_write(path, bytes, is_source) || report_file_error("write", path, "<output>");
 }
 
 static bool run_on_file(WasmOptCJob *job, const char *path) {
@@ -33,7 +33,7 @@ static bool deliver_results(const WasmOptCJob *job) {
     if (log.size != 0) {
         fwrite(log.data, 1, log.size, stderr);
     }
-    if (!write_or_report("-", wasm_opt_c_printed(job))) {
+    if (!write_or_report("-", wasm_opt_c_printed(job), false)) {
         return false;
     }
     const char *const error = wasm_opt_c_error(job);
@@ -43,7 +43,8 @@ static bool deliver_results(const WasmOptCJob *job) {
     }
     const WasmOptCFiles files = wasm_opt_c_files(job);
     if (files.output != NULL) {
-        return write_or_report(files.output, wasm_opt_c_output(job));
+        return write_or_report(files.output, wasm_opt_c_output(job),
+                               strcmp(files.output, files.input) == 0);
     }
     if (files.expects_output) {
         fputs("warning: no output file specified, not emitting output\n", stderr);

@@ -2,6 +2,7 @@
 #define _GNU_SOURCE
 #include "support/platform.h"
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -151,4 +152,14 @@ bool platform_succeed_file(FILE *successor, const char *path) {
     const bool same_owner = fchown(fileno(successor), status.st_uid, status.st_gid) == 0;
     fchmod(fileno(successor), status.st_mode & (same_owner ? 07777 : 0777));
     return true;
+}
+
+bool platform_rename_quickly(const char *from, const char *to) {
+#ifdef RENAME_EXCHANGE
+    if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_EXCHANGE) == 0) {
+        unlink(from);
+        return true;
+    }
+#endif
+    return rename(from, to) == 0;
 }

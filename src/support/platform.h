@@ -43,4 +43,8 @@ bool platform_find_replaceable(const char *path, char target[FILENAME_MAX]);
 // there, if any. Returns false, with `errno` set, if that one may not be written.
 bool platform_succeed_file(FILE *successor, const char *path);
 
+// Like `rename` onto a regular file or none, and as atomic, but without the wait for the disk that
+// some file systems add to guard against a power cut.
+bool platform_rename_quickly(const char *from, const char *to);
+
 #endif

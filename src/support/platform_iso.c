@@ -98,3 +98,7 @@ bool platform_succeed_file(FILE *successor, const char *path) {
     (void)path;
     return true;
 }
+
+bool platform_rename_quickly(const char *from, const char *to) {
+    return rename(from, to) == 0;
+}

@@ -56,6 +56,14 @@ test("F -o F replaces the file in one step and keeps its mode", () => {
   assert.deepEqual([mode("in.wasm"), list()], [0o751, ["in.wasm"]]);
 });
 
+test("so does writing over another file", () => {
+  const { shell, read, mode, list } = workspace();
+  const oldFile = assertSuccess(shell('printf old >out; chmod 604 out; exec 3<out; "$0" in.wasm -O2 -o out && cat <&3'));
+  assert.equal(oldFile.stdout.toString(), "old");
+  assert.ok(read("out").equals(expected));
+  assert.deepEqual([mode("out"), list()], [0o604, ["in.wasm", "out"]]);
+});
+
 test("a new file follows the umask, and may have the longest of names", () => {
   const { shell, mode } = workspace();
   const name = "n".repeat(255);
