@@ -28,9 +28,10 @@ static Bytes run_plan(Run *run, const Plan *plan) {
 }
 
 // The round that gains nothing is thrown away.
-static Bytes converge(Run *run, const Plan *plan, Bytes best) {
+static Bytes converge(Run *run, Bytes best) {
+    const Plan plan = plan_make(run->module->arena, run->options, true);
     for (;;) {
-        const Bytes next = run_plan(run, plan);
+        const Bytes next = run_plan(run, &plan);
         if (next.size >= best.size) {
             return best;
         }
@@ -90,10 +91,10 @@ void optimize(Run *run) {
         warn(run, "no passes specified, not doing any work");
     }
 
-    const Plan plan = plan_make(run->module->arena, options);
+    const Plan plan = plan_make(run->module->arena, options, false);
     run->output = run_plan(run, &plan);
     if (options->converge) {
-        run->output = converge(run, &plan, run->output);
+        run->output = converge(run, run->output);
     }
     warn_of_dropped_sections(run);
     if (!options->no_validation) {

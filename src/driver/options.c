@@ -76,6 +76,15 @@ static void give_argument(const Parser *parser, Step *step, const char *argument
     step->argument = argument;
 }
 
+// A second list would be evaluated even if the first had stopped half way.
+static void check_evaluates_once(const Parser *parser, const Pass *pass) {
+    for (uint32_t i = 0; pass == &eval_ctors_pass && i < parser->options.steps.count; i++) {
+        if (parser->options.steps.items[i].pass == pass) {
+            fail(parser->failure, "--eval-ctors is given twice: list all the constructors in one");
+        }
+    }
+}
+
 static void add_pass(Parser *parser, const char *name, const char *argument) {
     const PassName found = registry_find(name);
     parser->options.names_passes = true;
@@ -91,6 +100,7 @@ static void add_pass(Parser *parser, const char *name, const char *argument) {
         return;
     case NAME_OWN:
     case NAME_ALIAS:
+        check_evaluates_once(parser, found.pass);
         VECTOR_PUSH(parser->arena, parser->options.steps, (Step){.pass = found.pass, .name = name});
         if (argument != NULL) {
             give_argument(parser, &VECTOR_LAST(parser->options.steps), argument);

@@ -1,6 +1,7 @@
 #include "driver/plan.h"
 
 #include "passes/pipeline.h"
+#include "passes/registry.h"
 
 static bool is_skipped(const Options *options, const Pass *pass) {
     for (uint32_t i = 0; i < options->skipped.count; i++) {
@@ -11,13 +12,27 @@ static bool is_skipped(const Options *options, const Pass *pass) {
     return false;
 }
 
-Plan plan_make(Arena *arena, const Options *options) {
+// Evaluation leaves code that nothing calls any more, and memory with zeros in it.
+static void append_evaluation(Arena *arena, Plan *plan, PlannedPass evaluation) {
+    static const Pass *const clean_up[] = {&remove_unused_module_elements_pass};
+    VECTOR_PUSH(arena, *plan, evaluation);
+    for (size_t i = 0; i < COUNT_OF(clean_up); i++) {
+        VECTOR_PUSH(arena, *plan,
+                    (PlannedPass){.pass = clean_up[i], .options = evaluation.options});
+    }
+}
+
+Plan plan_make(Arena *arena, const Options *options, bool is_repeat) {
     Plan plan = {0};
     for (uint32_t i = 0; i < options->steps.count; i++) {
         const Step *const step = &options->steps.items[i];
         PlannedPass planned = {
             .pass = step->pass, .argument = step->argument, .options = options->pass};
-        if (step->pass != NULL) {
+        if (step->pass == &eval_ctors_pass) {
+            if (!is_repeat) {
+                append_evaluation(arena, &plan, planned);
+            }
+        } else if (step->pass != NULL) {
             VECTOR_PUSH(arena, plan, planned);
         } else {
             planned.options.optimize_level = step->optimize_level;

@@ -5,7 +5,8 @@
 #include "driver/options.h"
 
 // Each `-O` flag becomes its pipeline, at its own levels. Named passes get the levels in force at
-// the end of the line. Skipped passes are left out of both.
-Plan plan_make(Arena *arena, const Options *options);
+// the end of the line. Skipped passes are left out of both. A repeat, for `--converge`, does not
+// evaluate constructors again.
+Plan plan_make(Arena *arena, const Options *options, bool is_repeat);
 
 #endif

@@ -83,25 +83,16 @@ Code snapshot_expression(const Snapshot *snapshot, ValueType type, Value value) 
     return code;
 }
 
-uint32_t snapshot_place_last(const Snapshot *snapshot, Space space) {
-    Module *const module = snapshot->module;
-    const uint32_t id = module_entity_count(module, space) - 1;
-    if (module->order[space].count != 0) {
-        VECTOR_PUSH(module->arena, module->order[space], id);
-    }
-    return id;
-}
-
 FunctionId snapshot_add_function(const Snapshot *snapshot, TypeId type, CodeWriter *body) {
     Module *const module = snapshot->module;
     const Function function = {.type = type, .body = snapshot_finish_code(snapshot, body)};
     VECTOR_PUSH(module->arena, module->functions, function);
-    return snapshot_place_last(snapshot, SPACE_FUNCTION);
+    return module->functions.count - 1;
 }
 
 DataId snapshot_add_data(const Snapshot *snapshot, DataSegment segment) {
     VECTOR_PUSH(snapshot->module->arena, snapshot->module->data, segment);
-    return snapshot_place_last(snapshot, SPACE_DATA);
+    return snapshot->module->data.count - 1;
 }
 
 static FunctionId finish_start_part(Snapshot *snapshot) {

@@ -53,9 +53,6 @@ static inline void encode_indexed(CodeWriter *writer, Opcode opcode, uint32_t in
 Code snapshot_finish_code(const Snapshot *snapshot, CodeWriter *writer);
 Code snapshot_expression(const Snapshot *snapshot, ValueType type, Value value);
 
-// Puts an entity that was just added last in the order of its space, if that has one.
-uint32_t snapshot_place_last(const Snapshot *snapshot, Space space);
-
 FunctionId snapshot_add_function(const Snapshot *snapshot, TypeId type, CodeWriter *body);
 DataId snapshot_add_data(const Snapshot *snapshot, DataSegment segment);
 

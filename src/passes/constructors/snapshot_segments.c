@@ -124,7 +124,6 @@ static void add_table_contents(const Snapshot *snapshot, TableId id) {
             VECTOR_PUSH(module->arena, module->elements,
                         (ElementSegment){
                             .mode = SEGMENT_ACTIVE, .type = type, .table = id, .offset = offset});
-            snapshot_place_last(snapshot, SPACE_ELEMENT);
         }
         const ElementItem item = element_item(snapshot, type, table->elements.items[slot]);
         VECTOR_PUSH(module->arena, VECTOR_LAST(module->elements).items, item);
