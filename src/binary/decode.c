@@ -83,6 +83,15 @@ static inline void decode_access(Reader *reader, Instruction *instruction) {
     instruction->offset = peek_byte(reader) < 0x80 ? *reader->next++ : read_unsigned(reader, 64);
 }
 
+uint32_t decode_local_count(Reader *reader) {
+    uint32_t count = 0;
+    for (uint32_t runs = read_u32(reader); runs > 0; runs--) {
+        count += read_u32(reader);
+        read_value_type(reader);
+    }
+    return count;
+}
+
 CatchClause decode_catch_clause(Reader *reader) {
     const uint8_t kind = read_byte(reader);
     if (kind > CATCH_ALL_REF) {

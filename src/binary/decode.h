@@ -8,6 +8,9 @@
 // Leaves the reader after the instruction and all its immediates.
 void decode_instruction(Reader *reader, Instruction *instruction);
 
+// Passes over the declarations at the start of a valid body, and returns how many locals they make.
+uint32_t decode_local_count(Reader *reader);
+
 // For walking the vector of a `try_table`, with `reader_at(reader, instruction->bytes)`.
 CatchClause decode_catch_clause(Reader *reader);
 

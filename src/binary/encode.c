@@ -170,6 +170,31 @@ void encode_value_type(CodeWriter *writer, ValueType type) {
     stop_writing(writer, put_value_type(writer, start_writing(writer), type));
 }
 
+static uint32_t first_reference_from(const Code *code, size_t offset) {
+    uint32_t low = 0;
+    for (uint32_t high = code->reference_count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (code->references[middle].offset < offset) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+void code_writer_copy(CodeWriter *writer, const Code *code, size_t start, size_t end) {
+    for (uint32_t i = first_reference_from(code, start);
+         i < code->reference_count && code->references[i].offset < end; i++) {
+        Reference reference = code->references[i];
+        reference.offset = (uint32_t)(reference.offset - start + writer->buffer.size);
+        VECTOR_PUSH(writer->buffer.arena, writer->references, reference);
+    }
+    buffer_append(&writer->buffer, (Bytes){code->bytes.data + start, end - start});
+    writer->accesses_first_memory |= code->accesses_first_memory;
+    writer->has_try |= code->has_try;
+}
+
 Code code_writer_finish(const CodeWriter *writer, Arena *arena) {
     const Buffer *const buffer = &writer->buffer;
     Code code = {.reference_count = writer->references.count,

@@ -38,6 +38,18 @@ void encode_instruction(CodeWriter *writer, const Instruction *instruction);
 void encode_catch_clause(CodeWriter *writer, CatchClause clause);
 void encode_value_type(CodeWriter *writer, ValueType type);
 
+// Appends the whole instructions of `code` between two offsets, with their references. The writer
+// takes on the flags of all of `code`.
+void code_writer_copy(CodeWriter *writer, const Code *code, size_t start, size_t end);
+
+// Empties the writer, and keeps its memory.
+static inline void code_writer_clear(CodeWriter *writer) {
+    writer->buffer.size = 0;
+    writer->references.count = 0;
+    writer->accesses_first_memory = false;
+    writer->has_try = false;
+}
+
 // Copies the result into `arena`.
 Code code_writer_finish(const CodeWriter *writer, Arena *arena);
 

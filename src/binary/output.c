@@ -6,7 +6,6 @@
 
 static void number_space(const Module *module, Space space, Arena *arena, Numbering *numbering) {
     const uint32_t count = module_entity_count(module, space);
-    const IndexVector order = module->order[space];
     IndexVector *const ids = &numbering->ids[space];
     VECTOR_RESERVE(arena, *ids, count + 1);
     for (uint32_t i = 0; i < module->imports.count; i++) {
@@ -17,7 +16,7 @@ static void number_space(const Module *module, Space space, Arena *arena, Number
     }
     numbering->import_counts[space] = ids->count;
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t id = i < order.count ? order.items[i] : i;
+        const uint32_t id = module_id_at(module, space, i);
         const Entity *const entity = module_entity(module, space, id);
         if (!entity->imported && !entity->removed) {
             ids->items[ids->count++] = id;

@@ -233,7 +233,7 @@ static void apply_data_segment(Instance *instance, DataId id) {
 static void for_each(Instance *instance, Space space, void (*visit)(Instance *, uint32_t id)) {
     const Module *const module = instance->module;
     for (uint32_t i = 0; i < module_entity_count(module, space); i++) {
-        const uint32_t id = module_id_in_order(module, space, i);
+        const uint32_t id = module_id_at(module, space, i);
         if (!module_entity(module, space, id)->removed) {
             visit(instance, id);
         }

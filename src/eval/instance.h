@@ -20,9 +20,4 @@ Outcome instance_initialize(Instance *instance);
 // NULL if there is none.
 const Export *module_find_export(const Module *module, Bytes name);
 
-// The id of the entity that is written in place `position`, counting removed ones.
-static inline uint32_t module_id_in_order(const Module *module, Space space, uint32_t position) {
-    return position < module->order[space].count ? module->order[space].items[position] : position;
-}
-
 #endif

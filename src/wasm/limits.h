@@ -25,4 +25,11 @@ enum {
     MAX_STACK_HEIGHT = 10000000, // Values that wait on the operand stack at one time.
 };
 
+// What engines accept. An input may be past these, but no pass takes a module there.
+enum {
+    ENGINE_MAX_BODY_SIZE = 7654321,
+    ENGINE_MAX_LOCALS = 50000,
+    ENGINE_MAX_DATA_SEGMENTS = 100000,
+};
+
 #endif

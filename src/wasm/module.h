@@ -193,6 +193,11 @@ const char *space_name(Space space);
 uint32_t module_entity_count(const Module *module, Space space);
 Entity *module_entity(const Module *module, Space space, uint32_t id);
 
+// The id at a position in the order of its space, counting imports and removed entities.
+static inline uint32_t module_id_at(const Module *module, Space space, uint32_t position) {
+    return position < module->order[space].count ? module->order[space].items[position] : position;
+}
+
 static inline bool module_allows(const Module *module, FeatureSet features) {
     return (module->allowed_features & features) == features;
 }
@@ -203,6 +208,13 @@ static inline bool function_has_body(const Function *function) {
 
 static inline const DefinedType *module_function_type(const Module *module, FunctionId function) {
     return &module->types.items[module->functions.items[function].type];
+}
+
+// The bytes that a memory starts with at least; UINT64_MAX stands for the whole address space.
+static inline uint64_t memory_least_size(const Memory *memory) {
+    return memory->limits.minimum > UINT64_MAX >> memory->page_size_log2
+               ? UINT64_MAX
+               : memory->limits.minimum << memory->page_size_log2;
 }
 
 static inline TypeList module_tag_payload(const Module *module, TagId tag) {

@@ -260,7 +260,7 @@ static void order_globals(Placement *placement, uint32_t old_count) {
     const Snapshot *const snapshot = placement->snapshot;
     Module *const module = snapshot->module;
     for (uint32_t i = 0; i < old_count; i++) {
-        const GlobalId id = module_id_in_order(module, SPACE_GLOBAL, i);
+        const GlobalId id = module_id_at(module, SPACE_GLOBAL, i);
         const GlobalInstance *const global = snapshot->instance->globals[id];
         if (!value_is_object(global->type, global->value) ||
             snapshot->homes[handle_number(global->value.low)] != id) {

@@ -1,0 +1,37 @@
+// Makes the data section smaller by not storing zeros. docs/memory-packing.md has the rules.
+#include "passes/memory/packing.h"
+
+// Passive segments come first, where the instructions that name them get short indices.
+static void order_segments(Module *module, Arena *temporary, IndexVector packed) {
+    const uint32_t count = module->data.count;
+    const BitSet placed = bit_set_make(temporary, count);
+    IndexVector order = {0};
+    VECTOR_RESERVE(module->arena, order, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const DataId id = module_id_at(module, SPACE_DATA, i);
+        if (module->data.items[id].mode == SEGMENT_PASSIVE && bit_set_add(placed, id)) {
+            order.items[order.count++] = id;
+        }
+    }
+    for (uint32_t i = 0; i < packed.count + count; i++) {
+        const DataId id =
+            i < packed.count ? packed.items[i] : module_id_at(module, SPACE_DATA, i - packed.count);
+        if (bit_set_add(placed, id)) {
+            order.items[order.count++] = id;
+        }
+    }
+    module->order[SPACE_DATA] = order;
+}
+
+static void pack_memory(const PassRun *run, Module *module) {
+    if (module->data.count != 0) {
+        const BitSet named = pack_passive_segments(run, module);
+        order_segments(module, &run->worker->temporary, pack_active_segments(run, module, named));
+    }
+}
+
+const Pass memory_packing_pass = {
+    .name = "memory-packing",
+    .summary = "Split data segments around their zeros, and drop data that nothing reads",
+    .run_module = pack_memory,
+};

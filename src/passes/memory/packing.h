@@ -1,0 +1,44 @@
+// What the parts of memory packing share.
+#ifndef PASSES_MEMORY_PACKING_H
+#define PASSES_MEMORY_PACKING_H
+
+#include "binary/encode.h"
+#include "passes/pass.h"
+#include "support/bits.h"
+
+// From `start` up to `end`: addresses, or offsets in a segment.
+typedef struct Span {
+    uint64_t start;
+    uint64_t end;
+} Span;
+
+typedef VECTOR(Span) Spans;
+
+// Appends the stretches of `bytes` that lie between runs of `gap` or more zeros, where the first
+// byte is at `base`. Each starts and ends with a byte that is not zero. `gap` is at least 4.
+void find_islands(Arena *arena, Bytes bytes, uint64_t base, size_t gap, Spans *islands);
+
+// Coverage tools find these in the file by name, so they stay whole.
+static inline bool segment_is_for_tools(const DataSegment *segment) {
+    return bytes_start_with(segment->entity.name, "__llvm");
+}
+
+// How many segments the engines' limit leaves room for.
+uint32_t data_segment_room(const Module *module);
+
+// Writes `i32.const` or `i64.const`.
+static inline void encode_integer(CodeWriter *writer, ValueType type, uint64_t value) {
+    encode_instruction(
+        writer,
+        &(Instruction){.opcode = type == TYPE_I64 ? OP_I64_CONST : OP_I32_CONST, .bits = value});
+}
+
+// Splits and removes passive segments, and rewrites the instructions on segments. Returns the
+// active segments that code still names.
+BitSet pack_passive_segments(const PassRun *run, Module *module);
+
+// Returns the segments that now hold the packed contents. They must be applied before the other
+// active ones.
+IndexVector pack_active_segments(const PassRun *run, Module *module, BitSet named);
+
+#endif
