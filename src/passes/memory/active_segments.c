@@ -180,7 +180,7 @@ static void write_pieces(Module *module, Arena *temporary, const Layout *layout,
             extent++;
         }
         DataId id = extent->source;
-        if (!module->data.items[id].entity.removed) {
+        if (module->data.items[id].mode == SEGMENT_ACTIVE) {
             id = module->data.count;
             VECTOR_PUSH(module->arena, module->data, (DataSegment){0});
         }
@@ -196,8 +196,8 @@ static void write_pieces(Module *module, Arena *temporary, const Layout *layout,
     }
 }
 
-// A segment that code names leaves a passive one behind, which takes bulk memory and a place under
-// the limit.
+// A segment that code names may leave a passive one behind, which takes bulk memory and a place
+// under the limit.
 static BitSet find_pinned(const Module *module, Arena *temporary, BitSet named, uint32_t *room) {
     const BitSet pinned = bit_set_make(temporary, module->data.count);
     for (DataId id = 0; id < module->data.count; id++) {
