@@ -50,9 +50,6 @@ add_wasm_opt_c_library(wasm_opt_c)
 
 add_executable(wasm-opt-c ${program_sources})
 target_include_directories(wasm-opt-c PRIVATE src)
-if(NOT EXISTS "${PROJECT_SOURCE_DIR}/src/passes/pipeline.c")
-  set_target_properties(wasm-opt-c PROPERTIES EXCLUDE_FROM_ALL ON) # It cannot link without.
-endif()
 
 # The program gets a copy of the library to itself, so that tests and other clients link plain
 # machine code: quickly, and with any compiler.

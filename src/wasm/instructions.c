@@ -43,6 +43,7 @@ enum {
 const InstructionInfo instruction_table[OPCODE_COUNT] = {
     [OP_PARAMETER] = {.text = "parameter", .result = DERIVED},
     [OP_PROJECTION] = {.text = "projection", .result = DERIVED, INDEX(LENGTH)},
+    [OP_FORWARD] = {.text = "forward", .result = DERIVED},
 #include "wasm/instructions.def"
 };
 

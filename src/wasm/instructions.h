@@ -13,6 +13,7 @@ typedef enum Opcode {
     // These exist only in the IR, and have no encoding.
     OP_PARAMETER,  // A parameter of a block.
     OP_PROJECTION, // Result number `index` of the operand.
+    OP_FORWARD,    // A value that has been replaced.
     OPCODE_COUNT,
 } Opcode;
 

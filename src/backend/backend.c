@@ -1,0 +1,91 @@
+#include "backend/backend.h"
+
+#include "backend/lowering.h"
+#include "support/bits.h"
+#include "wasm/subtyping.h"
+
+// The limits of the JavaScript API.
+enum { MOST_LOCALS = 50000, LARGEST_BODY = 7654321 };
+
+static void add_handler_type(Module *module, IndexVector *added, TypeList results) {
+    const TypeList none = {NULL, 0};
+    if (results.count > 1 && module_find_signature(module, none, results) == NO_INDEX) {
+        VECTOR_PUSH(module->arena, *added, module_intern_signature(module, none, results));
+    }
+}
+
+IndexVector backend_add_handler_types(Module *module) {
+    IndexVector added = {0};
+    for (TagId tag = 0; module_allows(module, FEATURE_MULTIVALUE) && tag < module->tags.count;
+         tag++) {
+        if (module->tags.items[tag].entity.removed) {
+            continue;
+        }
+        const TypeList payload = module_tag_payload(module, tag);
+        ValueType *const types = ARENA_ARRAY(module->arena, ValueType, payload.count + 1);
+        for (uint32_t i = 0; i < payload.count; i++) {
+            types[i] = payload.items[i];
+        }
+        types[payload.count] = caught_exception_type(module);
+        add_handler_type(module, &added, payload);
+        add_handler_type(module, &added, (TypeList){types, payload.count + 1});
+    }
+    return added;
+}
+
+void backend_remove_unused_handler_types(Module *module, IndexVector types) {
+    if (types.count == 0) {
+        return;
+    }
+    const BitSet used = bit_set_make(module->arena, module->types.count);
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        const Function *const function = &module->functions.items[id];
+        for (uint32_t i = 0; function_has_body(function) && i < function->body.reference_count;
+             i++) {
+            if (function->body.references[i].space == SPACE_TYPE) {
+                bit_set_add(used, function->body.references[i].id);
+            }
+        }
+    }
+    for (uint32_t i = 0; i < types.count; i++) {
+        module->types.items[types.items[i]].entity.removed = !bit_set_has(used, types.items[i]);
+    }
+}
+
+BlockType stacked_block_type(const Lowering *lowering, BlockId block) {
+    const Graph *const graph = lowering->graph;
+    const Placement *const placement = &lowering->placements[block];
+    const uint32_t count = placement->stacked_count;
+    const ValueId *const parameters = graph_block(graph, block)->parameters.items;
+    if (count <= 1) {
+        return count == 0 ? TYPE_NONE
+                          : graph_node(graph, parameters[placement->first_stacked])->type;
+    }
+    ValueType *const types = ARENA_ARRAY(lowering->arena, ValueType, count);
+    for (uint32_t i = 0; i < count; i++) {
+        types[i] = graph_node(graph, parameters[i])->type;
+    }
+    const TypeId type =
+        module_find_signature(graph->module, (TypeList){NULL, 0}, (TypeList){types, count});
+    return type == NO_INDEX ? NO_INDEX : BLOCK_SIGNATURE | type;
+}
+
+bool backend_lower(Graph *graph, Arena *arena, Code *code) {
+    Lowering lowering = {.graph = graph, .arena = graph->arena};
+    lowering_prepare(&lowering);
+    lowering_structure(&lowering);
+    lowering_stackify(&lowering);
+    lowering_coalesce(&lowering, lowering_find_ranges(&lowering));
+    lowering_spell_moves(&lowering);
+    lowering_polish(&lowering);
+    lowering_colour(&lowering);
+
+    const uint32_t local_count =
+        graph_block(graph, ENTRY_BLOCK)->parameters.count + lowering.locals.count;
+    if (local_count > max_u32(MOST_LOCALS, graph->variables.count)) {
+        return false;
+    }
+    *code = lowering_emit(&lowering, arena);
+    return code->bytes.size <= LARGEST_BODY ||
+           graph->module->functions.items[graph->function].body.bytes.size > LARGEST_BODY;
+}

@@ -1,0 +1,18 @@
+// From SSA back to stack code. Every decision about blocks, the operand stack and locals is made
+// here, once: lowering.h lists the stages.
+#ifndef BACKEND_BACKEND_H
+#define BACKEND_BACKEND_H
+
+#include "ir/graph.h"
+
+// Some handlers need a block type with several results, and workers cannot add types. So lowering
+// is bracketed by these two: the first adds every type that may be needed and lists them, and the
+// second removes those that were not.
+IndexVector backend_add_handler_types(Module *module);
+void backend_remove_unused_handler_types(Module *module, IndexVector types);
+
+// Consumes a tidy graph, and puts the code in `arena`. Returns false, having made none, if the
+// function would have to grow past what engines accept.
+bool backend_lower(Graph *graph, Arena *arena, Code *code);
+
+#endif

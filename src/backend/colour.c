@@ -1,0 +1,255 @@
+// Gives each web a local. Webs of one type whose ranges do not overlap share a colour, the lowest
+// that is free; the function's parameters are the first colours. Then the colours are numbered.
+//
+// Colours are tried 64 at a time, as the bits of a word. Webs that are left after a few such rounds
+// are coloured by their first and last steps alone, which takes no search.
+#include "backend/lowering.h"
+#include "support/bits.h"
+#include "support/sort.h"
+
+enum { ROUND_SIZE = 64, ROUND_COUNT = 6, ONE_BYTE_INDICES = 128 };
+
+typedef uint64_t ColourSet;
+
+// A node of a segment tree over the steps at which ranges start. Two ranges overlap just when they
+// share such a step.
+typedef struct Occupancy {
+    ColourSet everywhere; // Taken throughout the node's steps, by a range that stops no higher.
+    ColourSet somewhere;  // Taken at some step of the node, by a range that stops here or lower.
+} Occupancy;
+
+typedef struct Colour {
+    ValueType type;
+    uint32_t accesses;
+    uint32_t local;
+} Colour;
+
+typedef struct Colourer {
+    Lowering *lowering;
+    Arena *arena;
+    IndexVector webs; // Those without a colour. A web's `local` is its colour until the end.
+    VECTOR(Colour) colours;
+    Occupancy *tree;
+    uint32_t leaf_count;
+} Colourer;
+
+static Holder *web_at(const Colourer *colourer, uint32_t index) {
+    return &colourer->lowering->holders[colourer->webs.items[index]];
+}
+
+static uint32_t add_colour(Colourer *colourer, ValueType type) {
+    const uint32_t colour = colourer->colours.count;
+    VECTOR_PUSH(colourer->arena, colourer->colours, (Colour){type, 0, colour});
+    return colour;
+}
+
+// Lists the parameters' webs, then the others that some step accesses, in that order.
+static void list_webs(Colourer *colourer) {
+    const Lowering *const lowering = colourer->lowering;
+    const BitSet accessed = bit_set_make(colourer->arena, lowering->holder_count);
+    VECTOR_RESERVE(colourer->arena, colourer->webs, lowering->held.count);
+    for (uint32_t i = 0; i < lowering->held.count; i++) {
+        const HolderId id = lowering->held.items[i];
+        if (lowering->holders[id].parent == id && lowering->holders[id].parameter != NO_INDEX) {
+            bit_set_add(accessed, id);
+            colourer->webs.items[colourer->webs.count++] = id;
+        }
+    }
+    for (uint32_t i = 0; i < lowering->steps.count; i++) {
+        const Step step = lowering->steps.items[i];
+        if (step.kind >= STEP_GET && bit_set_add(accessed, step.subject)) {
+            colourer->webs.items[colourer->webs.count++] = step.subject;
+        }
+    }
+}
+
+// Renumbers the ends of the ranges as leaves of the tree.
+static void compress_ranges(Colourer *colourer) {
+    const Lowering *const lowering = colourer->lowering;
+    Range *const ranges = lowering->ranges.items;
+    const uint32_t step_count = lowering->start_steps[lowering->layout.count];
+    uint32_t *const leaves = ARENA_ZEROS(colourer->arena, uint32_t, step_count + 1);
+    for (uint32_t i = 0; i < lowering->ranges.count; i++) {
+        leaves[ranges[i].start + 1] = 1;
+    }
+    for (uint32_t i = 0; i < step_count; i++) {
+        leaves[i + 1] += leaves[i];
+    }
+    for (uint32_t i = 0; i < lowering->ranges.count; i++) {
+        ranges[i].start = leaves[ranges[i].start];
+        ranges[i].end = leaves[ranges[i].end];
+    }
+    colourer->leaf_count = (uint32_t)1 << bit_length(leaves[step_count]);
+}
+
+static ColourSet taken_colours(const Colourer *colourer, const Range *range) {
+    const Occupancy *const tree = colourer->tree;
+    ColourSet taken = 0;
+    uint32_t low = range->start + colourer->leaf_count;
+    uint32_t high = range->end + colourer->leaf_count;
+    for (uint32_t node = low; node != 0; node /= 2) {
+        taken |= tree[node].everywhere;
+    }
+    for (; low < high; low /= 2, high /= 2) {
+        taken |= low % 2 != 0 ? tree[low++].somewhere : 0;
+        taken |= high % 2 != 0 ? tree[--high].somewhere : 0;
+    }
+    return taken;
+}
+
+// Of two overlapping ranges one holds the start of the other, so only starts need go `somewhere`.
+static void take_colour(const Colourer *colourer, const Range *range, ColourSet colour) {
+    Occupancy *const tree = colourer->tree;
+    uint32_t low = range->start + colourer->leaf_count;
+    uint32_t high = range->end + colourer->leaf_count;
+    for (uint32_t node = low; node != 0 && (tree[node].somewhere & colour) == 0; node /= 2) {
+        tree[node].somewhere |= colour;
+    }
+    for (; low < high; low /= 2, high /= 2) {
+        if (low % 2 != 0) {
+            tree[low++].everywhere |= colour;
+        }
+        if (high % 2 != 0) {
+            tree[--high].everywhere |= colour;
+        }
+    }
+}
+
+// Returns NO_INDEX if no colour of the round that starts at `first` will do.
+static uint32_t choose_colour(Colourer *colourer, const Holder *web, uint32_t first) {
+    if (web->parameter != NO_INDEX) {
+        return web->parameter - first < ROUND_SIZE ? web->parameter : NO_INDEX;
+    }
+    const Range *const ranges = colourer->lowering->ranges.items;
+    ColourSet available = low_bits(colourer->colours.count - first);
+    for (RangeId id = web->ranges; id != NO_INDEX && available != 0; id = ranges[id].next) {
+        available &= ~taken_colours(colourer, &ranges[id]);
+    }
+    for (; available != 0; available &= available - 1) {
+        const uint32_t colour = first + count_trailing_zeros(available);
+        if (colourer->colours.items[colour].type == web->type) {
+            return colour;
+        }
+    }
+    return colourer->colours.count - first < ROUND_SIZE ? add_colour(colourer, web->type)
+                                                        : NO_INDEX;
+}
+
+static void colour_one_round(Colourer *colourer, uint32_t first) {
+    const Range *const ranges = colourer->lowering->ranges.items;
+    memset(colourer->tree, 0, 2 * sizeof(Occupancy) * colourer->leaf_count);
+    uint32_t left = 0;
+    for (uint32_t i = 0; i < colourer->webs.count; i++) {
+        Holder *const web = web_at(colourer, i);
+        web->local = choose_colour(colourer, web, first);
+        if (web->local == NO_INDEX) {
+            colourer->webs.items[left++] = colourer->webs.items[i];
+            continue;
+        }
+        for (RangeId id = web->ranges; id != NO_INDEX; id = ranges[id].next) {
+            take_colour(colourer, &ranges[id], (ColourSet)1 << (web->local - first));
+        }
+    }
+    colourer->webs.count = left;
+}
+
+// A linear scan. Colours that are free wait in a list for each plain type; the rest are not reused.
+static void colour_by_extent(Colourer *colourer) {
+    const uint32_t count = colourer->webs.count;
+    const Range *const ranges = colourer->lowering->ranges.items;
+    SortKey *const starts = ARENA_ARRAY(colourer->arena, SortKey, count);
+    SortKey *const ends = ARENA_ARRAY(colourer->arena, SortKey, count);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t start = UINT32_MAX;
+        uint32_t end = 0;
+        for (RangeId id = web_at(colourer, i)->ranges; id != NO_INDEX; id = ranges[id].next) {
+            start = min_u32(start, ranges[id].start);
+            end = max_u32(end, ranges[id].end);
+        }
+        starts[i] = sort_key(start, i);
+        ends[i] = sort_key(end, i);
+    }
+    sort_keys(starts, count);
+    sort_keys(ends, count);
+
+    IndexVector spare[TYPE_V128 + 1] = {{0}};
+    for (uint32_t i = 0, ended = 0; i < count; i++) {
+        for (; sort_key_rank(ends[ended]) <= sort_key_rank(starts[i]); ended++) {
+            const Holder *const web = web_at(colourer, sort_key_id(ends[ended]));
+            if (web->type <= TYPE_V128 && web->parameter == NO_INDEX) {
+                VECTOR_PUSH(colourer->arena, spare[web->type], web->local);
+            }
+        }
+        Holder *const web = web_at(colourer, sort_key_id(starts[i]));
+        if (web->parameter != NO_INDEX) {
+            web->local = web->parameter;
+        } else if (web->type <= TYPE_V128 && spare[web->type].count != 0) {
+            web->local = VECTOR_POP(spare[web->type]);
+        } else {
+            web->local = add_colour(colourer, web->type);
+        }
+    }
+}
+
+// Numbers some colours, those of one type together so that they are declared together.
+static void number_by_type(const Colourer *colourer, SortKey *keys, uint32_t count,
+                           uint32_t parameter_count) {
+    Lowering *const lowering = colourer->lowering;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t colour = sort_key_id(keys[i]);
+        keys[i] = sort_key(colourer->colours.items[colour].type, colour);
+    }
+    sort_keys(keys, count);
+    for (uint32_t i = 0; i < count; i++) {
+        Colour *const colour = &colourer->colours.items[sort_key_id(keys[i])];
+        colour->local = parameter_count + lowering->locals.count;
+        VECTOR_PUSH(lowering->arena, lowering->locals, colour->type);
+    }
+}
+
+// The colours that are accessed most get the indices that take one byte.
+static void number_colours(Colourer *colourer, uint32_t parameter_count) {
+    const Lowering *const lowering = colourer->lowering;
+    const uint32_t count = colourer->colours.count - parameter_count;
+    const uint32_t short_count =
+        min_u32(count, ONE_BYTE_INDICES - min_u32(parameter_count, ONE_BYTE_INDICES));
+    for (uint32_t i = 0; short_count < count && i < lowering->steps.count; i++) {
+        const Step step = lowering->steps.items[i];
+        if (step.kind >= STEP_GET) {
+            colourer->colours.items[lowering->holders[step.subject].local].accesses++;
+        }
+    }
+    SortKey *const keys = ARENA_ARRAY(colourer->arena, SortKey, count);
+    for (uint32_t i = 0; i < count; i++) {
+        keys[i] =
+            sort_key(~colourer->colours.items[parameter_count + i].accesses, parameter_count + i);
+    }
+    sort_keys(keys, count);
+    number_by_type(colourer, keys, short_count, parameter_count);
+    number_by_type(colourer, keys + short_count, count - short_count, parameter_count);
+}
+
+void lowering_colour(Lowering *lowering) {
+    const Graph *const graph = lowering->graph;
+    const ArenaMark mark = arena_mark(graph->temporary);
+    Colourer colourer = {.lowering = lowering, .arena = graph->temporary};
+    const ValueVector parameters = graph_block(graph, ENTRY_BLOCK)->parameters;
+    for (uint32_t i = 0; i < parameters.count; i++) {
+        add_colour(&colourer, graph_node(graph, parameters.items[i])->type);
+    }
+    list_webs(&colourer);
+    compress_ranges(&colourer);
+    colourer.tree = ARENA_ARRAY(colourer.arena, Occupancy, 2 * (size_t)colourer.leaf_count);
+    for (uint32_t round = 0; round < ROUND_COUNT && colourer.webs.count != 0; round++) {
+        colour_one_round(&colourer, round * ROUND_SIZE);
+    }
+    colour_by_extent(&colourer);
+    number_colours(&colourer, parameters.count);
+    for (uint32_t i = 0; i < lowering->held.count; i++) {
+        Holder *const holder = &lowering->holders[lowering->held.items[i]];
+        if (holder->local != NO_INDEX) {
+            holder->local = colourer.colours.items[holder->local].local;
+        }
+    }
+    arena_release(graph->temporary, mark);
+}

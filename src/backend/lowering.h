@@ -1,0 +1,197 @@
+// The state that the stages of the back end share. In order, they are:
+//
+//   prepare.c    decides which block parameters travel on the operand stack
+//   structure.c  lays the blocks out as a list of steps, inside nested constructs
+//   stackify.c   reorders the steps so that values meet their uses on the stack, and adds a
+//                `local.set` and `local.get` for those that do not
+//   liveness.c   finds where in that list each such value is live
+//   coalesce.c   joins block parameters and their arguments into webs, which share a local
+//   moves.c      spells out the copies that are left on edges, and the branches
+//   polish.c     shortens neighbouring steps
+//   colour.c     gives each web a local
+//   emit.c       encodes
+#ifndef BACKEND_LOWERING_H
+#define BACKEND_LOWERING_H
+
+#include "ir/graph.h"
+
+typedef uint32_t ConstructId;
+
+// What needs a local: a value, or a variable, numbered after the values. Once they are coalesced,
+// one member of each web stands for it.
+typedef uint32_t HolderId;
+
+enum { FUNCTION_CONSTRUCT = 0 };
+
+typedef struct Construct {
+    // `block`, `loop`, `if`, `try` or `try_table`; or `br_table`, for the place around one where
+    // blocks go if its edges turn out to need copies.
+    Opcode opcode;
+    BlockType type;
+    BlockId block;    // Whose terminator it is; for a loop, the header.
+    bool is_inverted; // An `if` whose first arm runs on zero.
+    bool is_targeted;
+    union {
+        uint32_t back_edges_left; // While structuring.
+        uint32_t open_step;       // While stackifying.
+        uint32_t depth;           // While emitting.
+    };
+} Construct;
+
+typedef enum StepKind {
+    // The subject is a block.
+    STEP_START,
+    STEP_RESUME, // What follows, up to the next start, runs straight after the block's terminator.
+    STEP_JUMP,   // Takes one of its edges, by a `br` or by falling through.
+    STEP_BRANCH, // Its terminator: a `br_if` along one edge, a `br_table` or a `br_on_*`.
+
+    // The subject is a construct.
+    STEP_OPEN,
+    STEP_ELSE,
+    STEP_CATCH,
+    STEP_END,
+    STEP_BR,    // This and the next replace jumps and conditional branches, from moves.c on.
+    STEP_BR_IF, // With `is_inverted`.
+
+    STEP_NODE,   // The subject is a value.
+    STEP_OPCODE, // The subject is an Opcode that has no immediates.
+
+    // The subject is a holder.
+    STEP_GET,
+    STEP_SET,
+    STEP_TEE,
+} StepKind;
+
+typedef struct Step {
+    uint8_t kind;
+    uint8_t edge; // Of a jump or a `br_if`.
+    bool falls_through;
+    bool is_inverted;
+    uint32_t subject;
+} Step;
+
+typedef VECTOR(Step) StepVector;
+
+// A copy made just before a terminator, on behalf of edges that it dominates.
+typedef struct Preload {
+    HolderId destination;
+    ValueId source;
+    struct Preload *next;
+} Preload;
+
+// What the back end knows of a block.
+typedef struct Placement {
+    // These parameters arrive on the operand stack, and the others in locals.
+    uint32_t first_stacked;
+    uint32_t stacked_count;
+
+    ConstructId label;        // What a forward branch to it names.
+    ConstructId loop;         // What a backward branch to it names.
+    ConstructId scope;        // The `try` that it ends in.
+    ConstructId *edge_labels; // For its `br_table`.
+    bool has_room[2];         // Whether copies on an edge need no construct of their own.
+    uint32_t rank;            // In the layout.
+    uint32_t body_end;        // The rank after the body of its `try`.
+    uint32_t terminator_step;
+    Preload *preloads;
+} Placement;
+
+// The steps from `start` up to `end`, in which a holder is live. See backend/ranges.h.
+typedef uint32_t RangeId;
+
+typedef struct Range {
+    uint32_t start;
+    uint32_t end;
+    RangeId next; // Of the same holder, in no order.
+    RangeId children[2];
+} Range;
+
+typedef struct Holder {
+    ValueType type;  // TYPE_NONE if it needs no local.
+    HolderId parent; // Towards the one that stands for its web.
+    RangeId ranges;
+    RangeId tree; // The same ranges, once they have been searched.
+    uint32_t range_count;
+    uint32_t parameter; // The function parameter whose local it must have, or NO_INDEX.
+    uint32_t local;
+    bool is_made_nullable; // Its type was not, so each read is followed by `ref.as_non_null`.
+} Holder;
+
+typedef struct Lowering {
+    Graph *graph;
+    Arena *arena;
+    Placement *placements; // By block.
+    BlockVector layout;
+    VECTOR(Construct) constructs;
+    StepVector steps;
+
+    uint32_t *start_steps; // By rank, and one more for the end.
+    Holder *holders;
+    uint32_t holder_count;
+    IndexVector held; // The holders that need a local, in the order in which they are written.
+    VECTOR(Range) ranges;
+
+    VECTOR(ValueType) locals; // After the parameters.
+} Lowering;
+
+typedef struct LiveWalk LiveWalk;
+
+void lowering_prepare(Lowering *lowering);
+void lowering_structure(Lowering *lowering);
+void lowering_stackify(Lowering *lowering);
+LiveWalk *lowering_find_ranges(Lowering *lowering);
+void lowering_coalesce(Lowering *lowering, LiveWalk *walk);
+void lowering_spell_moves(Lowering *lowering);
+void lowering_polish(Lowering *lowering);
+void lowering_colour(Lowering *lowering);
+Code lowering_emit(Lowering *lowering, Arena *arena);
+
+static inline ConstructId lowering_add_construct(Lowering *lowering, Opcode opcode, BlockId block) {
+    VECTOR_PUSH(lowering->arena, lowering->constructs,
+                (Construct){.opcode = opcode, .block = block});
+    return lowering->constructs.count - 1;
+}
+
+static inline Construct *lowering_construct(const Lowering *lowering, ConstructId construct) {
+    return &lowering->constructs.items[construct];
+}
+
+static inline const Edge *step_edge(const Lowering *lowering, Step step) {
+    return &graph_block(lowering->graph, step.subject)->edges[step.edge];
+}
+
+// The construct that a branch along the edge names.
+static inline ConstructId edge_label(const Lowering *lowering, const Edge *edge) {
+    const Graph *const graph = lowering->graph;
+    const Placement *const target = &lowering->placements[edge->to];
+    return graph_block(graph, edge->to)->position <= graph_block(graph, edge->from)->position
+               ? target->loop
+               : target->label;
+}
+
+static inline bool parameter_is_stacked(const Placement *placement, uint32_t index) {
+    return index - placement->first_stacked < placement->stacked_count;
+}
+
+static inline bool has_parameters_in_locals(const Lowering *lowering, BlockId block) {
+    return graph_block(lowering->graph, block)->parameters.count >
+           lowering->placements[block].stacked_count;
+}
+
+static inline HolderId holder_of_variable(const Lowering *lowering, VariableId variable) {
+    return lowering->graph->nodes.count + variable;
+}
+
+// The holder that stands for the web of this one.
+static inline HolderId holder_web(const Lowering *lowering, HolderId holder) {
+    Holder *const holders = lowering->holders;
+    while (holders[holder].parent != holder) {
+        holder = holders[holder].parent = holders[holders[holder].parent].parent;
+    }
+    return holder;
+}
+
+// The block type that yields what the block takes on the stack; NO_INDEX if the module has none.
+BlockType stacked_block_type(const Lowering *lowering, BlockId block);
+
+#endif

@@ -1,0 +1,126 @@
+// Shortens neighbouring steps, now that it is known which copies and locals there are.
+#include "backend/lowering.h"
+
+typedef struct Polisher {
+    const Lowering *lowering;
+    Step *steps; // Rewritten in place.
+    uint32_t count;
+    uint32_t *reads; // By web.
+} Polisher;
+
+static bool last_is(const Polisher *polisher, StepKind kind, uint32_t subject) {
+    return polisher->count != 0 && polisher->steps[polisher->count - 1].kind == kind &&
+           polisher->steps[polisher->count - 1].subject == subject;
+}
+
+static void append(Polisher *polisher, StepKind kind, uint32_t subject) {
+    polisher->steps[polisher->count++] = (Step){.kind = (uint8_t)kind, .subject = subject};
+}
+
+// Whether the step leaves the construct, or the function, taking nothing from the stack.
+static bool discards_stack(const Lowering *lowering, Step step) {
+    if (step.kind == STEP_BR) {
+        const Construct *const label = lowering_construct(lowering, step.subject);
+        return step.subject == FUNCTION_CONSTRUCT
+                   ? lowering->placements[EXIT_BLOCK].stacked_count == 0
+                   : label->opcode == OP_LOOP || label->type == TYPE_NONE;
+    }
+    return step.kind == STEP_NODE &&
+           graph_node(lowering->graph, step.subject)->opcode == OP_UNREACHABLE;
+}
+
+// Returns whether the step is still needed.
+static bool polish_step(Polisher *polisher, Step step) {
+    switch (step.kind) {
+    case STEP_GET: // set x; get x  =>  tee x, or nothing if that was the only read
+        if (!last_is(polisher, STEP_SET, step.subject)) {
+            return true;
+        }
+        polisher->count--;
+        if (--polisher->reads[step.subject] != 0) {
+            append(polisher, STEP_TEE, step.subject);
+        }
+        return false;
+    case STEP_ELSE: // if else  =>  eqz; if
+        if (last_is(polisher, STEP_OPEN, step.subject)) {
+            lowering_construct(polisher->lowering, step.subject)->is_inverted ^= true;
+            return false;
+        }
+        return true;
+    case STEP_END: // else end  =>  end
+        polisher->count -= last_is(polisher, STEP_ELSE, step.subject);
+        if (last_is(polisher, STEP_OPEN, step.subject) && // if end  =>  drop
+            lowering_construct(polisher->lowering, step.subject)->opcode == OP_IF) {
+            polisher->count--;
+            append(polisher, STEP_OPCODE, OP_DROP);
+            return false;
+        }
+        return true;
+    default: // drop; unreachable  =>  unreachable
+        while (last_is(polisher, STEP_OPCODE, OP_DROP) &&
+               discards_stack(polisher->lowering, step)) {
+            polisher->count--;
+        }
+        return true;
+    }
+}
+
+// Validation lets a local that cannot be null be read only inside the construct where it was
+// written. A web that breaks this rule gets a nullable local.
+static void relax_non_nullable_webs(const Lowering *lowering) {
+    Arena *const arena = lowering->graph->temporary;
+    bool *const is_written = ARENA_ZEROS(arena, bool, lowering->holder_count);
+    IndexVector written = {0}; // NO_INDEX marks the start of an arm.
+    for (uint32_t i = 0; i < lowering->steps.count; i++) {
+        const Step step = lowering->steps.items[i];
+        if (step.kind >= STEP_ELSE && step.kind <= STEP_END) {
+            for (HolderId web; (web = VECTOR_POP(written)) != NO_INDEX;) {
+                is_written[web] = false;
+            }
+        }
+        if (step.kind >= STEP_OPEN && step.kind < STEP_END) {
+            VECTOR_PUSH(arena, written, NO_INDEX);
+        }
+        if (step.kind < STEP_GET || is_written[step.subject]) {
+            continue;
+        }
+        Holder *const web = &lowering->holders[step.subject];
+        if (type_is_defaultable(web->type) || web->parameter != NO_INDEX) {
+            continue;
+        }
+        if (step.kind == STEP_GET) {
+            web->type |= TYPE_NULLABLE;
+            web->is_made_nullable = true;
+        } else {
+            is_written[step.subject] = true;
+            VECTOR_PUSH(arena, written, step.subject);
+        }
+    }
+}
+
+void lowering_polish(Lowering *lowering) {
+    Arena *const arena = lowering->graph->temporary;
+    const ArenaMark mark = arena_mark(arena);
+    const StepVector steps = lowering->steps;
+    Polisher polisher = {lowering, steps.items, 0,
+                         ARENA_ZEROS(arena, uint32_t, lowering->holder_count)};
+    for (uint32_t i = 0; i < steps.count; i++) {
+        if (steps.items[i].kind == STEP_GET) {
+            polisher.reads[steps.items[i].subject]++;
+        }
+    }
+    for (uint32_t i = 0; i < steps.count; i++) {
+        const Step step = steps.items[i];
+        if (polish_step(&polisher, step)) {
+            steps.items[polisher.count++] = step;
+        }
+    }
+    // A `return` at the very end can fall through.
+    polisher.count -= last_is(&polisher, STEP_BR, FUNCTION_CONSTRUCT) &&
+                      lowering->placements[EXIT_BLOCK].stacked_count > 1;
+    lowering->steps.count = polisher.count;
+    if ((lowering->graph->module->used_features & FEATURE_GC) != 0) {
+        relax_non_nullable_webs(lowering);
+    }
+    arena_release(arena, mark);
+}

@@ -1,0 +1,14 @@
+// How the comparison operators relate to one another.
+#ifndef IR_COMPARISONS_H
+#define IR_COMPARISONS_H
+
+#include "wasm/instructions.h"
+
+// The comparison with the opposite result, or OP_NOP if there is none. `!(a < b)` is not `a >= b`
+// for floats, since NaN fails both.
+Opcode opcode_negated(Opcode opcode);
+
+// The operator that gives the same result from swapped operands, or OP_NOP if there is none.
+Opcode opcode_mirrored(Opcode opcode);
+
+#endif

@@ -1,0 +1,152 @@
+#include "ir/flow.h"
+
+// In the graph's order a reachable block comes after one of its predecessors, so one walk finds
+// all.
+static uint32_t keep_reachable_blocks(Graph *graph) {
+    for (uint32_t i = 0; i < graph->order.count; i++) {
+        graph_block(graph, graph->order.items[i])->incoming_count = 0;
+    }
+    uint32_t kept = 0;
+    uint32_t edge_count = 0;
+    for (uint32_t i = 0; i < graph->order.count; i++) {
+        const BlockId id = graph->order.items[i];
+        Block *const block = graph_block(graph, id);
+        if (block->incoming_count == 0 && id != ENTRY_BLOCK) {
+            block->position = NO_INDEX;
+            continue;
+        }
+        block->position = kept;
+        graph->order.items[kept++] = id;
+        edge_count += block->edge_count;
+        for (uint32_t e = 0; e < block->edge_count; e++) {
+            graph_block(graph, block->edges[e].to)->incoming_count++;
+        }
+    }
+    graph->order.count = kept;
+    return edge_count;
+}
+
+// NOLINTBEGIN(bugprone-sizeof-expression): an array of pointers
+static void list_incoming_edges(Graph *graph, uint32_t edge_count) {
+    Edge **room = ARENA_ARRAY(graph->arena, Edge *, edge_count);
+    for (uint32_t i = 0; i < graph->order.count; i++) {
+        Block *const block = graph_block(graph, graph->order.items[i]);
+        block->incoming = room;
+        room += block->incoming_count;
+        block->incoming_count = 0;
+    }
+    for (uint32_t i = 0; i < graph->order.count; i++) {
+        const Block *const block = graph_block(graph, graph->order.items[i]);
+        for (uint32_t e = 0; e < block->edge_count; e++) {
+            Block *const target = graph_block(graph, block->edges[e].to);
+            target->incoming[target->incoming_count++] = &block->edges[e];
+        }
+    }
+}
+// NOLINTEND(bugprone-sizeof-expression)
+
+// Shortcuts depend only on depth, so two blocks of one depth climb in step.
+BlockId flow_common_dominator(const Graph *graph, BlockId a, BlockId b) {
+    const Block *const blocks = graph->blocks.items;
+    if (blocks[a].depth < blocks[b].depth) {
+        const BlockId deeper = b;
+        b = a;
+        a = deeper;
+    }
+    const uint32_t depth = blocks[b].depth;
+    while (blocks[a].depth > depth) {
+        a = blocks[blocks[a].shortcut].depth >= depth ? blocks[a].shortcut : blocks[a].dominator;
+    }
+    while (a != b) {
+        const bool may_leap = blocks[a].shortcut != blocks[b].shortcut;
+        a = may_leap ? blocks[a].shortcut : blocks[a].dominator;
+        b = may_leap ? blocks[b].shortcut : blocks[b].dominator;
+    }
+    return a;
+}
+
+// The lengths of the shortcuts follow the skew-binary numbers (Myers, 1983).
+static void attach_to_tree(Block *blocks, BlockId id, BlockId dominator) {
+    const Block *const parent = &blocks[dominator];
+    const Block *const above = &blocks[parent->shortcut];
+    const bool doubles =
+        parent->depth - above->depth == above->depth - blocks[above->shortcut].depth;
+    blocks[id].dominator = dominator;
+    blocks[id].shortcut = doubles ? above->shortcut : dominator;
+    blocks[id].depth = parent->depth + 1;
+}
+
+static uint32_t last_source_position(const Block *blocks, BlockId id) {
+    return blocks[blocks[id].incoming[blocks[id].incoming_count - 1]->from].position;
+}
+
+// The graph is reducible, so back edges tell nothing about dominators.
+static void find_dominators_and_loops(Graph *graph) {
+    Block *const blocks = graph->blocks.items;
+    Block *const entry = &blocks[ENTRY_BLOCK];
+    entry->dominator = entry->loop = NO_BLOCK;
+    entry->shortcut = ENTRY_BLOCK;
+    entry->depth = 0;
+    entry->tree_size = 1;
+
+    BlockVector open_loops = {0};
+    for (uint32_t position = 1; position < graph->order.count; position++) {
+        const BlockId id = graph->order.items[position];
+        Block *const block = &blocks[id];
+        BlockId dominator = block->incoming[0]->from;
+        for (uint32_t i = 1; i < block->incoming_count; i++) {
+            const BlockId source = block->incoming[i]->from;
+            if (blocks[source].position < position) {
+                dominator = flow_common_dominator(graph, dominator, source);
+            }
+        }
+        attach_to_tree(blocks, id, dominator);
+        block->tree_size = 1;
+        if (block->kind == BLOCK_LANDING && block->scope != blocks[dominator].scope) {
+            graph->scopes.items[block->scope].owner = dominator;
+        }
+
+        while (open_loops.count != 0 &&
+               last_source_position(blocks, VECTOR_LAST(open_loops)) < position) {
+            open_loops.count--;
+        }
+        if (last_source_position(blocks, id) >= position) {
+            VECTOR_PUSH(graph->temporary, open_loops, id);
+        }
+        block->loop = open_loops.count != 0 ? VECTOR_LAST(open_loops) : NO_BLOCK;
+    }
+}
+
+static void rank_tree(Graph *graph) {
+    Block *const blocks = graph->blocks.items;
+    const BlockVector order = graph->order;
+    for (uint32_t i = order.count; i-- > 1;) {
+        const Block *const block = &blocks[order.items[i]];
+        blocks[block->dominator].tree_size += block->tree_size;
+    }
+    uint32_t *const next_rank = ARENA_ARRAY(graph->temporary, uint32_t, order.count);
+    graph->preorder = ARENA_ARRAY(graph->arena, BlockId, order.count);
+    graph->preorder[0] = ENTRY_BLOCK;
+    blocks[ENTRY_BLOCK].tree_rank = 0;
+    next_rank[0] = 1;
+    for (uint32_t i = 1; i < order.count; i++) {
+        Block *const block = &blocks[order.items[i]];
+        uint32_t *const rank = &next_rank[blocks[block->dominator].position];
+        block->tree_rank = *rank;
+        *rank += block->tree_size;
+        next_rank[i] = block->tree_rank + 1;
+        graph->preorder[block->tree_rank] = order.items[i];
+    }
+}
+
+void flow_analyze(Graph *graph) {
+    if (!graph->flow_is_stale) {
+        return;
+    }
+    const ArenaMark mark = arena_mark(graph->temporary);
+    list_incoming_edges(graph, keep_reachable_blocks(graph));
+    find_dominators_and_loops(graph);
+    rank_tree(graph);
+    graph->flow_is_stale = false;
+    arena_release(graph->temporary, mark);
+}

@@ -1,0 +1,214 @@
+// Local changes of shape. Blocks are visited from the last to the first for their branches, so that
+// an inner `if` is a `select` by the time the outer one is looked at, and then joined in order.
+#include "ir/edit.h"
+#include "ir/effects.h"
+#include "ir/flow.h"
+#include "passes/function/control/control.h"
+
+// A `select` computes both arms, so they must be short.
+enum { MOST_SPECULATED_NODES = 2 };
+
+static bool edges_are_equal(const Graph *graph, const Edge *a, const Edge *b) {
+    return a->to == b->to &&
+           memcmp(a->arguments, b->arguments, edge_argument_count(graph, a) * sizeof(ValueId)) == 0;
+}
+
+// Tables
+
+// Drops the last cases where the default serves, and edges that repeat another or are left unused.
+static bool compact_table(Graph *graph, Block *block, uint32_t *edge_to_block) {
+    Node *const table = graph_node(graph, block->terminator);
+    const ArenaMark mark = arena_mark(graph->temporary);
+    uint32_t *const renumbered = ARENA_ARRAY(graph->temporary, uint32_t, block->edge_count);
+    uint32_t kept = 0;
+    for (uint32_t e = 0; e < block->edge_count; e++) {
+        uint32_t *const known = &edge_to_block[block->edges[e].to];
+        if (*known >= kept || !edges_are_equal(graph, &block->edges[*known], &block->edges[e])) {
+            *known = kept;
+            block->edges[kept++] = block->edges[e];
+        }
+        renumbered[e] = *known;
+    }
+    const uint32_t old_size = table->index + block->edge_count;
+    for (uint32_t i = 0; i < table->index; i++) {
+        table->cases[i] = renumbered[table->cases[i]];
+    }
+    while (table->index > 1 && table->cases[table->index - 2] == table->cases[table->index - 1]) {
+        table->index--;
+    }
+    graph->flow_is_stale |= kept != block->edge_count;
+    block->edge_count = kept;
+    arena_release(graph->temporary, mark);
+    return table->index + kept != old_size;
+}
+
+static void branch_on(Graph *graph, BlockId id, ValueId condition, Edge if_true, Edge if_false) {
+    Edge *const edges =
+        graph_terminate(graph, id, (Instruction){.opcode = OP_BR_IF}, &condition, 1, 2);
+    edges[0] = if_true;
+    edges[1] = if_false;
+}
+
+// With two targets, a table that singles out one case, or its whole range, is a comparison.
+static bool table_to_comparison(Graph *graph, BlockId id) {
+    const Block block = *graph_block(graph, id);
+    const Node table = *graph_node(graph, block.terminator);
+    const uint32_t length = table.index - 1;
+    const uint32_t otherwise = table.cases[length];
+    uint32_t matches = 0;
+    for (uint32_t i = 0; i < length; i++) {
+        matches += table.cases[i] != otherwise;
+    }
+    if (matches != 1 && matches != length) {
+        return false;
+    }
+    ValueId condition = table.operands[0];
+    if (length > 1) {
+        const ValueId operands[] = {condition,
+                                    graph_number(graph, TYPE_I32, length - (matches == 1))};
+        const Instruction test = {.opcode = matches == 1 ? OP_I32_NE : OP_I32_GE_U};
+        condition = graph_append(graph, id, test, TYPE_I32, operands, 2);
+    }
+    branch_on(graph, id, condition, block.edges[otherwise], block.edges[!otherwise]);
+    return true;
+}
+
+static bool simplify_table(Graph *graph, BlockId id, uint32_t *edge_to_block) {
+    Block *const block = graph_block(graph, id);
+    const bool changed = compact_table(graph, block, edge_to_block);
+    if (block->edge_count == 1) {
+        graph_terminate_with_jump(graph, id, block->edges[0]);
+        return true;
+    }
+    return (block->edge_count == 2 && table_to_comparison(graph, id)) || changed;
+}
+
+// Selects
+
+// Whether the edge leads to a block that only computes a few values, safely, and jumps on.
+static bool leads_to_speculable_arm(const Graph *graph, const Edge *edge) {
+    const Block *const arm = graph_block(graph, edge->to);
+    if (arm->kind != BLOCK_PLAIN || arm->incoming_count != 1 || arm->parameters.count != 0 ||
+        arm->nodes.count > MOST_SPECULATED_NODES ||
+        graph_node(graph, arm->terminator)->opcode != OP_BR) {
+        return false;
+    }
+    for (uint32_t i = 0; i < arm->nodes.count; i++) {
+        const Node *const node = graph_node(graph, arm->nodes.items[i]);
+        if ((node_effects(graph, node) & ~(Effects)READS_GLOBAL) != 0 ||
+            (node_traits(node) & TRAPS) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// A diamond or a triangle whose sides differ in at most one argument.
+static bool branch_to_select(Graph *graph, BlockId id) {
+    const Edge *const edges = graph_block(graph, id)->edges;
+    const Edge *sides[2];
+    for (uint32_t e = 0; e < 2; e++) {
+        sides[e] = leads_to_speculable_arm(graph, &edges[e])
+                       ? graph_block(graph, edges[e].to)->edges
+                       : &edges[e];
+    }
+    if (sides[0]->to != sides[1]->to) {
+        return false;
+    }
+    const ValueVector parameters = graph_block(graph, sides[0]->to)->parameters;
+    uint32_t differing = NO_INDEX;
+    for (uint32_t i = 0; i < parameters.count; i++) {
+        if (sides[0]->arguments[i] != sides[1]->arguments[i]) {
+            if (differing != NO_INDEX) {
+                return false;
+            }
+            differing = i;
+        }
+    }
+    for (uint32_t e = 0; e < 2; e++) {
+        if (sides[e] != &edges[e]) {
+            graph_move_nodes(graph, edges[e].to, id);
+        }
+    }
+    if (differing != NO_INDEX) {
+        const ValueId operands[] = {sides[0]->arguments[differing], sides[1]->arguments[differing],
+                                    graph_terminator(graph, id)->operands[0]};
+        const ValueType type = graph_node(graph, parameters.items[differing])->type;
+        sides[0]->arguments[differing] =
+            graph_append(graph, id, (Instruction){.opcode = OP_SELECT}, type, operands, 3);
+    }
+    graph_terminate_with_jump(graph, id, *sides[0]);
+    return true;
+}
+
+// Traps
+
+static bool only_traps(const Graph *graph, BlockId id) {
+    const Block *const block = graph_block(graph, id);
+    return block->nodes.count == 0 &&
+           graph_node(graph, block->terminator)->opcode == OP_UNREACHABLE;
+}
+
+// If traps never happen, neither does a branch to one.
+static bool avoid_trap(Graph *graph, BlockId id) {
+    const Edge *const edges = graph_block(graph, id)->edges;
+    for (uint32_t e = 0; e < 2; e++) {
+        if (only_traps(graph, edges[e].to)) {
+            graph_terminate_with_jump(graph, id, edges[!e]);
+            return true;
+        }
+    }
+    return false;
+}
+
+// Chains
+
+// Takes in the target of the block's jump, if nothing else leads there.
+static bool absorb_successor(Graph *graph, BlockId id) {
+    Block *const block = graph_block(graph, id);
+    if (graph_node(graph, block->terminator)->opcode != OP_BR) {
+        return false;
+    }
+    const Edge jump = block->edges[0];
+    Block *const next = graph_block(graph, jump.to);
+    if (next->kind != BLOCK_PLAIN || next->incoming_count != 1 || next->scope != block->scope) {
+        return false;
+    }
+    for (uint32_t i = 0; i < next->parameters.count; i++) {
+        graph_forward(graph, next->parameters.items[i], jump.arguments[i]);
+    }
+    graph_move_nodes(graph, jump.to, id);
+    block->terminator = next->terminator;
+    block->edges = next->edges;
+    block->edge_count = next->edge_count;
+    graph_node(graph, block->terminator)->block = id;
+    for (uint32_t e = 0; e < block->edge_count; e++) {
+        block->edges[e].from = id;
+    }
+    next->position = NO_INDEX;
+    graph->flow_is_stale = true;
+    return true;
+}
+
+bool simplify_branches(const PassRun *run, Graph *graph) {
+    uint32_t *const edge_to_block = ARENA_ONES(graph->temporary, uint32_t, graph->blocks.count);
+    bool changed = false;
+    for (uint32_t i = graph->order.count; i-- > 0;) {
+        const BlockId id = graph->order.items[i];
+        const Opcode opcode = graph_terminator(graph, id)->opcode;
+        if (opcode == OP_BR_TABLE && pass_may_rewrite(run)) {
+            changed |= simplify_table(graph, id, edge_to_block);
+        } else if (opcode == OP_BR_IF && pass_may_rewrite(run)) {
+            changed |= branch_to_select(graph, id) ||
+                       (run->options->traps_never_happen && avoid_trap(graph, id));
+        }
+    }
+    flow_analyze(graph);
+    for (uint32_t i = 0; i < graph->order.count; i++) {
+        const BlockId id = graph->order.items[i];
+        while (graph_block(graph, id)->position != NO_INDEX && absorb_successor(graph, id)) {
+            changed = true;
+        }
+    }
+    return changed;
+}

@@ -1,0 +1,34 @@
+// Rewrites for a user that needs only some bits of a value.
+#ifndef PASSES_FUNCTION_REWRITE_DEMAND_H
+#define PASSES_FUNCTION_REWRITE_DEMAND_H
+
+#include "passes/function/rewrite/rewriter.h"
+
+// The operand of `value`, if that agrees with it on the `needed` bits and so lets it go. Otherwise
+// the value itself.
+ValueId strip_unneeded(const Rewriter *rewriter, ValueId value, uint64_t needed);
+
+// If `value` is a load with no other user, of exactly the bits in `mask`, makes it extend them to
+// `type` as asked. It reads the same bytes, so it traps as before.
+bool reload_extended(Rewriter *rewriter, ValueId value, ValueType type, uint64_t mask,
+                     bool is_signed);
+
+// The load or the store of an integer type that touches `size` bytes.
+Opcode integer_load(ValueType type, uint32_t size, bool is_signed);
+Opcode integer_store(ValueType type, uint32_t size);
+
+static inline bool is_integer_load(const Node *node) {
+    return node->opcode >= OP_I32_LOAD && node->opcode <= OP_I64_LOAD32_U &&
+           (node->type == TYPE_I32 || node->type == TYPE_I64);
+}
+
+static inline uint32_t access_size(const Node *node) {
+    return instruction_table[node->opcode].extent;
+}
+
+static inline bool is_signed_load(const Node *node) {
+    return node->opcode == integer_load(node->type, access_size(node), true) &&
+           node->opcode != integer_load(node->type, access_size(node), false);
+}
+
+#endif

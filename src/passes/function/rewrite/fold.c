@@ -1,0 +1,260 @@
+#include "passes/function/rewrite/fold.h"
+
+#include "binary/decode.h"
+#include "support/bits.h"
+#include "wasm/numeric.h"
+#include "wasm/subtyping.h"
+
+static bool read_numbers(const Graph *graph, const ValueId *operands, uint32_t count,
+                         Number *numbers) {
+    for (uint32_t i = 0; i < count; i++) {
+        const Node *const operand = graph_node(graph, operands[i]);
+        if (!node_is_constant(operand)) {
+            return false;
+        }
+        numbers[i] = operand->opcode == OP_V128_CONST ? number_from_bytes(operand->bytes)
+                                                      : (Number){operand->bits, 0};
+    }
+    return true;
+}
+
+// An operator that traps on these operands stays, to trap. The engine picks the result of a relaxed
+// one.
+static ValueId fold_operator(Graph *graph, const Node *node, const ValueId *operands,
+                             uint32_t result, ValueType type) {
+    Number numbers[4];
+    Number results[2];
+    if (node->operand_count > COUNT_OF(numbers) ||
+        !read_numbers(graph, operands, node->operand_count, numbers) ||
+        instruction_table[node->opcode].features == FEATURE_RELAXED_SIMD) {
+        return NO_VALUE;
+    }
+    const Instruction instruction = node_instruction(node);
+    if (numeric_evaluate(&instruction, numbers, results) != NUMERIC_OK) {
+        return NO_VALUE;
+    }
+    if (type != TYPE_V128) {
+        return graph_number(graph, type, results[result].low);
+    }
+    uint8_t bytes[16];
+    number_to_bytes(results[result], bytes);
+    return graph_constant(graph, (Instruction){.opcode = OP_V128_CONST, .bytes = bytes});
+}
+
+static ValueId fold_global(Graph *graph, GlobalId id) {
+    const Global *const global = &graph->module->globals.items[id];
+    if (global->is_mutable || global->entity.imported) {
+        return NO_VALUE;
+    }
+    Reader reader = reader_make(global->initializer.bytes, graph->arena->failure);
+    Instruction first;
+    decode_instruction(&reader, &first);
+    const bool is_alone = reader_remaining(&reader) == 1;
+    const bool is_constant = instruction_table[first.opcode].result != TYPE_DERIVED ||
+                             first.opcode == OP_REF_NULL || first.opcode == OP_REF_FUNC;
+    return is_alone && is_constant ? graph_constant(graph, first) : NO_VALUE;
+}
+
+typedef enum Verdict { VERDICT_NO, VERDICT_YES, VERDICT_UNKNOWN } Verdict;
+
+static bool is_allocation(const Node *node) {
+    return (node_traits(node) & ALLOCATES) != 0;
+}
+
+static bool is_null(const Node *node) {
+    return type_is_nullable(node->type) && heap_is_empty(type_heap(node->type));
+}
+
+static Verdict test_null(const Node *reference) {
+    if (!type_is_nullable(reference->type)) {
+        return VERDICT_NO;
+    }
+    return is_null(reference) ? VERDICT_YES : VERDICT_UNKNOWN;
+}
+
+// Each type has one supertype, so two types share an object only if one is below the other. A new
+// object has exactly its type.
+static Verdict test_type(const Graph *graph, const Node *reference, ValueType type) {
+    const Module *const module = graph->module;
+    if (type_is_subtype(module, reference->type, type)) {
+        return VERDICT_YES;
+    }
+    const HeapType known = type_heap(reference->type);
+    const HeapType asked = type_heap(type);
+    const bool shares_null = type_is_nullable(reference->type) && type_is_nullable(type);
+    const bool shares_objects =
+        !heap_is_empty(known) && !heap_is_empty(asked) &&
+        (heap_is_subtype(module, known, asked) ||
+         (heap_is_subtype(module, asked, known) && !is_allocation(reference)));
+    return shares_null || shares_objects ? VERDICT_UNKNOWN : VERDICT_NO;
+}
+
+static const Node *i31_operand(const Graph *graph, const Node *reference) {
+    if (reference->opcode != OP_REF_I31) {
+        return NULL;
+    }
+    const Node *const number = graph_node(graph, reference->operands[0]);
+    return node_is_constant(number) ? number : NULL;
+}
+
+// One allocation in a loop yields many objects, but one value never stands for two of them.
+static Verdict test_identity(const Graph *graph, ValueId left, ValueId right) {
+    const Node *const a = graph_node(graph, left);
+    const Node *const b = graph_node(graph, right);
+    if (left == right) {
+        return VERDICT_YES;
+    }
+    if (is_null(a) || is_null(b)) {
+        return test_null(is_null(a) ? b : a);
+    }
+    if (i31_operand(graph, a) != NULL && i31_operand(graph, b) != NULL) {
+        return ((i31_operand(graph, a)->bits ^ i31_operand(graph, b)->bits) & low_bits(31)) == 0;
+    }
+    return (is_allocation(a) && is_allocation(b)) || (test_type(graph, a, b->type) == VERDICT_NO)
+               ? VERDICT_NO
+               : VERDICT_UNKNOWN;
+}
+
+static ValueId from_verdict(Graph *graph, Verdict verdict) {
+    return verdict == VERDICT_UNKNOWN ? NO_VALUE : graph_number(graph, TYPE_I32, verdict);
+}
+
+// What a read gives for a stored value. A packed field is truncated on write and extended on read.
+static ValueId read_back(Graph *graph, ValueId stored, ValueType field, bool is_signed) {
+    if (stored == NO_VALUE) {
+        return graph_default_value(graph, type_unpacked(field));
+    }
+    if (field != TYPE_I8 && field != TYPE_I16) {
+        return stored;
+    }
+    const Node *const node = graph_node(graph, stored);
+    if (!node_is_constant(node)) {
+        return NO_VALUE;
+    }
+    const uint32_t width = field == TYPE_I8 ? 8 : 16;
+    return graph_number(graph, TYPE_I32,
+                        is_signed ? sign_extend(node->bits, width) : node->bits & low_bits(width));
+}
+
+static ValueId fold_field(Graph *graph, const Node *read, const Node *object) {
+    if (object->opcode != OP_STRUCT_NEW && object->opcode != OP_STRUCT_NEW_DEFAULT) {
+        return NO_VALUE;
+    }
+    const DefinedType *const type = &graph->module->types.items[object->index];
+    if (type->is_mutable[read->second]) {
+        return NO_VALUE;
+    }
+    return read_back(graph, object->operand_count != 0 ? object->operands[read->second] : NO_VALUE,
+                     type->fields.items[read->second], read->opcode == OP_STRUCT_GET_S);
+}
+
+static ValueId fold_length(Graph *graph, const Node *array) {
+    if (array->opcode == OP_ARRAY_NEW_FIXED) {
+        return graph_number(graph, TYPE_I32, array->operand_count);
+    }
+    return is_allocation(array) ? array->operands[array->operand_count - 1] : NO_VALUE;
+}
+
+static ValueId fold_element(Graph *graph, const Node *read, const Node *array, const Node *index) {
+    if (array->opcode != OP_ARRAY_NEW_FIXED || !node_is_constant(index) ||
+        index->bits >= array->operand_count) {
+        return NO_VALUE;
+    }
+    const DefinedType *const type = &graph->module->types.items[array->index];
+    return type->is_mutable[0] ? NO_VALUE
+                               : read_back(graph, array->operands[index->bits],
+                                           type->fields.items[0], read->opcode == OP_ARRAY_GET_S);
+}
+
+static ValueId fold_i31(Graph *graph, const Node *read, const Node *reference) {
+    const Node *const number = i31_operand(graph, reference);
+    if (number == NULL) {
+        return NO_VALUE;
+    }
+    return graph_number(graph, TYPE_I32,
+                        read->opcode == OP_I31_GET_S ? sign_extend(number->bits, 31)
+                                                     : number->bits & low_bits(31));
+}
+
+static ValueId fold_derived(Graph *graph, const Node *node, const ValueId *operands) {
+    if (node->operand_count == 0) {
+        return node->opcode == OP_GLOBAL_GET ? fold_global(graph, node->index) : NO_VALUE;
+    }
+    const Node *const first = graph_node(graph, operands[0]);
+    switch (node->opcode) {
+    case OP_SELECT: {
+        const Node *const condition = graph_node(graph, operands[2]);
+        return node_is_constant(condition) ? operands[condition->bits == 0] : NO_VALUE;
+    }
+    case OP_PROJECTION:
+        return (node_traits(first) & EFFECTS) == 0
+                   ? fold_operator(graph, first, first->operands, node->index, node->type)
+                   : NO_VALUE;
+    case OP_REF_IS_NULL:
+        return from_verdict(graph, test_null(first));
+    case OP_REF_AS_NON_NULL:
+        return test_null(first) == VERDICT_NO ? operands[0] : NO_VALUE;
+    case OP_REF_EQ:
+        return from_verdict(graph, test_identity(graph, operands[0], operands[1]));
+    case OP_REF_TEST:
+    case OP_REF_TEST_NULL:
+        return from_verdict(graph, test_type(graph, first, node->named_type));
+    case OP_REF_CAST:
+    case OP_REF_CAST_NULL:
+        return test_type(graph, first, node->named_type) == VERDICT_YES ? operands[0] : NO_VALUE;
+    case OP_I31_GET_S:
+    case OP_I31_GET_U:
+        return fold_i31(graph, node, first);
+    case OP_STRUCT_GET:
+    case OP_STRUCT_GET_S:
+    case OP_STRUCT_GET_U:
+        return fold_field(graph, node, first);
+    case OP_ARRAY_GET:
+    case OP_ARRAY_GET_S:
+    case OP_ARRAY_GET_U:
+        return fold_element(graph, node, first, graph_node(graph, operands[1]));
+    case OP_ARRAY_LEN:
+        return fold_length(graph, first);
+    default:
+        return NO_VALUE;
+    }
+}
+
+ValueId fold_node(Graph *graph, const Node *node, const ValueId *operands) {
+    const InstructionInfo *const info = &instruction_table[node->opcode];
+    if (info->result == TYPE_DERIVED) {
+        return fold_derived(graph, node, operands);
+    }
+    if (info->operand_count == 0 || !node_is_constant(graph_node(graph, operands[0])) ||
+        (info->traits & (READS_STORE | WRITES_STORE)) != 0) {
+        return NO_VALUE;
+    }
+    return fold_operator(graph, node, operands, 0, node->type);
+}
+
+uint32_t fold_branch(const Graph *graph, const Node *terminator, ValueId operand) {
+    const Node *const node = graph_node(graph, operand);
+    Verdict verdict;
+    bool branches_if;
+    switch (terminator->opcode) {
+    case OP_BR_IF:
+        return node_is_constant(node) ? node->bits == 0 : NO_INDEX;
+    case OP_BR_TABLE:
+        return node_is_constant(node)
+                   ? terminator->cases[min_u32((uint32_t)node->bits, terminator->index - 1)]
+                   : NO_INDEX;
+    case OP_BR_ON_NULL:
+    case OP_BR_ON_NON_NULL:
+        verdict = test_null(node);
+        branches_if = terminator->opcode == OP_BR_ON_NULL;
+        break;
+    case OP_BR_ON_CAST:
+    case OP_BR_ON_CAST_FAIL:
+        verdict = test_type(graph, node, node_instruction(terminator).cast.target);
+        branches_if = terminator->opcode == OP_BR_ON_CAST;
+        break;
+    default:
+        return NO_INDEX;
+    }
+    return verdict == VERDICT_UNKNOWN ? NO_INDEX : (verdict == VERDICT_YES) != branches_if;
+}

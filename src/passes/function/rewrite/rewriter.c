@@ -1,0 +1,325 @@
+#include "ir/comparisons.h"
+#include "ir/edit.h"
+#include "ir/effects.h"
+#include "ir/flow.h"
+#include "passes/function/rewrite/fold.h"
+#include "passes/function/rewrite/match.h"
+
+enum { NODES_PER_RULE = 16 };
+
+// Makes room for what one rule may add.
+static void reserve(Rewriter *rewriter) {
+    Graph *const graph = rewriter->graph;
+    graph_reserve_nodes(graph, NODES_PER_RULE);
+    const uint32_t known = rewriter->facts.count;
+    if (known < graph->nodes.count + NODES_PER_RULE) {
+        const uint32_t more = graph->nodes.count + 4 * NODES_PER_RULE - known;
+        VECTOR_RESERVE(graph->temporary, rewriter->facts, more);
+        memset(rewriter->facts.items + known, 0, more * sizeof(Facts));
+        rewriter->facts.count += more;
+    }
+}
+
+// Value numbering
+
+static bool are_same(const Node *a, const Node *b) {
+    if (a->opcode != b->opcode || a->index != b->index || a->bits != b->bits ||
+        a->type != b->type) {
+        return false;
+    }
+    for (uint32_t i = 0; i < a->operand_count; i++) {
+        if (a->operands[i] != b->operands[i]) {
+            return (node_traits(a) & COMMUTES) != 0 && a->operands[0] == b->operands[1] &&
+                   a->operands[1] == b->operands[0];
+        }
+    }
+    return true;
+}
+
+// An equal value that dominates this one, or else this one, which is then remembered. A node that
+// may trap can be equal too: had it trapped, the walk would not be here.
+static ValueId number_value(Rewriter *rewriter, ValueId value) {
+    const Graph *const graph = rewriter->graph;
+    const Node *const node = graph_node(graph, value);
+    if (node->operand_count == 0 || (node_effects(graph, node) & ~(Effects)TRAPS) != 0) {
+        return value;
+    }
+    uint64_t operands = 0;
+    for (uint32_t i = 0; i < node->operand_count; i++) {
+        operands += hash_mix(node->opcode, (uint64_t)node->operands[i] << 16);
+    }
+    HashProbe probe =
+        hash_table_probe(&rewriter->numbers, hash_mix(operands + node->index, node->bits));
+    for (ValueId known; hash_probe_next(&probe, &known);) {
+        if (are_same(graph_node(graph, known), node)) {
+            if (flow_dominates(graph, graph_node(graph, known)->block, rewriter->block)) {
+                return known;
+            }
+            hash_probe_replace(&probe, value);
+            return value;
+        }
+    }
+    hash_probe_insert(&probe, value);
+    return value;
+}
+
+// Building
+
+static void release_operands(const Rewriter *rewriter, const Node *node) {
+    for (uint32_t i = 0; i < node->operand_count; i++) {
+        rewriter->graph->use_counts.items[node->operands[i]]--;
+    }
+}
+
+static void hold_operands(const Rewriter *rewriter, const Node *node) {
+    for (uint32_t i = 0; i < node->operand_count; i++) {
+        rewriter->graph->use_counts.items[node->operands[i]]++;
+    }
+}
+
+static void list(Rewriter *rewriter, ValueId value) {
+    const Node *const node = node_of(rewriter, value);
+    if (node->type == TYPE_I32 || node->type == TYPE_I64) {
+        rewriter->facts.items[value].zeros = derive_zeros(rewriter, node);
+    }
+    VECTOR_PUSH(rewriter->graph->temporary, rewriter->listed, value);
+}
+
+ValueId build(Rewriter *rewriter, Opcode opcode, ValueId a, ValueId b) {
+    Graph *const graph = rewriter->graph;
+    const ValueId operands[] = {a, b};
+    const ValueId value =
+        graph_add_node(graph, rewriter->block, (Instruction){.opcode = opcode},
+                       instruction_table[opcode].result, operands, b == NO_VALUE ? 1 : 2);
+    ValueId result = fold_node(graph, graph_node(graph, value), operands);
+    if (result == NO_VALUE) {
+        result = number_value(rewriter, value);
+    }
+    if (result == value) {
+        hold_operands(rewriter, graph_node(graph, value));
+        list(rewriter, value);
+    }
+    return result;
+}
+
+ValueId become(Rewriter *rewriter, ValueId root, Opcode opcode, ValueId a, ValueId b) {
+    Node *const node = node_of(rewriter, root);
+    const ValueId operands[] = {a, b};
+    const uint16_t count = b == NO_VALUE ? 1 : 2;
+    release_operands(rewriter, node);
+    *node = (Node){.opcode = (uint16_t)opcode,
+                   .operand_count = count,
+                   .operands = ARENA_COPY(rewriter->graph->arena, ValueId, operands, count),
+                   .type = node->type,
+                   .block = node->block};
+    hold_operands(rewriter, node);
+    return root;
+}
+
+ValueId replace_operand(Rewriter *rewriter, ValueId root, uint32_t index, ValueId operand) {
+    ValueId *const slot = &node_of(rewriter, root)->operands[index];
+    rewriter->graph->use_counts.items[*slot]--;
+    rewriter->graph->use_counts.items[operand]++;
+    *slot = operand;
+    return root;
+}
+
+// Nodes
+
+// c op x  =>  x op' c
+static bool move_constant_right(const Rewriter *rewriter, Node *node) {
+    if (node->operand_count != 2 || !node_is_constant(node_of(rewriter, node->operands[0])) ||
+        node_is_constant(node_of(rewriter, node->operands[1])) ||
+        opcode_mirrored(node->opcode) == OP_NOP) {
+        return false;
+    }
+    node_mirror(node);
+    return true;
+}
+
+static ValueId apply_rules(Rewriter *rewriter, ValueId root) {
+    Node *const node = node_of(rewriter, root);
+    if (move_constant_right(rewriter, node)) {
+        return root;
+    }
+    const Opcode opcode = narrow_form(node->opcode);
+    if (opcode >= OP_I32_LOAD && opcode <= OP_I64_STORE32) {
+        return rewrite_access(rewriter, root);
+    }
+    if (opcode >= OP_I32_EQZ && opcode <= OP_I32_GE_U) {
+        return rewrite_comparison(rewriter, root);
+    }
+    if (opcode >= OP_I32_ADD && opcode <= OP_I32_REM_U) {
+        return rewrite_arithmetic(rewriter, root);
+    }
+    if (opcode >= OP_I32_AND && opcode <= OP_I32_ROTR) {
+        return rewrite_bitwise(rewriter, root);
+    }
+    if (opcode >= OP_F32_ABS && opcode <= OP_F64_COPYSIGN) {
+        return rewrite_float(rewriter, root);
+    }
+    if (opcode >= OP_I32_WRAP_I64 && opcode <= OP_I64_EXTEND32_S) {
+        return rewrite_conversion(rewriter, root);
+    }
+    return opcode == OP_SELECT ? rewrite_select(rewriter, root) : rewrite_reference(rewriter, root);
+}
+
+// One step for a node: the result is as a rule's.
+static ValueId improve(Rewriter *rewriter, ValueId value) {
+    const Node *const node = node_of(rewriter, value);
+    const ValueId folded = fold_node(rewriter->graph, node, node->operands);
+    if (folded != NO_VALUE || rewriter->only_folds) {
+        return folded;
+    }
+    const ValueId rewritten = apply_rules(rewriter, value);
+    if (rewritten != NO_VALUE) {
+        return rewritten;
+    }
+    const ValueId equal = number_value(rewriter, value);
+    return equal != value ? equal : NO_VALUE;
+}
+
+// Counts a rewrite that is already made: rules look before they know that they fit.
+static void note_rewrite(Rewriter *rewriter) {
+    rewriter->changed = true;
+    pass_may_rewrite(rewriter->run);
+}
+
+static bool is_past_limit(const Rewriter *rewriter) {
+    return rewriter->run->rewrites_left != NULL && *rewriter->run->rewrites_left == 0;
+}
+
+static void visit_node(Rewriter *rewriter, ValueId value) {
+    Graph *const graph = rewriter->graph;
+    graph_resolve_operands(graph, graph_node(graph, value));
+    for (;;) {
+        reserve(rewriter);
+        const ValueId result = is_past_limit(rewriter) ? NO_VALUE : improve(rewriter, value);
+        if (result == NO_VALUE) {
+            break;
+        }
+        note_rewrite(rewriter);
+        if (result != value) {
+            release_operands(rewriter, graph_node(graph, value));
+            graph_forward(graph, value, result);
+            return;
+        }
+    }
+    const Node *const node = graph_node(graph, value);
+    if ((node->type == TYPE_I32 || node->type == TYPE_I64) && !rewriter->only_folds &&
+        (~derive_zeros(rewriter, node) & all_ones(node->type)) == 0 &&
+        node_is_removable(graph, node) && pass_may_rewrite(rewriter->run)) {
+        rewriter->changed = true;
+        graph_forward(graph, value, number(rewriter, node->type, 0));
+        return;
+    }
+    list(rewriter, value);
+}
+
+// Blocks
+
+static bool is_live_edge(const Rewriter *rewriter, const Edge *edge) {
+    return edge->to != NO_BLOCK && rewriter->is_reached[edge->from];
+}
+
+// Outside a loop header, every edge has been seen.
+static void visit_parameter(Rewriter *rewriter, const Block *block, uint32_t index) {
+    Graph *const graph = rewriter->graph;
+    const ValueId parameter = block->parameters.items[index];
+    ValueId only = NO_VALUE;
+    uint32_t distinct = 0;
+    uint64_t ones = 0;
+    for (uint32_t i = 0; i < block->incoming_count; i++) {
+        if (is_live_edge(rewriter, block->incoming[i])) {
+            const ValueId argument = graph_resolve(graph, block->incoming[i]->arguments[index]);
+            distinct += argument != only;
+            only = argument;
+            ones |= possible_ones(rewriter, argument);
+        }
+    }
+    rewriter->facts.items[parameter].zeros = ~ones;
+    if (distinct == 1) {
+        graph_forward(graph, parameter, only);
+        rewriter->changed = true;
+    }
+}
+
+static void learn_from_branch(const Rewriter *rewriter, const Block *block) {
+    const Graph *const graph = rewriter->graph;
+    const Block *const source = graph_block(graph, block->incoming[0]->from);
+    const Node *const branch = graph_node(graph, source->terminator);
+    if (branch->opcode == OP_BR_IF) {
+        Facts *const facts = &rewriter->facts.items[branch->operands[0]];
+        facts->tested_in = rewriter->block;
+        facts->is_nonzero = source->edges[0].to == rewriter->block;
+    }
+}
+
+static void visit_terminator(Rewriter *rewriter) {
+    Graph *const graph = rewriter->graph;
+    const ValueId terminator = graph_block(graph, rewriter->block)->terminator;
+    reserve(rewriter);
+    const Node *const node = graph_node(graph, terminator);
+    graph_resolve_operands(graph, node);
+    if (node->operand_count == 0 || is_past_limit(rewriter)) {
+        return;
+    }
+    if (node->opcode == OP_BR_IF && !rewriter->only_folds) {
+        bool is_negated = false;
+        const ValueId condition = simplify_condition(rewriter, node->operands[0], &is_negated);
+        if (condition != node->operands[0]) {
+            replace_operand(rewriter, terminator, 0, condition);
+            note_rewrite(rewriter);
+        }
+        if (is_negated) {
+            graph_swap_edges(graph, rewriter->block);
+        }
+    }
+    const uint32_t taken = fold_branch(graph, node, node->operands[0]);
+    if (taken != NO_INDEX && graph_decide_branch(graph, rewriter->block, taken)) {
+        note_rewrite(rewriter);
+    }
+}
+
+static void visit_block(Rewriter *rewriter) {
+    Graph *const graph = rewriter->graph;
+    Block *const block = graph_block(graph, rewriter->block);
+    reserve(rewriter);
+    if (block->kind == BLOCK_PLAIN && !flow_is_loop_header(graph, rewriter->block)) {
+        for (uint32_t i = 0; i < block->parameters.count; i++) {
+            if (graph_node(graph, block->parameters.items[i])->opcode == OP_PARAMETER) {
+                visit_parameter(rewriter, block, i);
+            }
+        }
+    }
+    if (block->incoming_count == 1) {
+        learn_from_branch(rewriter, block);
+    }
+    rewriter->listed.count = 0;
+    for (uint32_t i = 0; i < block->nodes.count; i++) {
+        visit_node(rewriter, block->nodes.items[i]);
+    }
+    visit_terminator(rewriter);
+    graph_set_nodes(graph, rewriter->block, rewriter->listed);
+    for (uint32_t e = 0; e < block->edge_count; e++) {
+        rewriter->is_reached[block->edges[e].to] = true;
+    }
+}
+
+bool rewrite_graph(const PassRun *run, Graph *graph, bool only_folds) {
+    Rewriter rewriter = {
+        .run = run,
+        .graph = graph,
+        .only_folds = only_folds,
+        .numbers = hash_table_make(graph->temporary, graph->nodes.count / 8),
+        .is_reached = ARENA_ZEROS(graph->temporary, bool, graph->blocks.count),
+    };
+    rewriter.is_reached[ENTRY_BLOCK] = true;
+    for (uint32_t rank = 0; rank < graph->order.count; rank++) {
+        rewriter.block = graph->preorder[rank];
+        if (rewriter.is_reached[rewriter.block]) {
+            visit_block(&rewriter);
+        }
+    }
+    return rewriter.changed;
+}

@@ -1,0 +1,63 @@
+// One walk down the dominator tree that folds each node, applies the peephole rules to it until
+// none fits, and replaces it by an equal one that dominates it. It decides branches as it goes, and
+// ignores the edges that it finds dead.
+//
+// Every rule shrinks the code or moves it toward one canonical form, so rewriting ends. In that
+// form constants are on the right, and a constant takes its shorter encoding where there is a
+// choice.
+#ifndef PASSES_FUNCTION_REWRITE_REWRITER_H
+#define PASSES_FUNCTION_REWRITE_REWRITER_H
+
+#include "ir/graph.h"
+#include "passes/pass.h"
+
+// What the walk knows of a value.
+typedef struct Facts {
+    uint64_t zeros;    // Bits of an integer that are never set.
+    BlockId tested_in; // Below this block a branch has tested it; the entry if none has.
+    bool is_nonzero;   // What that branch found.
+} Facts;
+
+typedef struct Rewriter {
+    const PassRun *run;
+    Graph *graph;
+    bool only_folds;
+    bool changed;
+    BlockId block;
+    ValueVector listed; // The nodes of that block so far.
+    HashTable numbers;  // Values, by their instruction and operands.
+    VECTOR(Facts) facts;
+    bool *is_reached; // By block.
+} Rewriter;
+
+// Returns whether anything changed.
+bool rewrite_graph(const PassRun *run, Graph *graph, bool only_folds);
+
+// A rule returns NO_VALUE if it does not fit, the root if it has changed that in place, and
+// otherwise the root's replacement. Pointers to nodes stay valid during one rule.
+ValueId rewrite_arithmetic(Rewriter *rewriter, ValueId root);
+ValueId rewrite_bitwise(Rewriter *rewriter, ValueId root);
+ValueId rewrite_comparison(Rewriter *rewriter, ValueId root);
+ValueId rewrite_conversion(Rewriter *rewriter, ValueId root);
+ValueId rewrite_access(Rewriter *rewriter, ValueId root);
+ValueId rewrite_select(Rewriter *rewriter, ValueId root);
+ValueId rewrite_float(Rewriter *rewriter, ValueId root);
+ValueId rewrite_reference(Rewriter *rewriter, ValueId root);
+
+// For a use that only asks whether the value is zero: a cheaper value with the same answer or, if
+// this flips `*is_negated`, the opposite one.
+ValueId simplify_condition(Rewriter *rewriter, ValueId condition, bool *is_negated);
+
+// The bits of an integer node that are never set, from what is known of its operands.
+uint64_t derive_zeros(const Rewriter *rewriter, const Node *node);
+
+// Puts a pure operator before the root, unless it folds or exists already. `b` may be NO_VALUE.
+ValueId build(Rewriter *rewriter, Opcode opcode, ValueId a, ValueId b);
+
+// Changes the root into another such operator with the same result, and returns it.
+ValueId become(Rewriter *rewriter, ValueId root, Opcode opcode, ValueId a, ValueId b);
+
+// Changes one operand and returns the root.
+ValueId replace_operand(Rewriter *rewriter, ValueId root, uint32_t index, ValueId operand);
+
+#endif

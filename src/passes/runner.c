@@ -1,0 +1,247 @@
+#include "passes/runner.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <time.h>
+
+#include "backend/backend.h"
+#include "binary/binary.h"
+#include "ir/dump.h"
+#include "ir/lift.h"
+#include "ir/tidy.h"
+#include "ir/verify.h"
+
+// What one stage has cost one worker. The stages are the passes of the plan, then these two.
+typedef struct Cost {
+    double seconds;
+    size_t arena_bytes; // The most that the worker's scratch arenas held after it.
+} Cost;
+
+enum { STAGE_LIFT, STAGE_LOWER, EXTRA_STAGES };
+
+typedef struct Runner {
+    Module *module;
+    const Plan *plan;
+    const DebugOptions *debug;
+    Buffer *printed;
+    Buffer *log;
+    Cost *costs; // By worker, then by stage; NULL unless timing.
+    uint64_t passes_left;
+    uint64_t rewrites_left;
+    uint32_t first; // The group of function passes that is running.
+    uint32_t end;
+} Runner;
+
+// Timing
+
+static double start_clock(const Runner *runner) {
+    struct timespec now = {0};
+    if (runner->costs != NULL) {
+        timespec_get(&now, TIME_UTC);
+    }
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static Cost *cost_of(const Runner *runner, uint32_t worker, uint32_t stage) {
+    return &runner->costs[(size_t)worker * (runner->plan->count + EXTRA_STAGES) + stage];
+}
+
+static void charge(const Runner *runner, const Worker *worker, uint32_t stage, double start) {
+    if (runner->costs != NULL) {
+        Cost *const cost = cost_of(runner, worker->index, stage);
+        const size_t bytes = worker->scratch.reserved + worker->temporary.reserved;
+        cost->seconds += start_clock(runner) - start;
+        cost->arena_bytes = bytes > cost->arena_bytes ? bytes : cost->arena_bytes;
+    }
+}
+
+static void report_costs(const Runner *runner) {
+    static const char *const extra_names[] = {"(lift)", "(back end)"};
+    const Plan *const plan = runner->plan;
+    buffer_printf(runner->log, "%-36s %12s %12s\n", "pass", "milliseconds", "arena KiB");
+    for (uint32_t stage = 0; stage < plan->count + EXTRA_STAGES; stage++) {
+        Cost total = {0};
+        for (uint32_t i = 0; i < context_worker_count(runner->module->context); i++) {
+            total.seconds += cost_of(runner, i, stage)->seconds;
+            total.arena_bytes += cost_of(runner, i, stage)->arena_bytes;
+        }
+        buffer_printf(runner->log, "%-36s %12.3f %12zu\n",
+                      stage < plan->count ? plan->items[stage].pass->name
+                                          : extra_names[stage - plan->count],
+                      total.seconds * 1e3, total.arena_bytes / 1024);
+    }
+}
+
+// Bisection and dumps
+
+// Names the last run that `--pass-limit` permits, since that is the one under suspicion.
+static bool may_run(Runner *runner, const Pass *pass, FunctionId function) {
+    if (runner->debug->pass_limit == NO_LIMIT) {
+        return true;
+    }
+    if (runner->passes_left == 0) {
+        return false;
+    }
+    if (--runner->passes_left == 0) {
+        buffer_printf(runner->log, "note: the last pass within the limit is %s", pass->name);
+        if (function != NO_INDEX) {
+            buffer_printf(runner->log, ", on function %" PRIu32, function);
+        }
+        buffer_append_byte(runner->log, '\n');
+    }
+    return true;
+}
+
+static bool wants_dump(const Runner *runner, const char *stage, FunctionId function) {
+    const DebugOptions *const debug = runner->debug;
+    if (debug->dump_after == NULL ||
+        (strcmp(debug->dump_after, "all") != 0 && strcmp(debug->dump_after, stage) != 0)) {
+        return false;
+    }
+    char index[16];
+    snprintf(index, sizeof index, "%" PRIu32, function);
+    return debug->dump_function == NULL || strcmp(debug->dump_function, index) == 0 ||
+           bytes_is(runner->module->functions.items[function].entity.name, debug->dump_function);
+}
+
+static void inspect(const Runner *runner, const Graph *graph, const char *stage) {
+    if (wants_dump(runner, stage, graph->function)) {
+        const Bytes name = runner->module->functions.items[graph->function].entity.name;
+        buffer_printf(runner->log, ";; after %s: function %" PRIu32 "%s", stage, graph->function,
+                      name.size != 0 ? " " : "");
+        buffer_append_escaped(runner->log, name);
+        buffer_append_byte(runner->log, '\n');
+        graph_dump(graph, runner->log);
+    }
+    if (runner->debug->verify_each) {
+        graph_verify(graph, stage);
+    }
+}
+
+// Running
+
+static PassRun make_run(Runner *runner, const PlannedPass *planned, Worker *worker) {
+    const bool is_limited = runner->debug->rewrite_limit != NO_LIMIT;
+    return (PassRun){.options = &planned->options,
+                     .argument = planned->argument,
+                     .worker = worker,
+                     .printed = planned->pass->run_module != NULL ? runner->printed : NULL,
+                     .rewrites_left = is_limited ? &runner->rewrites_left : NULL};
+}
+
+// Whether a pass has run since the last change, which was made by the stage before `settled`.
+static bool has_seen(const Runner *runner, uint32_t stage, uint32_t settled) {
+    for (uint32_t earlier = settled; earlier < stage; earlier++) {
+        if (runner->plan->items[earlier].pass == runner->plan->items[stage].pass) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void run_function_passes(Runner *runner, Worker *worker, Graph *graph) {
+    uint32_t settled = runner->first;
+    for (uint32_t stage = runner->first; stage < runner->end; stage++) {
+        const PlannedPass *const planned = &runner->plan->items[stage];
+        if ((planned->only_if_changed && has_seen(runner, stage, settled)) ||
+            !may_run(runner, planned->pass, graph->function)) {
+            continue;
+        }
+        const double start = start_clock(runner);
+        const PassRun run = make_run(runner, planned, worker);
+        const ArenaMark mark = arena_mark(&worker->temporary);
+        const bool changed = planned->pass->run_function(&run, graph);
+        arena_release(&worker->temporary, mark);
+        if (changed) {
+            graph_tidy(graph);
+            settled = stage + 1;
+        }
+        charge(runner, worker, stage, start);
+        inspect(runner, graph, planned->pass->name);
+    }
+}
+
+static void optimize_function(void *state, Worker *worker, FunctionId function) {
+    Runner *const runner = state;
+    if (function < runner->debug->first_function || function > runner->debug->last_function) {
+        return;
+    }
+    const PassOptions *const options = &runner->plan->items[runner->end - 1].options;
+    double start = start_clock(runner);
+    Graph *const graph = graph_lift(runner->module, function, worker,
+                                    options->traps_never_happen || options->ignore_implicit_traps);
+    charge(runner, worker, runner->plan->count + STAGE_LIFT, start);
+    inspect(runner, graph, "lift");
+
+    run_function_passes(runner, worker, graph);
+
+    start = start_clock(runner);
+    Code code;
+    if (backend_lower(graph, &worker->lasting, &code)) {
+        module_replace_body(runner->module, function, code);
+    }
+    charge(runner, worker, runner->plan->count + STAGE_LOWER, start);
+}
+
+static void run_function_group(Runner *runner) {
+    const IndexVector handler_types = backend_add_handler_types(runner->module);
+    module_for_each_body(runner->module, optimize_function, runner);
+    backend_remove_unused_handler_types(runner->module, handler_types);
+}
+
+static void dump_function(void *state, Worker *worker, FunctionId function) {
+    const Runner *const runner = state;
+    const char *const stage = runner->plan->items[runner->first].pass->name;
+    if (wants_dump(runner, stage, function)) {
+        inspect(runner, graph_lift(runner->module, function, worker, false), stage);
+    }
+}
+
+static void run_module_pass(Runner *runner) {
+    const PlannedPass *const planned = &runner->plan->items[runner->first];
+    if (!may_run(runner, planned->pass, NO_INDEX)) {
+        return;
+    }
+    Worker *const worker = context_main_worker(runner->module->context);
+    const double start = start_clock(runner);
+    const PassRun run = make_run(runner, planned, worker);
+    const ArenaMark scratch = arena_mark(&worker->scratch);
+    const ArenaMark temporary = arena_mark(&worker->temporary);
+    planned->pass->run_module(&run, runner->module);
+    arena_release(&worker->scratch, scratch);
+    arena_release(&worker->temporary, temporary);
+    charge(runner, worker, runner->first, start);
+    if (runner->debug->dump_after != NULL) {
+        module_for_each_body(runner->module, dump_function, runner);
+    }
+}
+
+void runner_run(Module *module, const Plan *plan, const DebugOptions *debug, Buffer *printed,
+                Buffer *log) {
+    Runner runner = {module,
+                     plan,
+                     debug,
+                     printed,
+                     log,
+                     .passes_left = debug->pass_limit,
+                     .rewrites_left = debug->rewrite_limit};
+    if (debug->time_passes) {
+        runner.costs = ARENA_ZEROS(module->arena, Cost,
+                                   (size_t)context_worker_count(module->context) *
+                                       (plan->count + EXTRA_STAGES));
+    }
+    for (; runner.first < plan->count; runner.first = runner.end) {
+        runner.end = runner.first + 1;
+        if (plan->items[runner.first].pass->run_module != NULL) {
+            run_module_pass(&runner);
+            continue;
+        }
+        while (runner.end < plan->count && plan->items[runner.end].pass->run_function != NULL) {
+            runner.end++;
+        }
+        run_function_group(&runner);
+    }
+    if (debug->time_passes) {
+        report_costs(&runner);
+    }
+}
