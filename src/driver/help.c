@@ -47,17 +47,28 @@ static void print_title(Page *page, const char *title) {
     end_line(page);
 }
 
-static void print_summary(Page *page, const char *summary) {
-    move_to(page, SUMMARY_COLUMN);
-    buffer_append(page->output, bytes_of(summary));
-    end_line(page);
+// Makes way for a word of `length`, in text that wraps to the column `margin`.
+static void start_word(Page *page, size_t margin, size_t length) {
+    const bool fits = column(page) + 1 + length <= LINE_WIDTH;
+    move_to(page, fits && column(page) >= margin ? column(page) + 1 : margin);
 }
 
-// Adds to a list of words that wraps to the column `margin`.
 static void print_word(Page *page, size_t margin, const char *prefix, const char *word) {
-    const bool fits = column(page) + 1 + strlen(prefix) + strlen(word) <= LINE_WIDTH;
-    move_to(page, fits && column(page) >= margin ? column(page) + 1 : margin);
+    start_word(page, margin, strlen(prefix) + strlen(word));
     buffer_printf(page->output, "%s%s", prefix, word);
+}
+
+static void print_summary(Page *page, const char *summary) {
+    if (column(page) >= SUMMARY_COLUMN) {
+        end_line(page);
+    }
+    while (*summary != '\0') {
+        const size_t length = strcspn(summary, " ");
+        start_word(page, SUMMARY_COLUMN, length);
+        buffer_append(page->output, (Bytes){(const uint8_t *)summary, length});
+        summary += length + strspn(summary + length, " ");
+    }
+    end_line(page);
 }
 
 static void print_option(Page *page, const Option *option) {
