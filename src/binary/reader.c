@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "binary/format.h"
+#include "support/utf8.h"
 #include "support/bits.h"
 
 void reader_fail_at_end(const Reader *reader) {
@@ -82,43 +83,6 @@ Bytes read_sized_bytes(Reader *reader) {
 Reader read_nested(Reader *reader) {
     const Bytes bytes = read_sized_bytes(reader);
     return (Reader){bytes.data, reader->next, reader->origin, reader->failure};
-}
-
-// The size of the well-formed sequence that starts with a byte above 0x7F, or 0.
-static size_t utf8_sequence_size(const uint8_t *bytes, size_t available) {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    const size_t size = 2U + (bytes[0] >= 0xE0) + (bytes[0] >= 0xF0);
-    if (bytes[0] < 0xC0 || bytes[0] >= 0xF8 || size > available) {
-        return 0;
-    }
-    uint32_t point = bytes[0] & (0x7FU >> size);
-    for (size_t i = 1; i < size; i++) {
-        if ((bytes[i] & 0xC0) != 0x80) {
-            return 0;
-        }
-        point = point << 6 | (bytes[i] & 0x3FU);
-    }
-    const bool is_surrogate = point >= 0xD800 && point <= 0xDFFF;
-    return point < least[size] || point > 0x10FFFF || is_surrogate ? 0 : size;
-}
-
-bool bytes_are_utf8(Bytes bytes) {
-    size_t done = 0;
-    for (uint64_t word; bytes.size - done >= sizeof word; done += sizeof word) {
-        memcpy(&word, bytes.data + done, sizeof word);
-        if ((word & 0x8080808080808080U) != 0) {
-            break;
-        }
-    }
-    while (done < bytes.size) {
-        const size_t size =
-            bytes.data[done] < 0x80 ? 1 : utf8_sequence_size(bytes.data + done, bytes.size - done);
-        if (size == 0) {
-            return false;
-        }
-        done += size;
-    }
-    return true;
 }
 
 Bytes read_name(Reader *reader) {

@@ -88,8 +88,6 @@ Bytes read_sized_bytes(Reader *reader);
 Reader read_nested(Reader *reader);
 Bytes read_name(Reader *reader);
 
-bool bytes_are_utf8(Bytes bytes);
-
 // These check the encoding, not that a type index exists.
 ValueType read_value_type(Reader *reader);
 HeapType read_heap_type(Reader *reader);

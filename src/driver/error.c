@@ -2,12 +2,21 @@
 
 #include <inttypes.h>
 
+#include "text/text.h"
+
 enum { LONGEST_NAME = 200 };
+
+static bool is_in_text(const Run *run, size_t offset) {
+    return text_is_likely(run->input) && offset <= run->input.size;
+}
 
 static void append_place(Buffer *output, const Run *run, size_t offset) {
     const char *const path = run->options->input_path;
     buffer_printf(output, "%s:", path == NULL || strcmp(path, "-") == 0 ? "<input>" : path);
-    if (offset != NO_OFFSET) {
+    if (is_in_text(run, offset)) {
+        const TextPlace place = text_place(run->input, offset);
+        buffer_printf(output, "%zu:%zu:", place.line, place.column);
+    } else if (offset != NO_OFFSET) {
         buffer_printf(output, "0x%zx:", offset);
     }
     buffer_append_byte(output, ' ');
@@ -36,4 +45,7 @@ void error_format(Buffer *output, const Diagnostic *diagnostic, const Run *run) 
     }
     buffer_append_escaped(output, bytes_of(diagnostic->message));
     buffer_printf(output, "\n");
+    if (run != NULL && is_in_text(run, diagnostic->offset)) {
+        text_quote_line(run->input, diagnostic->offset, output);
+    }
 }

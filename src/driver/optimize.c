@@ -5,6 +5,7 @@
 
 #include "driver/fuzz_exec.h"
 #include "driver/plan.h"
+#include "text/text.h"
 #include "wasm_opt_c.h"
 
 static Failure *run_failure(const Run *run) {
@@ -18,7 +19,8 @@ static Module *read_input(const Run *run) {
     if (run->input.size > WASM_OPT_C_MAX_INPUT_SIZE) {
         fail(run_failure(run), "the input is too large: it must be under 2 GiB");
     }
-    return binary_read(run->context, run->input, run->options->features);
+    return (text_is_likely(run->input) ? text_read : binary_read)(run->context, run->input,
+                                                                  run->options->features);
 }
 
 static Bytes run_plan(Run *run, const Plan *plan) {

@@ -45,6 +45,9 @@ static inline size_t lexer_offset(const Lexer *lexer) {
 // Fails with "expected WHAT, found TOKEN".
 _Noreturn void lexer_fail_expected(const Lexer *lexer, const char *what);
 
+// Fails with "PROBLEM TOKEN".
+_Noreturn void lexer_fail_about(const Lexer *lexer, const char *problem);
+
 // Returns the token, and advances.
 static inline Token lexer_take(Lexer *lexer) {
     const Token token = lexer->token;
@@ -86,7 +89,7 @@ static inline bool lexer_take_form(Lexer *lexer, const char *word) {
 }
 
 // Advances past the parenthesis that closes the form that the lexer is inside. It only balances
-// parentheses: the tokens on the way are not checked.
+// parentheses: the tokens on the way are not checked, and it stops at the end of the text.
 void lexer_skip_form(Lexer *lexer);
 
 #endif

@@ -1,0 +1,78 @@
+// A function: its type, its locals and its code.
+#include "text/assemble/parser.h"
+
+static void assemble_locals(Parser *parser, Body *body, Output *output) {
+    const size_t offset = lexer_offset(&parser->lexer);
+    IndexVector types = {0};
+    parse_locals(parser, "local", body, &types);
+    Output runs = output_make(parser->arena);
+    for (uint32_t start = 0, end = 0; start < types.count; start = end) {
+        while (end < types.count && types.items[end] == types.items[start]) {
+            end++;
+        }
+        output_unsigned(begin_item(parser, &runs, offset), end - start);
+        encode_value_type(&runs.code, types.items[start]);
+    }
+    output_vector(output, &runs);
+}
+
+typedef struct Job {
+    Assembly *assembly;
+    AssembledFunction *function;
+    Worker *worker;
+    bool is_shared;
+} Job;
+
+static void run_job(void *state) {
+    const Job *const job = state;
+    const Field *const field = job->function->field;
+    Arena *const arena = &job->worker->temporary;
+    Parser parser = parser_make(job->assembly, field->definition, arena);
+    parser.is_shared = job->is_shared;
+    Body body = body_make(arena);
+    Output code = output_make(arena);
+    const TypeId type = parse_type_use(&parser, &body);
+    if (field->import == NO_OFFSET) {
+        assemble_locals(&parser, &body, &code);
+        assemble_instructions(&parser, &body, &code);
+    }
+    expect_close(&parser);
+
+    Arena *const lasting = &job->worker->lasting;
+    *job->function = (AssembledFunction){
+        .field = field,
+        .body = output_keep(&code, lasting),
+        .local_names = output_keep(&body.local_names, lasting),
+        .label_names = output_keep(&body.label_names, lasting),
+        .branch_hints = output_keep(&body.branch_hints, lasting),
+        .type = type,
+        .uses_data = body.uses_data,
+        .is_provisional = parser.met_unknown_type,
+    };
+}
+
+// If this fails, the function is tried again in its turn, and a real error shows then.
+static void attempt_function(void *state, Worker *worker, uint32_t function) {
+    Assembly *const assembly = state;
+    Job job = {assembly, &assembly->functions[function], worker, true};
+    failure_guard(&worker->failure, run_job, &job);
+}
+
+void assemble_functions_in_parallel(Assembly *assembly) {
+    const uint32_t count = assembly->counts[SPACE_FUNCTION];
+    assembly->functions = ARENA_ZEROS(assembly->arena, AssembledFunction, count);
+    for (uint32_t i = 0; i < assembly->fields.count; i++) {
+        const Field *const field = &assembly->fields.items[i];
+        if (field->space == SPACE_FUNCTION) {
+            assembly->functions[field->index].field = field;
+        }
+    }
+    context_run(assembly->context, count, NULL, attempt_function, assembly);
+}
+
+void assemble_function(Assembly *assembly, FunctionId function) {
+    Worker *const worker = context_main_worker(assembly->context);
+    const ArenaMark mark = arena_mark(&worker->temporary);
+    run_job(&(Job){assembly, &assembly->functions[function], worker, false});
+    arena_release(&worker->temporary, mark);
+}

@@ -1,0 +1,57 @@
+// The characters of the text format.
+#ifndef TEXT_CHARACTERS_H
+#define TEXT_CHARACTERS_H
+
+#include "support/utf8.h"
+
+enum {
+    CHARACTER_SPACE = 1 << 0,
+    CHARACTER_WORD = 1 << 1,      // In keywords, numbers and identifiers.
+    CHARACTER_LITERAL = 1 << 2,   // ASCII that stands for itself in a string.
+    CHARACTER_STRUCTURE = 1 << 3, // May open or close a form, a string or a comment.
+};
+
+extern const uint8_t character_classes[256];
+
+static inline bool character_is(uint8_t character, uint8_t classes) {
+    return (character_classes[character] & classes) != 0;
+}
+
+// The first character at or after `next` that is in none of the classes.
+static inline const uint8_t *skip_characters(const uint8_t *next, const uint8_t *end,
+                                             uint8_t classes) {
+    while (next != end && character_is(*next, classes)) {
+        next++;
+    }
+    return next;
+}
+
+// The value of a hexadecimal digit; 16 for any other character.
+static inline uint32_t digit_value(uint8_t character) {
+    const uint32_t decimal = (uint32_t)character - '0';
+    const uint32_t letter = ((uint32_t)character | 0x20) - 'a';
+    if (decimal < 10) {
+        return decimal;
+    }
+    return letter < 6 ? letter + 10 : 16;
+}
+
+// Whether a terminal or an editor shows the character, rather than acting on it.
+bool code_point_is_visible(uint32_t code_point);
+
+// What an escape in a string stands for.
+typedef struct Escape {
+    size_t length; // In the text; 0 if the escape is malformed.
+    uint8_t bytes[4];
+    uint32_t size;
+} Escape;
+
+// `text` starts with the backslash.
+Escape escape_decode(Bytes text);
+
+// 0 if the source has none.
+static inline size_t byte_order_mark_size(Bytes source) {
+    return bytes_start_with(source, "\xEF\xBB\xBF") ? 3 : 0;
+}
+
+#endif
