@@ -1,0 +1,21 @@
+;; After the module, every directive is wrong.
+(module
+  (func (export "one") (result i32) (i32.const 1))
+  (func (export "payload") (result f32) (f32.const nan:0x1))
+  (func (export "null") (result funcref) (ref.null func))
+  (func (export "trap") (unreachable)))
+
+(assert_return (invoke "one") (i32.const 2))
+(assert_return (invoke "one") (i64.const 1))
+(assert_return (invoke "one"))
+(assert_return (invoke "one") (either (i32.const 0) (i32.const 2)))
+(assert_return (invoke "payload") (f32.const nan:arithmetic))
+(assert_return (invoke "null") (ref.func))
+(assert_return (invoke "trap"))
+(assert_trap (invoke "one") "unreachable")
+(assert_trap (invoke "trap") "integer overflow")
+(assert_exception (invoke "trap"))
+(assert_exhaustion (invoke "trap") "call stack exhausted")
+(assert_invalid (module (func)) "type mismatch")
+(assert_unlinkable (module (import "spectest" "print" (func))) "unknown import")
+(assert_nothing)
