@@ -32,18 +32,43 @@ typedef struct PassRun {
     Buffer *printed;      // For standard output. NULL in a function pass.
     // How many more rewrites `--rewrite-limit` permits, or NULL if there is no limit.
     uint64_t *rewrites_left;
+    const void *preparation; // The state that the pass's `prepare` returned.
 } PassRun;
 
-// A pass has exactly one of the two functions.
+// What a prepared pass wants for one function.
+typedef enum Need {
+    NEED_RUN,
+    NEED_NOTHING, // The function is lifted only if another pass wants it.
+    NEED_DEAD,    // Nothing will refer to it afterwards, so no pass need spend time on it.
+} Need;
+
+// It lives in the main worker's scratch arena, until the pass has finished.
+typedef struct Preparation {
+    const void *state;
+    const uint8_t *needs; // A Need for each function, or NULL to run on all.
+} Preparation;
+
+// A module pass has `run_module`, and a function pass `run_function`.
 typedef struct Pass {
     const char *name;
     const char *summary;
     void (*run_module)(const PassRun *run, Module *module);
-    // Writes only its own graph. Returns whether it changed anything.
+    // Takes a tidy graph and writes nothing else. Returns whether it changed anything. Other
+    // functions' bodies are being replaced meanwhile, so it must not read them from the module.
     bool (*run_function)(const PassRun *run, Graph *graph);
+    // For a function pass that needs the whole module, before and after. It gets each graph
+    // straight from `graph_lift`, so its values have the ids that they had if `prepare` lifted it
+    // too. Bisection treats the pass as one step.
+    Preparation (*prepare)(const PassRun *run, Module *module);
+    void (*finish)(const PassRun *run, Module *module);
     bool takes_argument;
     bool hidden; // From `--help`.
 } Pass;
+
+// Whether an instruction that may trap can go when its result is unused.
+static inline bool pass_may_drop_traps(const PassOptions *options) {
+    return options->traps_never_happen || options->ignore_implicit_traps;
+}
 
 // A pass asks before each rewrite that it could leave out, so that bisection can find a bad one.
 static inline bool pass_may_rewrite(const PassRun *run) {

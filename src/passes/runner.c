@@ -30,6 +30,7 @@ typedef struct Runner {
     uint64_t rewrites_left;
     uint32_t first; // The group of function passes that is running.
     uint32_t end;
+    Preparation preparation; // Of the first of them; no other may have one.
 } Runner;
 
 // Timing
@@ -126,7 +127,8 @@ static PassRun make_run(Runner *runner, const PlannedPass *planned, Worker *work
                      .argument = planned->argument,
                      .worker = worker,
                      .printed = planned->pass->run_module != NULL ? runner->printed : NULL,
-                     .rewrites_left = is_limited ? &runner->rewrites_left : NULL};
+                     .rewrites_left = is_limited ? &runner->rewrites_left : NULL,
+                     .preparation = runner->preparation.state};
 }
 
 // Whether a pass has run since the last change, which was made by the stage before `settled`.
@@ -139,12 +141,14 @@ static bool has_seen(const Runner *runner, uint32_t stage, uint32_t settled) {
     return false;
 }
 
-static void run_function_passes(Runner *runner, Worker *worker, Graph *graph) {
-    uint32_t settled = runner->first;
-    for (uint32_t stage = runner->first; stage < runner->end; stage++) {
+static void run_function_passes(Runner *runner, Worker *worker, Graph *graph, uint32_t first,
+                                uint32_t end) {
+    uint32_t settled = first;
+    for (uint32_t stage = first; stage < end; stage++) {
         const PlannedPass *const planned = &runner->plan->items[stage];
-        if ((planned->only_if_changed && has_seen(runner, stage, settled)) ||
-            !may_run(runner, planned->pass, graph->function)) {
+        if (planned->pass->prepare == NULL &&
+            ((planned->only_if_changed && has_seen(runner, stage, settled)) ||
+             !may_run(runner, planned->pass, graph->function))) {
             continue;
         }
         const double start = start_clock(runner);
@@ -163,17 +167,24 @@ static void run_function_passes(Runner *runner, Worker *worker, Graph *graph) {
 
 static void optimize_function(void *state, Worker *worker, FunctionId function) {
     Runner *const runner = state;
-    if (function < runner->debug->first_function || function > runner->debug->last_function) {
+    const PlannedPass *const leader = &runner->plan->items[runner->first];
+    const uint8_t *const needs = runner->preparation.needs;
+    const Need need = needs != NULL ? needs[function] : NEED_RUN;
+    const bool is_selected =
+        function >= runner->debug->first_function && function <= runner->debug->last_function;
+    const uint32_t first = runner->first + (need == NEED_NOTHING);
+    const uint32_t end =
+        is_selected ? runner->end : runner->first + (leader->pass->prepare != NULL);
+    if (need == NEED_DEAD || first >= end) {
         return;
     }
-    const PassOptions *const options = &runner->plan->items[runner->end - 1].options;
     double start = start_clock(runner);
-    Graph *const graph = graph_lift(runner->module, function, worker,
-                                    options->traps_never_happen || options->ignore_implicit_traps);
+    Graph *const graph =
+        graph_lift(runner->module, function, worker, pass_may_drop_traps(&leader->options));
     charge(runner, worker, runner->plan->count + STAGE_LIFT, start);
     inspect(runner, graph, "lift");
 
-    run_function_passes(runner, worker, graph);
+    run_function_passes(runner, worker, graph, first, end);
 
     start = start_clock(runner);
     Code code;
@@ -183,10 +194,35 @@ static void optimize_function(void *state, Worker *worker, FunctionId function) 
     charge(runner, worker, runner->plan->count + STAGE_LOWER, start);
 }
 
-static void run_function_group(Runner *runner) {
+static bool joins_group(const Pass *pass) {
+    return pass->run_function != NULL && pass->prepare == NULL;
+}
+
+static void run_function_group(Runner *runner, Worker *worker) {
+    const PlannedPass *const leader = &runner->plan->items[runner->first];
+    while (runner->end < runner->plan->count &&
+           joins_group(runner->plan->items[runner->end].pass)) {
+        runner->end++;
+    }
+    double start = start_clock(runner);
+    PassRun run = make_run(runner, leader, worker);
+    run.printed = runner->printed;
+    if (leader->pass->prepare != NULL) {
+        runner->preparation = leader->pass->prepare(&run, runner->module);
+        run.preparation = runner->preparation.state;
+    }
+    charge(runner, worker, runner->first, start);
+
     const IndexVector handler_types = backend_add_handler_types(runner->module);
     module_for_each_body(runner->module, optimize_function, runner);
     backend_remove_unused_handler_types(runner->module, handler_types);
+
+    start = start_clock(runner);
+    if (leader->pass->finish != NULL) {
+        leader->pass->finish(&run, runner->module);
+    }
+    charge(runner, worker, runner->first, start);
+    runner->preparation = (Preparation){NULL, NULL};
 }
 
 static void dump_function(void *state, Worker *worker, FunctionId function) {
@@ -197,23 +233,30 @@ static void dump_function(void *state, Worker *worker, FunctionId function) {
     }
 }
 
-static void run_module_pass(Runner *runner) {
+static void run_module_pass(Runner *runner, Worker *worker) {
     const PlannedPass *const planned = &runner->plan->items[runner->first];
-    if (!may_run(runner, planned->pass, NO_INDEX)) {
-        return;
-    }
-    Worker *const worker = context_main_worker(runner->module->context);
     const double start = start_clock(runner);
     const PassRun run = make_run(runner, planned, worker);
-    const ArenaMark scratch = arena_mark(&worker->scratch);
-    const ArenaMark temporary = arena_mark(&worker->temporary);
     planned->pass->run_module(&run, runner->module);
-    arena_release(&worker->scratch, scratch);
-    arena_release(&worker->temporary, temporary);
     charge(runner, worker, runner->first, start);
     if (runner->debug->dump_after != NULL) {
         module_for_each_body(runner->module, dump_function, runner);
     }
+}
+
+// Runs the pass at `first`, with those that join it, and sets `end`.
+static void run_next(Runner *runner) {
+    const Pass *const pass = runner->plan->items[runner->first].pass;
+    runner->end = runner->first + 1;
+    if (!joins_group(pass) && !may_run(runner, pass, NO_INDEX)) {
+        return;
+    }
+    Worker *const worker = context_main_worker(runner->module->context);
+    const ArenaMark scratch = arena_mark(&worker->scratch);
+    const ArenaMark temporary = arena_mark(&worker->temporary);
+    (pass->run_module != NULL ? run_module_pass : run_function_group)(runner, worker);
+    arena_release(&worker->scratch, scratch);
+    arena_release(&worker->temporary, temporary);
 }
 
 void runner_run(Module *module, const Plan *plan, const DebugOptions *debug, Buffer *printed,
@@ -231,15 +274,7 @@ void runner_run(Module *module, const Plan *plan, const DebugOptions *debug, Buf
                                        (plan->count + EXTRA_STAGES));
     }
     for (; runner.first < plan->count; runner.first = runner.end) {
-        runner.end = runner.first + 1;
-        if (plan->items[runner.first].pass->run_module != NULL) {
-            run_module_pass(&runner);
-            continue;
-        }
-        while (runner.end < plan->count && plan->items[runner.end].pass->run_function != NULL) {
-            runner.end++;
-        }
-        run_function_group(&runner);
+        run_next(&runner);
     }
     if (debug->time_passes) {
         report_costs(&runner);
