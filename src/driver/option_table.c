@@ -61,7 +61,7 @@ const Option option_table[] = {
     {"--ignore-external-input", "-ipi", NULL,
      "Parameters are zero; WASI has no arguments or environment", GROUP_CONSTRUCTORS,
      FLAG(pass.ignore_external_input)},
-    {"--ctor-steps", NULL, "N", "Give up after N steps (default: 1000000000)", GROUP_CONSTRUCTORS,
+    {"--ctor-steps", NULL, "N", "Give up after N steps (default: 500000000)", GROUP_CONSTRUCTORS,
      NUMBER(pass.constructor_steps)},
 
     {"--mvp-features", "-mvp", NULL, "Disable every feature", GROUP_FEATURES,

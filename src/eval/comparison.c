@@ -175,7 +175,7 @@ static Outcome start_side(Comparison *comparison, Side side) {
         const Export *const export = module_find_export(comparison->modules[side], name);
         if (export != NULL && export->space == SPACE_FUNCTION) {
             const bool is_kept = module_find_export(comparison->modules[AFTER], name) != NULL;
-            outcome = observer_call(observer, export->id, 0, is_kept);
+            outcome = observer_call(observer, export->id, 0, is_kept ? SHOW_RESULTS : SHOW_NOTHING);
         }
     }
     return then_look(observer, outcome);
@@ -195,7 +195,8 @@ static bool call_both(Comparison *comparison, uint32_t position, uint32_t round)
     for (Side side = BEFORE; side < SIDE_COUNT; side++) {
         Observer *const observer = &comparison->observers[side];
         const FunctionId function = comparison->functions[side].items[position];
-        outcomes[side] = then_look(observer, observer_call(observer, function, round, true));
+        outcomes[side] = then_look(
+            observer, observer_call(observer, function, round, SHOW_ARGUMENTS_AND_RESULTS));
     }
     // A call that could not even be made leaves the instances as they were.
     const bool was_made = comparison->observers[BEFORE].trace.size != 0 ||

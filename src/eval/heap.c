@@ -78,6 +78,7 @@ Handle exception_create(Store *store, const TagInstance *tag, const Value *paylo
 }
 
 static bool function_has_type(Store *store, const FunctionInstance *function, StoreTypeId type) {
+    store_charge_steps(store, function->signature->depth);
     if (store_is_subtype(store, function->type, type)) {
         return true;
     }
@@ -104,8 +105,11 @@ bool handle_has_type(Store *store, Handle handle, ValueType type) {
                function_has_type(store, store_function(store, handle), heap);
     case HANDLE_OBJECT: {
         const StoreTypeId actual = store_object(store, handle)->type;
-        return actual != NO_INDEX &&
-               store_value_is_subtype(store, type_reference(actual, false), type);
+        if (actual == NO_INDEX) {
+            return false;
+        }
+        store_charge_steps(store, store->types.items[actual].definition->depth);
+        return store_value_is_subtype(store, type_reference(actual, false), type);
     }
     default:
         return false;

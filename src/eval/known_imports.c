@@ -62,6 +62,7 @@ static HostReply give_no_strings(void *state, const FunctionInstance *self, Valu
 // Writes a count and a size, both zero, to the memory that WASI uses.
 static HostReply give_no_sizes(void *state, const FunctionInstance *self, Value *values) {
     const Instance *const instance = self->instance;
+    store_charge_steps(instance->store, instance->module->exports.count);
     const Export *const export = module_find_export(instance->module, bytes_of("memory"));
     const MemoryId id = export != NULL && export->space == SPACE_MEMORY ? export->id : 0;
     if (id >= instance->module->memories.count || instance->memories[id]->is_unknown ||

@@ -8,9 +8,6 @@
 
 enum { LARGEST_STACK = 1 << 22 }; // In slots.
 
-// What the slower steps take off the budget, so that it bounds time whatever the code does.
-enum { CALL_STEPS = 8, GENERAL_STEPS = 8, VECTOR_STEPS = 80 };
-
 // Where the run is. It goes by value, so that it stays in registers.
 typedef struct Cursor {
     const Step *next;
@@ -23,7 +20,7 @@ static const Step root_steps[] = {{.operation = STEP_CALL, .handler = NO_INDEX},
 
 // Steps are charged a straight run at a time, when control leaves it.
 static inline const Step *transfer(Store *store, const Step *from, const Step *to) {
-    store_charge_steps(store, (uint64_t)(from - store->uncharged) + 1);
+    store_charge_steps(store, ((uint64_t)(from - store->uncharged) + 1) * store->step_cost);
     store->uncharged = to;
     return to;
 }
@@ -157,6 +154,7 @@ static FunctionInstance *indirect_callee(Store *store, const Step *step, uint64_
     const Handle handle = step->table->elements.items[index];
     store_trap_if(store, handle == 0, "uninitialized element");
     FunctionInstance *const callee = store_function(store, handle);
+    store_charge_steps(store, callee->signature->depth);
     store_trap_if(store, !store_is_subtype(store, callee->type, step->type),
                   "indirect call type mismatch");
     return callee;

@@ -61,6 +61,7 @@ static void access_vector(Store *store, MemoryInstance *memory, uint64_t address
     } else {
         const Instruction finisher = {.opcode = load_finisher(instruction->opcode)};
         operands[0] = (Value){memory_load_slowly(store, memory, address, size), 0};
+        store_charge_steps(store, VECTOR_STEPS);
         vector_evaluate(&finisher, operands, operands);
     }
 }

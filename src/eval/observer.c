@@ -268,7 +268,7 @@ Outcome observer_start(Observer *observer, Arena *arena, const Module *module,
         outcome = instance_initialize(observer->instance);
     }
     outcome = outcome == OUTCOME_OK && module->start != NO_INDEX
-                  ? observer_call(observer, module->start, 0, false)
+                  ? observer_call(observer, module->start, 0, SHOW_NOTHING)
                   : trace_outcome(observer, outcome);
     observer->has_exports = outcome == OUTCOME_OK;
     return outcome;
@@ -290,7 +290,7 @@ static void make_arguments(void *state) {
     }
 }
 
-Outcome observer_call(Observer *observer, FunctionId function, uint32_t round, bool shows_results) {
+Outcome observer_call(Observer *observer, FunctionId function, uint32_t round, Shown shown) {
     Store *const store = observer->store;
     FunctionInstance *const callee = observer->instance->functions[function];
     const TypeList parameters = callee->signature->parameters;
@@ -301,12 +301,12 @@ Outcome observer_call(Observer *observer, FunctionId function, uint32_t round, b
     if (outcome != OUTCOME_OK) {
         return outcome;
     }
-    if (shows_results) {
+    if (shown == SHOW_ARGUMENTS_AND_RESULTS) {
         buffer_append(&observer->trace, bytes_of("given "));
         trace_values(observer, parameters, arguments.values);
     }
     outcome = machine_call(callee, arguments.values);
-    if (outcome == OUTCOME_OK && shows_results) {
+    if (outcome == OUTCOME_OK && shown != SHOW_NOTHING) {
         buffer_append(&observer->trace, bytes_of("it returns "));
         trace_values(observer, callee->signature->results, machine_values(store));
     }

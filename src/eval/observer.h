@@ -35,8 +35,11 @@ typedef struct Observer {
 Outcome observer_start(Observer *observer, Arena *arena, const Module *module,
                        const ComparisonOptions *options, IndexVector callable);
 
+// How much of a call the trace shows, besides what the function does.
+typedef enum Shown { SHOW_NOTHING, SHOW_RESULTS, SHOW_ARGUMENTS_AND_RESULTS } Shown;
+
 // The arguments of round 0 are zeros.
-Outcome observer_call(Observer *observer, FunctionId function, uint32_t round, bool shows_results);
+Outcome observer_call(Observer *observer, FunctionId function, uint32_t round, Shown shown);
 
 // Notes what has changed in memories and globals.
 Outcome observer_look(Observer *observer);

@@ -146,6 +146,9 @@ typedef struct StoreLimits {
     uint64_t memory_size; // Growing a memory past this many bytes runs out of memory.
 } StoreLimits;
 
+// What the slower steps take off the budget, so that it bounds time whatever the code does.
+enum { CALL_STEPS = 6, GENERAL_STEPS = 6, VECTOR_STEPS = 60 };
+
 typedef struct Frame {
     const Routine *routine;
     const Step *call; // In the frame below.
@@ -156,7 +159,8 @@ struct Store {
     Arena *arena;
     StoreLimits limits;
     uint64_t bytes_used;
-    int64_t steps_left; // The caller sets this. A step is roughly a nanosecond or two of work.
+    int64_t steps_left; // The caller sets this. A step is a few nanoseconds of work.
+    uint32_t step_cost; // Of a plain instruction: more once the state outgrows the caches.
 
     // For running ahead of time: a run stops where an engine might do something else, or where the
     // state could no longer be written as a module, and objects remember how they began.

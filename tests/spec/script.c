@@ -223,6 +223,10 @@ static void run_action(Script *script) {
 
 // Assertions.
 
+static bool starts_with(const char *text, Bytes prefix) {
+    return strncmp(text, (const char *)prefix.data, prefix.size) == 0;
+}
+
 static void assert_return(Script *script) {
     const Results results = take_action(script);
     expect_outcome(script, results.outcome, OUTCOME_OK);
@@ -243,7 +247,7 @@ static void assert_trap(Script *script) {
     const Bytes expected = take_string(&script->lexer, script->arena);
     const char *const reason = script->store->reason;
     if (script->level == NULL && !bytes_start_with(expected, reason) &&
-        strncmp(reason, (const char *)expected.data, expected.size) != 0) {
+        !starts_with(reason, expected)) {
         fail(script_failure(script), "unexpected trap: %s", reason);
     }
 }
@@ -264,18 +268,44 @@ static void assert_unlinkable(Script *script) {
     }
 }
 
-static void take_and_read_module(void *script) {
-    read_module(script, take_module_bytes(script));
+typedef struct Candidate {
+    Script *script;
+    bool is_assembled;
+} Candidate;
+
+static void read_candidate(void *state) {
+    Candidate *const candidate = state;
+    const Bytes bytes = take_module_bytes(candidate->script);
+    candidate->is_assembled = true;
+    read_module(candidate->script, bytes);
 }
 
-static void assert_refused(Script *script) {
-    take_module_head(script);
+// Returns whether the module got as far as the validator.
+static bool expect_refusal(Script *script) {
     Failure *const failure = script_failure(script);
-    if (failure_guard(failure, take_and_read_module, script)) {
+    Candidate candidate = {.script = script};
+    take_module_head(script);
+    if (failure_guard(failure, read_candidate, &candidate)) {
         fail(failure, "the module is accepted");
     }
     if (failure->diagnostic.out_of_memory) {
         fail_out_of_memory(failure);
+    }
+    return candidate.is_assembled;
+}
+
+static void assert_malformed(Script *script) {
+    expect_refusal(script);
+}
+
+// The assembler may refuse it only for the stated reason, or a fault there could hide one in the
+// validator.
+static void assert_invalid(Script *script) {
+    if (!expect_refusal(script)) {
+        const Diagnostic cause = script_failure(script)->diagnostic;
+        if (!starts_with(cause.message, take_string(&script->lexer, script->arena))) {
+            fail_with(script_failure(script), &cause);
+        }
     }
 }
 
@@ -291,10 +321,10 @@ static const Directive *find_directive(const Script *script) {
         {"assert_exception", assert_exception},
         {"assert_exhaustion", assert_exhaustion},
         {"assert_unlinkable", assert_unlinkable},
-        {"assert_invalid", assert_refused},
-        {"assert_invalid_custom", assert_refused},
-        {"assert_malformed", assert_refused},
-        {"assert_malformed_custom", assert_refused},
+        {"assert_invalid", assert_invalid},
+        {"assert_invalid_custom", assert_malformed},
+        {"assert_malformed", assert_malformed},
+        {"assert_malformed_custom", assert_malformed},
         {"module", run_module},
         {"register", run_register},
         {"invoke", run_action},

@@ -8,7 +8,7 @@
 // Engines differ on how deep a stack goes and how far a memory grows, so stay well within both.
 static const StoreLimits LIMITS = {.call_depth = 10000, .bytes = 512 << 20, .memory_size = 1 << 30};
 
-enum { DEFAULT_STEPS = 1000000000, MOST_DEFERRED_CALLS = 100000 };
+enum { DEFAULT_STEPS = 500000000, MOST_DEFERRED_CALLS = 100000 };
 
 // Never a checkpoint, since a body starts with its locals.
 enum { NO_PAUSE = 0 };
