@@ -38,8 +38,28 @@ Numbering numbering_make(const Module *module, Arena *arena) {
     return numbering;
 }
 
+// Most of the time of a large copy goes to touching fresh pages, which the workers can share.
+enum { COPY_CHUNK_SIZE = 256 * 1024 };
+
+typedef struct Copy {
+    uint8_t *destination;
+    Bytes source;
+} Copy;
+
+static void copy_chunk(void *state, Worker *worker, uint32_t chunk) {
+    (void)worker;
+    const Copy *const copy = state;
+    const size_t start = (size_t)chunk * COPY_CHUNK_SIZE;
+    const size_t left = copy->source.size - start;
+    memcpy(copy->destination + start, copy->source.data + start,
+           left < COPY_CHUNK_SIZE ? left : COPY_CHUNK_SIZE);
+}
+
 void output_bytes(Output *output, Bytes bytes) {
-    if (output->data != NULL && bytes.size != 0) {
+    if (output->data != NULL && bytes.size > COPY_CHUNK_SIZE) {
+        context_run(output->module->context, (uint32_t)((bytes.size - 1) / COPY_CHUNK_SIZE + 1),
+                    NULL, copy_chunk, &(Copy){output->data + output->size, bytes});
+    } else if (output->data != NULL && bytes.size != 0) {
         memcpy(output->data + output->size, bytes.data, bytes.size);
     }
     output->size += bytes.size;

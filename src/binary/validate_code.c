@@ -21,9 +21,28 @@ static Code finish_code(const Validator *validator) {
     return code;
 }
 
+// The offset of nearly every segment is one integer.
+static bool skip_lone_integer(Reader *reader, ValueType type) {
+    const InstructionInfo *const info =
+        &instruction_table[type == TYPE_I64 ? OP_I64_CONST : OP_I32_CONST];
+    Reader ahead = *reader;
+    if (type != info->result || read_byte(&ahead) != info->encoding) {
+        return false;
+    }
+    read_signed(&ahead, type == TYPE_I64 ? 64 : 32);
+    if (read_byte(&ahead) != instruction_table[OP_END].encoding) {
+        return false;
+    }
+    reader->next = ahead.next;
+    return true;
+}
+
 Code validate_constant(Validator *validator, ValueType type) {
     const uint8_t *const entry = validator->at;
     begin_code(validator, true);
+    if (skip_lone_integer(&validator->reader, type)) {
+        return finish_code(validator);
+    }
     validate_begin(validator, type);
     while (validator->frames.count != 0) {
         validate_instruction(validator);

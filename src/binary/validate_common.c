@@ -1,6 +1,7 @@
 #include "binary/validate_common.h"
 
 #include "binary/format.h"
+#include "wasm/subtyping.h"
 
 typedef enum Action {
     ACTION_NONE,
@@ -123,17 +124,23 @@ static inline bool take_integer(Cursor *cursor, ValueType type) {
     return true;
 }
 
+// Nothing suits a local with LOCAL_UNSET.
+static inline bool suits(const Cursor *cursor, ValueType found, ValueType wanted) {
+    return found == wanted || (type_is_reference(found) && (wanted & LOCAL_UNSET) == 0 &&
+                               type_is_subtype(cursor->validator->module, found, wanted));
+}
+
 static inline bool take_local(Cursor *cursor, bool pops, bool pushes) {
     const uint32_t index = take_index(cursor);
     if (index >= cursor->validator->locals.count) {
         return false;
     }
     const ValueType type = cursor->validator->locals.items[index];
-    if (pops ? *cursor->top != type : (type & LOCAL_UNSET) != 0) {
+    if (pops ? !suits(cursor, *cursor->top, type) : (type & LOCAL_UNSET) != 0) {
         return false;
     }
     cursor->top += pushes - pops;
-    if (!pops) {
+    if (pushes) {
         *cursor->top = type;
     }
     return true;
@@ -215,7 +222,7 @@ static inline bool take_call(Cursor *cursor) {
     const DefinedType *const type = module_function_type(module, id);
     ValueType *top = cursor->top;
     for (uint32_t i = type->parameters.count; i-- > 0; top--) {
-        if (*top != type->parameters.items[i]) {
+        if (!suits(cursor, *top, type->parameters.items[i])) {
             return false;
         }
     }
@@ -273,26 +280,14 @@ static inline bool take_branch(Cursor *cursor, bool has_condition) {
     return true;
 }
 
-static inline bool take_instruction(Cursor *cursor, const CommonRule *rule) {
+static inline bool take_other(Cursor *cursor, const CommonRule *rule) {
     switch (rule->action) {
-    case ACTION_LOCAL_GET:
-        return take_local(cursor, false, true);
-    case ACTION_LOCAL_SET:
-        return take_local(cursor, true, false);
-    case ACTION_LOCAL_TEE:
-        return take_local(cursor, true, true);
     case ACTION_GLOBAL_GET:
         return take_global(cursor, false);
     case ACTION_GLOBAL_SET:
         return take_global(cursor, true);
-    case ACTION_INTEGER:
-        return take_integer(cursor, rule->result);
     case ACTION_UNARY:
         return take_unary(cursor, rule);
-    case ACTION_BINARY:
-        return take_binary(cursor, rule, true);
-    case ACTION_LOAD:
-        return take_access(cursor, rule) && take_unary(cursor, rule);
     case ACTION_STORE:
         return take_access(cursor, rule) && take_binary(cursor, rule, false);
     case ACTION_DROP:
@@ -314,6 +309,28 @@ static inline bool take_instruction(Cursor *cursor, const CommonRule *rule) {
     default:
         return false;
     }
+}
+
+// The time goes to mispredictions, and a processor recovers from a plain branch sooner than from a
+// jump table. So the most frequent actions come first, in a chain.
+static inline bool take_instruction(Cursor *cursor, const CommonRule *rule) {
+    const Action action = rule->action;
+    if (action == ACTION_LOCAL_GET) {
+        return take_local(cursor, false, true);
+    }
+    if (action == ACTION_INTEGER) {
+        return take_integer(cursor, rule->result);
+    }
+    if (action == ACTION_BINARY) {
+        return take_binary(cursor, rule, true);
+    }
+    if (action == ACTION_LOCAL_SET || action == ACTION_LOCAL_TEE) {
+        return take_local(cursor, true, action == ACTION_LOCAL_TEE);
+    }
+    if (action == ACTION_LOAD) {
+        return take_access(cursor, rule) && take_unary(cursor, rule);
+    }
+    return take_other(cursor, rule);
 }
 
 static size_t min_size(size_t a, size_t b) {

@@ -1,7 +1,7 @@
 // Validates the commonest instructions straight from their bytes.
 //
 // This loop only ever accepts. It takes an instruction when its encoding is ordinary and its
-// operands have exactly the types that it wants, and leaves all else, errors included, to
+// operands are plainly there, and leaves all else, errors included, to
 // `validate_instruction`.
 #ifndef BINARY_VALIDATE_COMMON_H
 #define BINARY_VALIDATE_COMMON_H

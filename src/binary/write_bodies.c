@@ -85,12 +85,13 @@ static bool keeps_indices(const Numbering *numbering, Space space) {
 }
 
 // Debug information also names functions and globals that no body mentions.
-static bool has_input_bodies(const Output *output) {
+bool code_is_unchanged(const Output *output, const BodyPlan *plan) {
     const Module *const module = output->module;
     const Numbering *const numbering = &output->numbering;
     const FunctionId first = numbering->import_counts[SPACE_FUNCTION];
     const FunctionId end = numbering->ids[SPACE_FUNCTION].count;
-    if (!keeps_indices(numbering, SPACE_FUNCTION) || !keeps_indices(numbering, SPACE_GLOBAL)) {
+    if (plan->is_renumbered || !keeps_indices(numbering, SPACE_FUNCTION) ||
+        !keeps_indices(numbering, SPACE_GLOBAL)) {
         return false;
     }
     if (module->input_code.size == 0) {
@@ -113,8 +114,7 @@ BodyPlan plan_bodies(const Output *output) {
 
     BodyPlan plan = {.sizes = survey.sizes,
                      .names_data_segments = atomic_load(&survey.names_data_segments),
-                     .is_unchanged =
-                         !atomic_load(&survey.is_renumbered) && has_input_bodies(output)};
+                     .is_renumbered = atomic_load(&survey.is_renumbered)};
     if (atomic_load(&survey.has_function_values)) {
         plan.undeclared = find_undeclared(&survey);
     }

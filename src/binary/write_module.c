@@ -99,7 +99,7 @@ Bytes binary_write(const Module *module, WriteOptions options) {
         present |= offsets_described(name);
         writer.has_target_features |= bytes_is(name, TARGET_FEATURES_SECTION);
     }
-    writer.kept = writer.plan.is_unchanged ? present : 0;
+    writer.kept = present != 0 && code_is_unchanged(&writer.output, &writer.plan) ? present : 0;
     write_module(&writer, NULL);
     // A source map counts from the start of the file, so the code must not have moved either.
     if ((writer.kept & OFFSETS_SOURCE_MAP) != 0 && writer.code_offset != 0 &&

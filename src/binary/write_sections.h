@@ -11,10 +11,13 @@ typedef struct BodyPlan {
     uint32_t *sizes;          // By FunctionId, once patched.
     IndexVector undeclared;   // What `ref.func` names in a body, and nothing outside one does.
     bool names_data_segments; // The data count section is needed.
-    bool is_unchanged;        // The input's code section would serve, byte for byte.
+    bool is_renumbered;       // Some id in a body is not its final index.
 } BodyPlan;
 
 BodyPlan plan_bodies(const Output *output);
+
+// Whether the input's code section would serve, byte for byte.
+bool code_is_unchanged(const Output *output, const BodyPlan *plan);
 
 // The contents of the code section.
 void write_bodies(Output *output, const BodyPlan *plan);
