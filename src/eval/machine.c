@@ -20,7 +20,7 @@ static const Step root_steps[] = {{.operation = STEP_CALL, .handler = NO_INDEX},
 
 // Steps are charged a straight run at a time, when control leaves it.
 static inline const Step *transfer(Store *store, const Step *from, const Step *to) {
-    store_charge_steps(store, ((uint64_t)(from - store->uncharged) + 1) * store->step_cost);
+    store_charge_steps(store, (uint64_t)(from - store->uncharged) + 1);
     store->uncharged = to;
     return to;
 }
@@ -315,11 +315,11 @@ static void run(Store *store, Cursor cursor) {
             memory_execute(step->instance, step->instruction, &slots[step->result]);
             break;
         case STEP_TABLE:
-            store_charge_steps(store, GENERAL_STEPS);
+            store_charge_reach(store);
             table_execute(step->instance, step->instruction, &slots[step->result]);
             break;
         case STEP_HEAP:
-            store_charge_steps(store, GENERAL_STEPS);
+            store_charge_reach(store);
             heap_execute(step->instance, step->instruction, &slots[step->result]);
             break;
         case STEP_CHECKPOINT:

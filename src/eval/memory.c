@@ -1,8 +1,5 @@
 #include "eval/memory.h"
 
-// What finding a chunk costs, when the quick way fails.
-enum { SLOW_ACCESS_STEPS = 8 };
-
 // How much of a range lies in its first chunk.
 static size_t first_piece(uint64_t address, uint64_t size) {
     const size_t room = MEMORY_CHUNK_SIZE - (size_t)(address % MEMORY_CHUNK_SIZE);
@@ -26,9 +23,14 @@ static uint8_t *bytes_to_write(Store *store, MemoryInstance *memory, uint64_t ad
     return &(*chunk)->bytes[address % MEMORY_CHUNK_SIZE];
 }
 
-void memory_check(Store *store, const MemoryInstance *memory, uint64_t address, uint64_t size) {
+void memory_check(Store *store, MemoryInstance *memory, uint64_t address, uint64_t size) {
     store_check_range(store, address, size, memory->size, "out of bounds memory access");
-    store_charge_steps(store, SLOW_ACCESS_STEPS + size / 8);
+    const uint64_t index = address / MEMORY_CHUNK_SIZE;
+    RecentChunk *const recent = &memory->recent[index % RECENT_CHUNKS];
+    Chunk *const chunk = memory_chunk(memory, index);
+    const bool is_far = chunk != NULL && chunk != recent->chunk;
+    *recent = (RecentChunk){index, chunk};
+    store_charge_steps(store, (is_far ? FAR_STEPS : GENERAL_STEPS) + size / 8);
 }
 
 void memory_read(const MemoryInstance *memory, uint64_t address, uint8_t *bytes, size_t size) {
@@ -69,7 +71,7 @@ void memory_fill(Store *store, MemoryInstance *memory, uint64_t address, uint8_t
 }
 
 // The ranges may overlap, so a copy upwards starts from the end.
-void memory_copy(Store *store, MemoryInstance *target, uint64_t to, const MemoryInstance *source,
+void memory_copy(Store *store, MemoryInstance *target, uint64_t to, MemoryInstance *source,
                  uint64_t from, uint64_t size) {
     memory_check(store, target, to, size);
     memory_check(store, source, from, size);
@@ -82,8 +84,7 @@ void memory_copy(Store *store, MemoryInstance *target, uint64_t to, const Memory
     }
 }
 
-uint64_t memory_load_slowly(Store *store, const MemoryInstance *memory, uint64_t address,
-                            uint32_t size) {
+uint64_t memory_load_slowly(Store *store, MemoryInstance *memory, uint64_t address, uint32_t size) {
     uint8_t bytes[8] = {0};
     memory_check(store, memory, address, size);
     memory_read(memory, address, bytes, size);

@@ -1,4 +1,7 @@
 // Linear memory, in chunks that exist only once they are written: the rest reads as zeros.
+//
+// Loads and stores go quickly to the chunks that were used lately. Any other chunk costs more
+// steps, as it costs a processor more time.
 #ifndef EVAL_MEMORY_H
 #define EVAL_MEMORY_H
 
@@ -39,27 +42,28 @@ static inline uint64_t effective_address(uint64_t address, uint64_t offset) {
 }
 
 // These trap, before writing anything, if a range is out of bounds.
-void memory_check(Store *store, const MemoryInstance *memory, uint64_t address, uint64_t size);
+void memory_check(Store *store, MemoryInstance *memory, uint64_t address, uint64_t size);
 void memory_fill(Store *store, MemoryInstance *memory, uint64_t address, uint8_t byte,
                  uint64_t size);
 void memory_write(Store *store, MemoryInstance *memory, uint64_t address, Bytes bytes);
-void memory_copy(Store *store, MemoryInstance *target, uint64_t to, const MemoryInstance *source,
+void memory_copy(Store *store, MemoryInstance *target, uint64_t to, MemoryInstance *source,
                  uint64_t from, uint64_t size);
-uint64_t memory_load_slowly(Store *store, const MemoryInstance *memory, uint64_t address,
-                            uint32_t size);
+uint64_t memory_load_slowly(Store *store, MemoryInstance *memory, uint64_t address, uint32_t size);
 void memory_store_slowly(Store *store, MemoryInstance *memory, uint64_t address, uint32_t size,
                          uint64_t bits);
 
-// The chunk that holds all of a small access, if there is one and the access is in bounds.
+// The chunk that holds all of a small access, if it is a recent one and the access is in bounds.
 static inline Chunk *memory_chunk_for(const MemoryInstance *memory, uint64_t address,
                                       uint32_t size) {
     const bool is_whole = address % MEMORY_CHUNK_SIZE <= MEMORY_CHUNK_SIZE - size;
-    return is_whole && address + size <= memory->size
-               ? memory_chunk(memory, address / MEMORY_CHUNK_SIZE)
+    const RecentChunk *const recent = &memory->recent[address / MEMORY_CHUNK_SIZE % RECENT_CHUNKS];
+    return is_whole && recent->index == address / MEMORY_CHUNK_SIZE &&
+                   address + size <= memory->size
+               ? recent->chunk
                : NULL;
 }
 
-static inline uint64_t memory_load(Store *store, const MemoryInstance *memory, uint64_t address,
+static inline uint64_t memory_load(Store *store, MemoryInstance *memory, uint64_t address,
                                    uint32_t size) {
     const Chunk *const chunk = memory_chunk_for(memory, address, size);
     return chunk != NULL ? bytes_load(&chunk->bytes[address % MEMORY_CHUNK_SIZE], size)

@@ -1,14 +1,9 @@
 #include "eval/store.h"
 
-#include "support/bits.h"
-
-enum { CACHED_BYTES = 16 << 20, HIGHEST_STEP_COST = 8 };
-
 Store *store_create(Arena *arena, StoreLimits limits) {
     Store *const store = ARENA_ZEROS(arena, Store, 1);
     store->arena = arena;
     store->limits = limits;
-    store->step_cost = 1;
     store->type_groups = hash_table_make(arena, 0);
     return store;
 }
@@ -36,6 +31,5 @@ void store_charge_bytes(Store *store, uint64_t bytes) {
         store_stop(store, OUTCOME_OUT_OF_MEMORY, "the memory budget ran out");
     }
     store->bytes_used += bytes;
-    store->step_cost = min_u32((uint32_t)(store->bytes_used / CACHED_BYTES) + 1, HIGHEST_STEP_COST);
     store_charge_steps(store, bytes / 8);
 }

@@ -98,11 +98,19 @@ typedef struct TableInstance {
     bool has_changed; // By an instruction.
 } TableInstance;
 
+enum { RECENT_CHUNKS = 64 };
+
+typedef struct RecentChunk {
+    uint64_t index;
+    Chunk *chunk; // Or NULL.
+} RecentChunk;
+
 // See eval/memory.h.
 typedef struct MemoryInstance {
     const Memory *definition;
     uint64_t size; // In bytes.
     VECTOR(Chunk *) chunks;
+    RecentChunk recent[RECENT_CHUNKS]; // By index, modulo their number.
     bool is_unknown;
     bool size_is_unknown;
 } MemoryInstance;
@@ -147,7 +155,7 @@ typedef struct StoreLimits {
 } StoreLimits;
 
 // What the slower steps take off the budget, so that it bounds time whatever the code does.
-enum { CALL_STEPS = 6, GENERAL_STEPS = 6, VECTOR_STEPS = 60 };
+enum { CALL_STEPS = 6, GENERAL_STEPS = 6, FAR_STEPS = 40, VECTOR_STEPS = 60 };
 
 typedef struct Frame {
     const Routine *routine;
@@ -160,7 +168,6 @@ struct Store {
     StoreLimits limits;
     uint64_t bytes_used;
     int64_t steps_left; // The caller sets this. A step is a few nanoseconds of work.
-    uint32_t step_cost; // Of a plain instruction: more once the state outgrows the caches.
 
     // For running ahead of time: a run stops where an engine might do something else, or where the
     // state could no longer be written as a module, and objects remember how they began.
@@ -209,6 +216,12 @@ static inline void store_charge_steps(Store *store, uint64_t steps) {
         store_stop(store, OUTCOME_OUT_OF_STEPS, "the step budget ran out");
     }
     store->steps_left -= (int64_t)steps;
+}
+
+// For reaching into a table or an object, which takes longer once the state outgrows the caches.
+static inline void store_charge_reach(Store *store) {
+    const uint64_t megabytes = store->bytes_used >> 20;
+    store_charge_steps(store, GENERAL_STEPS + (megabytes < FAR_STEPS ? megabytes : FAR_STEPS));
 }
 
 // Accounts for memory that is about to be allocated, and for the work of filling it.

@@ -155,8 +155,8 @@ static void run_next(Rehearsal *rehearsal, FunctionId id, uint32_t pause,
 }
 
 // Runs the first `count` functions, or as many as it can.
-static Rehearsal *run(Arena *arena, const Module *module, const FunctionId *functions,
-                      uint32_t count, const PassOptions *options) {
+static Rehearsal *run_functions(Arena *arena, const Module *module, const FunctionId *functions,
+                                uint32_t count, const PassOptions *options) {
     Rehearsal *const rehearsal = instantiate(arena, module, options);
     rehearsal->results = ARENA_ARRAY(arena, const Value *, count);
     while (rehearsal->obstacle == NULL && rehearsal->finished < count) {
@@ -168,7 +168,8 @@ static Rehearsal *run(Arena *arena, const Module *module, const FunctionId *func
 Rehearsal *rehearse(Arena *arena, const Module *module, IndexVector functions,
                     const PassOptions *options) {
     const ArenaMark mark = arena_mark(arena);
-    Rehearsal *const first = run(arena, module, functions.items, functions.count, options);
+    Rehearsal *const first =
+        run_functions(arena, module, functions.items, functions.count, options);
     const uint32_t finished = first->finished;
     const uint32_t checkpoint = first->checkpoint;
     if (first->obstacle == NULL || (finished == 0 && checkpoint == 0)) {
@@ -178,7 +179,7 @@ Rehearsal *rehearse(Arena *arena, const Module *module, IndexVector functions,
         arena_copy(module->arena, first->obstacle, strlen(first->obstacle) + 1);
     arena_release(arena, mark);
 
-    Rehearsal *const second = run(arena, module, functions.items, finished, options);
+    Rehearsal *const second = run_functions(arena, module, functions.items, finished, options);
     if (checkpoint != 0) {
         run_next(second, functions.items[finished], checkpoint, options);
     }
