@@ -21,6 +21,9 @@ enum {
     OFFSETS_ANNOTATIONS = 1 << 2, // metadata.code.* and binaryen.*
 };
 
+// The kind of the custom section with this name; 0 if it is none of these.
+OffsetSections offsets_described(Bytes name);
+
 typedef struct WriteOptions {
     bool keep_names;
     OffsetSections *dropped; // Unless NULL, receives the kinds that were left out as stale.

@@ -12,7 +12,7 @@ typedef struct ModuleWriter {
     size_t code_offset; // Of the contents of the code section, in the latest run.
 } ModuleWriter;
 
-static OffsetSections offsets_described(Bytes name) {
+OffsetSections offsets_described(Bytes name) {
     if (bytes_start_with(name, ".debug_") || bytes_start_with(name, "reloc.") ||
         bytes_is(name, "external_debug_info")) {
         return OFFSETS_DWARF;

@@ -25,8 +25,9 @@ static Module *read_input(const Run *run) {
 
 static Bytes run_plan(Run *run, const Plan *plan) {
     runner_run(run->module, plan, &run->options->debug, run->printed, run->log);
-    return binary_write(run->module, (WriteOptions){.keep_names = run->options->pass.keep_names,
-                                                    .dropped = &run->dropped});
+    const bool keep_names = run->options->pass.keep_names || run->options->emit_text;
+    return binary_write(run->module,
+                        (WriteOptions){.keep_names = keep_names, .dropped = &run->dropped});
 }
 
 // The round that gains nothing is thrown away.
@@ -104,5 +105,10 @@ void optimize(Run *run) {
     }
     if (options->fuzz_exec) {
         fuzz_exec(run, run->output);
+    }
+    if (options->emit_text) {
+        Buffer text = {.arena = run->module->arena};
+        text_print_binary(run->context, run->output, &text);
+        run->output = buffer_bytes(&text);
     }
 }

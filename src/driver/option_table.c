@@ -13,6 +13,8 @@
 const Option option_table[] = {
     {"--output", "-o", "FILE", "Write the module here; - is standard output", GROUP_COMMON,
      TEXT(output_path)},
+    {"--emit-text", "-S", NULL, "Write text, as an output name ending in .wat does", GROUP_COMMON,
+     FLAG(emit_text)},
     {"-O0", NULL, NULL, "Do not optimize", GROUP_COMMON, PIPELINE(0, 0)},
     {"-O1", NULL, NULL, "Optimize lightly", GROUP_COMMON, PIPELINE(1, 0)},
     {"-O2", NULL, NULL, "Optimize", GROUP_COMMON, PIPELINE(2, 0)},
@@ -96,7 +98,6 @@ const Option option_table[] = {
     {"--emit-exnref", MISSING},
     {"--emit-module-names", MISSING},
     {"--emit-spec-wrapper", "-esw", MISSING},
-    {"--emit-text", "-S", MISSING},
     {"--emit-wasm2c-wrapper", MISSING},
     {"--experimental-new-eh", MISSING},
     {"--experimental-poppy", MISSING},

@@ -406,6 +406,8 @@ Options options_parse(Arena *arena, Tool tool, const char *const *arguments, siz
     const char *const output = parser.options.output_path;
     parser.options.pass.quiet =
         parser.options.quiet || (output != NULL && strcmp(output, "-") == 0);
+    const char *const extension = output != NULL ? strrchr(output, '.') : NULL;
+    parser.options.emit_text |= extension != NULL && strcmp(extension, ".wat") == 0;
     parser.options.worker_count = choose_worker_count(&parser);
     if (!parser.options.quiet) {
         buffer_append(log, buffer_bytes(&parser.warnings));

@@ -28,6 +28,7 @@ typedef struct Options {
     FeatureFlags features;
     uint32_t worker_count;
     bool names_passes; // Even if they have nothing to do.
+    bool emit_text;
     bool converge;
     bool no_validation;
     bool fuzz_exec;

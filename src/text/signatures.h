@@ -10,9 +10,9 @@ typedef Bytes SignatureKey;
 
 SignatureKey signature_key(Arena *arena, TypeList parameters, TypeList results);
 
-// Offers a type as the meaning of its signature. The first offer stands.
-static inline void signatures_offer(SymbolTable *table, SignatureKey key, TypeId type) {
-    symbols_define(table, SPACE_TYPE, key, type);
+// Offers a type as the meaning of its signature. Returns whether it is the first, which stands.
+static inline bool signatures_offer(SymbolTable *table, SignatureKey key, TypeId type) {
+    return symbols_define(table, SPACE_TYPE, key, type);
 }
 
 // NO_INDEX if nothing was offered.

@@ -21,7 +21,10 @@ Bytes text_assemble_fields(Context *context, Bytes source, size_t offset);
 // Assembles a whole text, then reads and validates it. Every failure has its offset in the text.
 Module *text_read(Context *context, Bytes source, FeatureFlags flags);
 
-// Appends the text of a module, with its names and folded instructions.
+// Appends the text of a valid binary module, with its names and folded instructions.
+void text_print_binary(Context *context, Bytes binary, Buffer *output);
+
+// Likewise for what the writer would make of a module now.
 void text_print(const Module *module, Buffer *output);
 
 // Where an offset is, for an error message. Lines and columns count from 1, columns in characters.

@@ -1,0 +1,130 @@
+#include "text/print/atoms.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "text/characters.h"
+#include "text/keywords.h"
+
+void print_unsigned(Buffer *output, uint64_t value) {
+    size_t length = 1;
+    for (uint64_t rest = value; rest >= 10; rest /= 10) {
+        length++;
+    }
+    uint8_t *const digits = buffer_reserve(output, length);
+    output->size += length;
+    for (; length > 0; value /= 10) {
+        digits[--length] = (uint8_t)('0' + value % 10);
+    }
+}
+
+void print_signed(Buffer *output, uint64_t bits) {
+    if (bits > INT64_MAX) {
+        buffer_append_byte(output, '-');
+        bits = 0 - bits;
+    }
+    print_unsigned(output, bits);
+}
+
+static double float_value(uint64_t bits, uint32_t width) {
+    if (width == 64) {
+        double value = 0;
+        memcpy(&value, &bits, sizeof value);
+        return value;
+    }
+    const uint32_t narrow = (uint32_t)bits;
+    float value = 0;
+    memcpy(&value, &narrow, sizeof value);
+    return value;
+}
+
+// Adds digits until the number reads back. The most digits that a width can need always do.
+static void print_decimal(Buffer *output, double value, uint32_t width) {
+    const int most = width == 32 ? 9 : 17;
+    char text[48];
+    for (int digits = width == 32 ? 6 : 15; digits <= most; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, value);
+        if ((width == 32 ? strtof(text, NULL) : strtod(text, NULL)) == value) {
+            break;
+        }
+    }
+    // The locale may have a decimal point of its own, of several bytes even.
+    const size_t whole = strspn(text, "0123456789e+-");
+    buffer_append(output, (Bytes){(const uint8_t *)text, whole});
+    if (text[whole] != '\0') {
+        buffer_append_byte(output, '.');
+        print_text(output, text + whole + strcspn(text + whole, "0123456789"));
+    }
+}
+
+void print_float(Buffer *output, uint64_t bits, uint32_t width) {
+    const FloatLayout layout = float_layout(width);
+    const uint64_t magnitude = bits & ~layout.sign;
+    if (bits != magnitude) {
+        buffer_append_byte(output, '-');
+    }
+    if (magnitude == layout.infinity || magnitude == layout.nan) {
+        print_text(output, magnitude == layout.nan ? "nan" : "inf");
+        return;
+    }
+    if (magnitude > layout.infinity) {
+        buffer_printf(output, "nan:0x%" PRIx64, magnitude - layout.infinity);
+        return;
+    }
+    const double value = float_value(magnitude, width);
+    if (value < 1e15 && value == (double)(int64_t)value) {
+        print_unsigned(output, (uint64_t)value);
+    } else {
+        print_decimal(output, value, width);
+    }
+}
+
+static void print_quoted(Buffer *output, Bytes bytes, bool is_name) {
+    uint8_t *next = buffer_reserve(output, 3 * bytes.size + 2);
+    *next++ = '"';
+    for (size_t i = 0; i < bytes.size; i++) {
+        const uint8_t byte = bytes.data[i];
+        if (character_is(byte, CHARACTER_LITERAL)) {
+            *next++ = byte;
+            continue;
+        }
+        uint32_t code_point = 0;
+        const size_t size = is_name && byte >= 0x80
+                                ? utf8_decode((Bytes){bytes.data + i, bytes.size - i}, &code_point)
+                                : 0;
+        if (size != 0 && code_point_is_visible(code_point)) {
+            memcpy(next, bytes.data + i, size);
+            next += size;
+            i += size - 1;
+            continue;
+        }
+        *next++ = '\\';
+        if (byte == '"' || byte == '\\' || byte == '\n') {
+            *next++ = byte == '\n' ? 'n' : byte;
+        } else {
+            *next++ = (uint8_t) "0123456789abcdef"[byte >> 4];
+            *next++ = (uint8_t) "0123456789abcdef"[byte & 15];
+        }
+    }
+    *next++ = '"';
+    output->size = (size_t)(next - output->data);
+}
+
+void print_string(Buffer *output, Bytes bytes) {
+    print_quoted(output, bytes, false);
+}
+
+void print_name(Buffer *output, Bytes name) {
+    print_quoted(output, name, true);
+}
+
+uint32_t print_line_break(Buffer *output, size_t depth) {
+    enum { INDENT = 2, WIDEST = 64 };
+    const uint32_t column = depth < WIDEST / INDENT ? (uint32_t)depth * INDENT : WIDEST;
+    uint8_t *const line = buffer_reserve(output, 1 + WIDEST);
+    line[0] = '\n';
+    memset(line + 1, ' ', WIDEST); // A fixed size compiles to a few stores.
+    output->size += 1 + column;
+    return column;
+}

@@ -1,0 +1,34 @@
+// Identifiers for the names in a module.
+//
+// A name may be any text, and two may be equal. One that cannot be its own identifier gets a plain,
+// unique one, and follows it as `(@name "...")`. More tools read that than a quoted identifier.
+#ifndef TEXT_PRINT_IDENTIFIERS_H
+#define TEXT_PRINT_IDENTIFIERS_H
+
+#include "wasm/module.h"
+
+// For one index space.
+typedef struct Identifiers {
+    InnerNames names;
+    const Bytes *texts; // For each name, without the `$`.
+} Identifiers;
+
+// Names for indices from `limit` up are left out.
+Identifiers identifiers_make(Arena *arena, InnerNames names, uint32_t limit);
+
+// The name of `index`; its `data` is NULL if there is none.
+Bytes inner_name(InnerNames names, uint32_t index);
+
+// Whether the name can follow a `$` as it is.
+bool name_is_plain(Bytes name);
+
+// ` $identifier`, and the annotation if it is not the name.
+void print_identifier_and_name(Buffer *output, Bytes identifier, Bytes name);
+
+// Likewise, where an index is defined. Returns false, having printed nothing, if it has no name.
+bool print_binder(Buffer *output, const Identifiers *identifiers, uint32_t index);
+
+// ` $identifier` or ` index`.
+void print_reference(Buffer *output, const Identifiers *identifiers, uint32_t index);
+
+#endif

@@ -1,0 +1,18 @@
+// The immediates of one instruction, by the instruction table.
+#ifndef TEXT_PRINT_IMMEDIATES_H
+#define TEXT_PRINT_IMMEDIATES_H
+
+#include "text/print/labels.h"
+
+// Where an instruction stands.
+typedef struct Site {
+    Printer printer;
+    const Identifiers *locals;
+    Labels labels;
+    Reader code;
+} Site;
+
+// For a construct, this is what follows its label, and that label must not be in scope.
+void print_immediates(Site *site, const Instruction *instruction);
+
+#endif

@@ -1,0 +1,248 @@
+#include "text/print/listing.h"
+
+#include "support/bits.h"
+#include "text/print/immediates.h"
+#include "wasm/signature.h"
+
+// A tree whose results nothing has taken yet.
+typedef struct Tree {
+    uint32_t first;
+    uint32_t width;
+    uint32_t result_count;
+} Tree;
+
+enum { NO_HINT = 0xFF };
+
+// A construct that has not ended. Its text waits until then, to learn whether it needs a label.
+typedef struct Construct {
+    Instruction instruction;
+    uint32_t node;
+    uint32_t outer_base;
+    uint8_t hint;
+} Construct;
+
+typedef struct Lister {
+    Site site;
+    Arena *arena;
+    const Module *module;
+    Buffer text;
+    VECTOR(Node) nodes;
+    VECTOR(Tree) trees;
+    VECTOR(Construct) constructs;
+    uint32_t base; // The trees below this are outside the current construct.
+    Reader hints;  // Those that lie ahead.
+} Lister;
+
+typedef struct Arity {
+    uint32_t operands;
+    uint32_t results;
+} Arity;
+
+static uint32_t label_arity(const Lister *lister, uint32_t depth) {
+    return labels_at(&lister->site.labels, depth)->arity;
+}
+
+static Arity derived_arity(const Lister *lister, const Instruction *instruction) {
+    switch (instruction->opcode) {
+    case OP_LOCAL_GET:
+    case OP_GLOBAL_GET:
+        return (Arity){0, 1};
+    case OP_LOCAL_SET:
+    case OP_DROP:
+        return (Arity){1, 0};
+    case OP_LOCAL_TEE:
+        return (Arity){1, 1};
+    case OP_SELECT:
+        return (Arity){3, 1};
+    case OP_UNREACHABLE:
+    case OP_RETHROW:
+        return (Arity){0, 0};
+    case OP_RETURN:
+        return (Arity){lister->site.labels.stack.items[0].arity, 0};
+    case OP_BR:
+        return (Arity){label_arity(lister, instruction->index), 0};
+    case OP_BR_TABLE: {
+        Reader table = reader_at(&lister->site.code, instruction->bytes);
+        read_u32(&table);
+        return (Arity){label_arity(lister, read_u32(&table)) + 1, 0};
+    }
+    case OP_BR_IF:
+    case OP_BR_ON_NULL:
+    case OP_BR_ON_NON_NULL:
+    case OP_BR_ON_CAST:
+    case OP_BR_ON_CAST_FAIL: {
+        const Opcode opcode = instruction->opcode;
+        const uint32_t operands = label_arity(lister, instruction->index) +
+                                  (opcode == OP_BR_IF || opcode == OP_BR_ON_NULL);
+        return (Arity){operands, operands - (opcode == OP_BR_IF || opcode == OP_BR_ON_NON_NULL)};
+    }
+    default: {
+        Signature signature;
+        instruction_signature(lister->module, instruction, TYPE_EXTERNREF, &signature);
+        const bool returns = (instruction_table[instruction->opcode].traits & ENDS_FLOW) == 0;
+        return (Arity){signature_operand_count(&signature), returns ? signature.results.count : 0};
+    }
+    }
+}
+
+static inline Arity arity_of(const Lister *lister, const Instruction *instruction) {
+    const InstructionInfo *const info = &instruction_table[instruction->opcode];
+    return info->result == TYPE_DERIVED ? derived_arity(lister, instruction)
+                                        : (Arity){info->operand_count, info->result != TYPE_NONE};
+}
+
+// The hint for the instruction at `offset`. Hints for no instruction that takes one are passed
+// over.
+static uint8_t take_hint(Lister *lister, size_t offset) {
+    while (!reader_at_end(&lister->hints)) {
+        Reader ahead = lister->hints;
+        const size_t hinted = read_u32(&ahead);
+        if (hinted > offset) {
+            break;
+        }
+        const Bytes value = read_sized_bytes(&ahead);
+        lister->hints = ahead;
+        if (hinted == offset && value.size == 1 && value.data[0] <= 1) {
+            return value.data[0];
+        }
+    }
+    return NO_HINT;
+}
+
+static inline Node *add_node(Lister *lister, Opcode opcode) {
+    const uint32_t index = lister->nodes.count;
+    VECTOR_PUSH(lister->arena, lister->nodes,
+                (Node){.first = index, .outermost = NO_INDEX, .opcode = (uint16_t)opcode});
+    return &lister->nodes.items[index];
+}
+
+// `label`, unless NULL, is that of the construct.
+static inline void write_text(Lister *lister, Node *node, const Instruction *instruction,
+                              uint8_t hint, const Label *label) {
+    const InstructionInfo *const info = &instruction_table[instruction->opcode];
+    Buffer *const text = &lister->text;
+    node->text = text->size;
+    if (hint != NO_HINT) {
+        buffer_printf(text, "(@" BRANCH_HINT_SECTION " \"\\0%d\") ", hint);
+    }
+    buffer_append_byte(text, '(');
+    buffer_append(text,
+                  (Bytes){(const uint8_t *)info->text,
+                          lister->site.printer.catalogue->keyword_sizes[instruction->opcode]});
+    if (label != NULL) {
+        print_label_binder(text, label);
+    }
+    if (info->immediate != IMMEDIATE_NONE) {
+        print_immediates(&lister->site, instruction);
+    }
+    node->size = (uint32_t)(text->size - node->text);
+    node->width = min_u32(node->width + min_u32(node->size, TOO_WIDE) + 1, TOO_WIDE);
+}
+
+// Makes the newest node the root of a tree over as many of its operands as are at hand.
+static inline void fold_operands(Lister *lister, Node *node, uint32_t wanted) {
+    while (lister->trees.count > lister->base &&
+           VECTOR_LAST(lister->trees).result_count <= wanted) {
+        const Tree operand = VECTOR_POP(lister->trees);
+        wanted -= operand.result_count;
+        node->first = operand.first;
+        node->width = min_u32(node->width + 1 + operand.width, TOO_WIDE);
+    }
+    Node *const first = &lister->nodes.items[node->first];
+    node->inner = first->outermost;
+    first->outermost = lister->nodes.count - 1;
+}
+
+// Nothing folds across a tree without results.
+static inline void offer_tree(Lister *lister, Tree tree) {
+    if (tree.result_count == 0) {
+        lister->trees.count = lister->base;
+    } else {
+        VECTOR_PUSH(lister->arena, lister->trees, tree);
+    }
+}
+
+static inline void list_operator(Lister *lister, const Instruction *instruction, uint8_t hint) {
+    const Arity arity = arity_of(lister, instruction);
+    Node *const node = add_node(lister, instruction->opcode);
+    fold_operands(lister, node, arity.operands);
+    write_text(lister, node, instruction, hint, NULL);
+    offer_tree(lister, (Tree){node->first, node->width, arity.results});
+}
+
+static void open_construct(Lister *lister, const Instruction *instruction, uint8_t hint) {
+    const Opcode opcode = instruction->opcode;
+    const TypeList parameters = block_parameters(lister->module, &instruction->block_type);
+    const TypeList results = block_results(lister->module, &instruction->block_type);
+    fold_operands(lister, add_node(lister, opcode), opcode == OP_IF);
+    if (parameters.count != 0) {
+        lister->trees.count = lister->base;
+    }
+    VECTOR_PUSH(lister->arena, lister->constructs,
+                (Construct){*instruction, lister->nodes.count - 1, lister->base, hint});
+    lister->base = lister->trees.count;
+    labels_push(&lister->site.labels, opcode, opcode == OP_LOOP ? parameters.count : results.count);
+}
+
+static void close_construct(Lister *lister) {
+    const Construct construct = VECTOR_POP(lister->constructs);
+    const Instruction *const instruction = &construct.instruction;
+    const Label label = labels_pop(&lister->site.labels);
+    Node *const node = &lister->nodes.items[construct.node];
+    write_text(lister, node, instruction, construct.hint, &label);
+    VECTOR_LAST(lister->nodes).closes_arm = label.opcode == OP_IF || label.opcode == OP_TRY;
+    lister->base = construct.outer_base;
+    const TypeList results = block_results(lister->module, &instruction->block_type);
+    offer_tree(lister, (Tree){node->first, TOO_WIDE, results.count});
+}
+
+static void end_arm(Lister *lister, const Instruction *instruction) {
+    Node *const node = add_node(lister, instruction->opcode);
+    lister->trees.count = lister->base;
+    if (instruction->opcode == OP_END || instruction->opcode == OP_DELEGATE) {
+        close_construct(lister);
+    }
+    if (instruction->opcode != OP_END) {
+        write_text(lister, node, instruction, NO_HINT, NULL);
+    }
+}
+
+Listing listing_make(const Printer *printer, FunctionId function, const Identifiers *locals,
+                     Reader code) {
+    const Catalogue *const catalogue = printer->catalogue;
+    const Module *const module = catalogue->module;
+    Lister lister = {
+        .site = {.printer = *printer, .locals = locals, .code = code},
+        .arena = printer->arena,
+        .module = module,
+        .text = {.arena = printer->arena},
+    };
+    lister.site.printer.output = &lister.text;
+    if (function != NO_INDEX) {
+        lister.site.labels =
+            labels_make(lister.arena, module->functions.items[function].label_names,
+                        module_function_type(module, function)->results.count);
+        if (catalogue->branch_hints != NULL && catalogue->branch_hints[function].size != 0) {
+            lister.hints = reader_make(catalogue->branch_hints[function], code.failure);
+        }
+    }
+    // About what most code needs, so that neither is often copied to grow.
+    buffer_reserve(&lister.text, 8 * reader_remaining(&code));
+    VECTOR_RESERVE(lister.arena, lister.nodes, reader_remaining(&code) / 8 * 5);
+
+    while (reader_remaining(&code) > 1) {
+        const size_t offset = reader_offset(&code);
+        Instruction instruction;
+        decode_instruction(&code, &instruction);
+        const uint8_t hint =
+            opcode_takes_branch_hint(instruction.opcode) ? take_hint(&lister, offset) : NO_HINT;
+        if (opcode_opens_construct(instruction.opcode)) {
+            open_construct(&lister, &instruction, hint);
+        } else if (opcode_ends_arm(instruction.opcode)) {
+            end_arm(&lister, &instruction);
+        } else {
+            list_operator(&lister, &instruction, hint);
+        }
+    }
+    return (Listing){lister.nodes.items, lister.nodes.count, lister.text.data};
+}

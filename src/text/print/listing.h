@@ -1,0 +1,36 @@
+// The instructions of one body or constant, as text, with the way that they fold.
+//
+// Folding never moves an instruction: `(op a b)` only means `a b op`. So each instruction takes
+// as many of the trees just before it as give its operands, and an operand from further back,
+// across a statement or a construct, stays on the stack unseen. Any valid code folds in this way.
+#ifndef TEXT_PRINT_LISTING_H
+#define TEXT_PRINT_LISTING_H
+
+#include "text/print/printer.h"
+
+// The width of a tree that can never go on one line.
+enum { TOO_WIDE = 1 << 20 };
+
+// One instruction. Its tree is the nodes from `first` up to itself.
+typedef struct Node {
+    size_t text; // Where its parenthesis, keyword and immediates are in the listing's text.
+    uint32_t size;
+    uint32_t width; // Of its tree on one line.
+    uint32_t first;
+    uint32_t outermost; // The largest tree that starts here, or NO_INDEX if this is not a leaf.
+    uint32_t inner;     // The next smaller tree that starts where this one does, or NO_INDEX.
+    uint16_t opcode;
+    bool closes_arm; // An `end` of `if` or `try`.
+} Node;
+
+typedef struct Listing {
+    const Node *nodes; // Without the last `end`.
+    uint32_t count;
+    const uint8_t *text;
+} Listing;
+
+// `function` is NO_INDEX for a constant. The result lives in the printer's arena.
+Listing listing_make(const Printer *printer, FunctionId function, const Identifiers *locals,
+                     Reader code);
+
+#endif

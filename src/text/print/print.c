@@ -1,0 +1,96 @@
+// Gathers what the printer must know of the whole module, and prints it.
+#include "binary/binary.h"
+#include "text/print/printer.h"
+#include "text/text.h"
+
+static Identifiers entity_identifiers(Arena *arena, const Module *module, Space space) {
+    const uint32_t count = module_entity_count(module, space);
+    VECTOR(InnerName) names = {0};
+    for (uint32_t id = 0; id < count; id++) {
+        const Bytes name = module_entity(module, space, id)->name;
+        if (name.data != NULL) {
+            VECTOR_PUSH(arena, names, (InnerName){id, name});
+        }
+    }
+    return identifiers_make(arena, (InnerNames){names.items, names.count}, count);
+}
+
+static void catalogue_types(Arena *arena, Catalogue *catalogue) {
+    const Module *const module = catalogue->module;
+    Identifiers *const fields = ARENA_ARRAY(arena, Identifiers, module->types.count);
+    bool *const is_implied = ARENA_ZEROS(arena, bool, module->types.count);
+    SymbolTable signatures = symbols_make(arena, 0);
+    for (TypeId id = 0; id < module->types.count; id++) {
+        const DefinedType *const type = &module->types.items[id];
+        fields[id] = identifiers_make(arena, type->field_names, type->fields.count);
+        if (type->kind == KIND_FUNCTION && type->is_final && type->supertype == NO_INDEX &&
+            type->group_size == 1) {
+            is_implied[id] = signatures_offer(
+                &signatures, signature_key(arena, type->parameters, type->results), id);
+        }
+    }
+    catalogue->fields = fields;
+    catalogue->is_implied = is_implied;
+}
+
+static Catalogue catalogue_make(Arena *arena, const Module *module) {
+    Catalogue catalogue = {.module = module, .branch_hints = index_branch_hints(arena, module)};
+    for (Space space = 0; space < ENTITY_SPACE_COUNT; space++) {
+        catalogue.entities[space] = entity_identifiers(arena, module, space);
+    }
+    catalogue_types(arena, &catalogue);
+    for (Opcode opcode = 0; opcode < OP_PARAMETER; opcode++) {
+        catalogue.keyword_sizes[opcode] = (uint8_t)strlen(instruction_table[opcode].text);
+    }
+    return catalogue;
+}
+
+static void print_module(const Module *module, Buffer *output) {
+    Arena *const arena = &context_main_worker(module->context)->scratch;
+    const ArenaMark mark = arena_mark(arena);
+    const Catalogue catalogue = catalogue_make(arena, module);
+    const Printer printer = {&catalogue, output, arena};
+
+    // Room for most texts, which saves copying them as they grow. Unused pages cost nothing.
+    buffer_reserve(output, module->input.size < SIZE_MAX / 16 ? 16 * module->input.size : 0);
+    print_text(output, "(module");
+    const size_t fields_offset = output->size;
+    const InnerName name = {0, module->name};
+    const Identifiers own = identifiers_make(arena, (InnerNames){&name, name.name.data != NULL}, 1);
+    print_binder(output, &own, 0);
+    print_fields(&printer);
+    print_custom_sections(&printer, fields_offset);
+    print_text(output, ")\n");
+    arena_release(arena, mark);
+}
+
+typedef struct Printing {
+    Context *context;
+    Bytes binary;
+    Buffer *output;
+} Printing;
+
+static void read_and_print(void *state) {
+    const Printing *const printing = state;
+    print_module(binary_read(printing->context, printing->binary, (FeatureFlags){0}),
+                 printing->output);
+}
+
+// A place in these bytes must not pass for one in the input, so it moves into the message.
+void text_print_binary(Context *context, Bytes binary, Buffer *output) {
+    Failure *const failure = &context_main_worker(context)->failure;
+    if (failure_guard(failure, read_and_print, &(Printing){context, binary, output})) {
+        return;
+    }
+    const Diagnostic cause = failure->diagnostic;
+    if (cause.out_of_memory) {
+        fail_out_of_memory(failure);
+    }
+    fail(failure, "cannot print a module that is invalid at 0x%zx: %s", cause.offset,
+         cause.message);
+}
+
+void text_print(const Module *module, Buffer *output) {
+    text_print_binary(module->context, binary_write(module, (WriteOptions){.keep_names = true}),
+                      output);
+}

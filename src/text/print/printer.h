@@ -1,0 +1,88 @@
+// What the parts of the printer share. It works on a module that has just been read, so every id is
+// an index and all code is valid.
+//
+// The functions that print part of a line begin with the space that separates it from the last.
+#ifndef TEXT_PRINT_PRINTER_H
+#define TEXT_PRINT_PRINTER_H
+
+#include "binary/decode.h"
+#include "text/keywords.h"
+#include "text/print/atoms.h"
+#include "text/print/identifiers.h"
+#include "text/signatures.h"
+
+enum { LINE_WIDTH = 100 };
+
+// What is known of the whole module. The workers share it, and only read it.
+typedef struct Catalogue {
+    const Module *module;
+    Identifiers entities[ENTITY_SPACE_COUNT];
+    const Identifiers *fields; // By type.
+    const bool *is_implied;    // By type: whether its bare signature stands for it.
+    const Bytes *branch_hints; // By function: the items of its vector of hints. May be NULL.
+    uint8_t keyword_sizes[OPCODE_COUNT];
+} Catalogue;
+
+typedef struct Printer {
+    const Catalogue *catalogue;
+    Buffer *output;
+    Arena *arena; // For side tables. Never that of the output.
+} Printer;
+
+static inline void print_index(const Printer *printer, Space space, uint32_t index) {
+    print_reference(printer->output, &printer->catalogue->entities[space], index);
+}
+
+// ` (KEYWORD index)`
+void print_entity_use(const Printer *printer, Space space, uint32_t index);
+
+// `(KEYWORD $identifier` or `(KEYWORD (;index;)`, with no space before it.
+void print_entity_opening(const Printer *printer, Space space, uint32_t index);
+
+// One string, or several on lines of their own.
+void print_long_string(Buffer *output, Bytes bytes);
+
+// types.c
+
+void print_heap_type(const Printer *printer, HeapType heap);
+void print_value_type(const Printer *printer, ValueType type);
+void print_mutable_type(const Printer *printer, ValueType type, bool is_mutable);
+
+// As `(param ...)` or `(local ...)`, with indices from `first`. Locals go on lines of their own.
+void print_locals(const Printer *printer, const char *keyword, TypeList types, uint32_t first,
+                  const Identifiers *names);
+
+// `names`, unless NULL, are those of the parameters.
+void print_type_use(const Printer *printer, TypeId type, const Identifiers *names);
+void print_block_type(const Printer *printer, BlockType type);
+
+void print_type_definitions(const Printer *printer);
+
+// code.c
+
+// The lines of a function's body after its locals, at which `code` stands.
+void print_function_code(const Printer *printer, FunctionId function, const Identifiers *locals,
+                         Reader code);
+
+// One folded instruction, on the current line if it is short.
+void print_constant(const Printer *printer, const Code *code, size_t depth);
+
+// functions.c
+
+// Its type, with the names of its parameters.
+void print_imported_function(const Printer *printer, FunctionId function);
+void print_defined_functions(const Printer *printer);
+
+// fields.c
+
+// Every field but the custom sections.
+void print_fields(const Printer *printer);
+
+// custom_sections.c
+
+const Bytes *index_branch_hints(Arena *arena, const Module *module);
+
+// The fields of the module start at `fields_offset` of the output.
+void print_custom_sections(const Printer *printer, size_t fields_offset);
+
+#endif
