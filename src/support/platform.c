@@ -28,6 +28,9 @@ struct PlatformThread {
     pthread_t handle;
     void (*run)(void *state);
     void *state;
+#ifdef __GLIBC__
+    cpu_set_t allowed; // The creator's cores.
+#endif
 };
 
 static void *enter_thread(void *argument) {
@@ -36,6 +39,37 @@ static void *enter_thread(void *argument) {
     return NULL;
 }
 
+// Linux may queue a new thread behind its creator, and take longer to move it than a small module
+// takes to optimize. So a thread starts on some other core, and is then free to go anywhere.
+#ifdef __GLIBC__
+static void *enter_thread_freely(void *argument) {
+    const PlatformThread *const thread = argument;
+    sched_setaffinity(0, sizeof thread->allowed, &thread->allowed);
+    return enter_thread(argument);
+}
+
+static bool start_on_other_core(PlatformThread *thread) {
+    const int here = sched_getcpu();
+    pthread_attr_t attributes;
+    if (here < 0 || sched_getaffinity(0, sizeof thread->allowed, &thread->allowed) != 0 ||
+        CPU_COUNT(&thread->allowed) < 2 || pthread_attr_init(&attributes) != 0) {
+        return false;
+    }
+    cpu_set_t others = thread->allowed;
+    CPU_CLR((size_t)here, &others);
+    const bool started =
+        pthread_attr_setaffinity_np(&attributes, sizeof others, &others) == 0 &&
+        pthread_create(&thread->handle, &attributes, enter_thread_freely, thread) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+#else
+static bool start_on_other_core(PlatformThread *thread) {
+    (void)thread;
+    return false;
+}
+#endif
+
 PlatformThread *platform_thread_start(void (*run)(void *state), void *state) {
     PlatformThread *const thread = malloc(sizeof *thread);
     if (thread == NULL) {
@@ -43,7 +77,8 @@ PlatformThread *platform_thread_start(void (*run)(void *state), void *state) {
     }
     thread->run = run;
     thread->state = state;
-    if (pthread_create(&thread->handle, NULL, enter_thread, thread) != 0) {
+    if (!start_on_other_core(thread) &&
+        pthread_create(&thread->handle, NULL, enter_thread, thread) != 0) {
         free(thread);
         return NULL;
     }
