@@ -1,0 +1,17 @@
+// What must hold of the two parsers, whatever their input. A breach aborts, with its cause.
+//
+// Each function returns whether the input was accepted.
+#ifndef PARSER_FUZZ_PROPERTIES_H
+#define PARSER_FUZZ_PROPERTIES_H
+
+#include "support/bytes.h"
+
+// What the reader accepts can be written and read back, prints as text that assembles to a module
+// with the same text, and optimizes to a valid module.
+bool check_binary(Bytes input);
+
+// The same holds of what the assembler accepts, and printing and assembling it again gives the same
+// standard sections. What it refuses has a place in the text.
+bool check_text(Bytes input);
+
+#endif

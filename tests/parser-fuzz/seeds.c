@@ -1,0 +1,176 @@
+// Finds the modules in .wat and .wast files, each as text and as binary.
+//
+//   parser_seeds FILE...              checks the properties on each, and on seeded mutants of it
+//   parser_seeds --save DIR FILE...   writes them to DIR/text and DIR/binary instead
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "parser-fuzz/properties.h"
+#include "text/literals.h"
+#include "text/text.h"
+
+enum { MUTANTS_PER_SEED = 2, LARGEST_MUTATED_SEED = 4096 };
+
+typedef struct Harvest {
+    Context *context;
+    Arena *arena;
+    const char *folder; // Or NULL.
+    const char *path;
+    Bytes text; // The module being assembled.
+    uint64_t random;
+    size_t seed_count;
+    size_t accepted_count;
+} Harvest;
+
+static size_t random_below(Harvest *harvest, size_t limit) {
+    harvest->random = hash_mix(harvest->random, 1);
+    return (size_t)(harvest->random % limit);
+}
+
+// On a copy of just the right size, so that the sanitizer sees any read past its end.
+static bool check_copy(const Harvest *harvest, Bytes input, bool is_text) {
+    uint8_t *const copy = malloc(input.size + (input.size == 0));
+    if (copy == NULL) {
+        fail_out_of_memory(harvest->arena->failure);
+    }
+    if (input.size != 0) {
+        memcpy(copy, input.data, input.size);
+    }
+    const bool is_accepted = (is_text ? check_text : check_binary)((Bytes){copy, input.size});
+    free(copy);
+    return is_accepted;
+}
+
+// Replaces a short run with another from the same seed, and one time in eight drops all the rest.
+static Bytes mutate(Harvest *harvest, Bytes seed) {
+    const size_t cut = random_below(harvest, seed.size);
+    const size_t resume = cut + random_below(harvest, 3);
+    const size_t source = random_below(harvest, seed.size);
+    const size_t size = random_below(harvest, 3);
+    Buffer mutant = {.arena = harvest->arena};
+    buffer_append(&mutant, (Bytes){seed.data, cut});
+    buffer_append(&mutant, (Bytes){seed.data + source, source + size <= seed.size ? size : 0});
+    if (resume < seed.size && random_below(harvest, 8) != 0) {
+        buffer_append(&mutant, (Bytes){seed.data + resume, seed.size - resume});
+    }
+    return buffer_bytes(&mutant);
+}
+
+static void save(const Harvest *harvest, Bytes seed, bool is_text) {
+    Buffer path = {.arena = harvest->arena};
+    buffer_printf(&path, "%s/%s/%zu", harvest->folder, is_text ? "text" : "binary",
+                  harvest->seed_count);
+    FILE *const file = fopen((const char *)path.data, "wb");
+    const bool is_written = file != NULL && fwrite(seed.data, 1, seed.size, file) == seed.size;
+    if (file == NULL || fclose(file) != 0 || !is_written) {
+        perror((const char *)path.data);
+        exit(EXIT_FAILURE);
+    }
+}
+
+static void use_seed(Harvest *harvest, Bytes seed, bool is_text) {
+    if (seed.size == 0) {
+        return;
+    }
+    harvest->seed_count++;
+    if (harvest->folder != NULL) {
+        save(harvest, seed, is_text);
+        return;
+    }
+    harvest->accepted_count += check_copy(harvest, seed, is_text);
+    for (int i = 0; i < MUTANTS_PER_SEED && seed.size <= LARGEST_MUTATED_SEED; i++) {
+        check_copy(harvest, mutate(harvest, seed), is_text);
+    }
+}
+
+static void use_assembled(void *state) {
+    Harvest *const harvest = state;
+    use_seed(harvest, text_assemble(harvest->context, harvest->text), false);
+}
+
+static void use_text(Harvest *harvest, Bytes text) {
+    use_seed(harvest, text, true);
+    harvest->text = text;
+    failure_guard(harvest->arena->failure, use_assembled, harvest); // Some are meant to fail.
+}
+
+// After `(module`.
+static void use_module(Harvest *harvest, Lexer *lexer) {
+    lexer_take_word(lexer, "definition");
+    if (lexer->token.kind == TOKEN_IDENTIFIER) {
+        lexer_advance(lexer);
+    }
+    Buffer contents = {.arena = harvest->arena};
+    const bool is_binary = lexer_take_word(lexer, "binary");
+    if (is_binary || lexer_take_word(lexer, "quote")) {
+        take_strings(lexer, &contents);
+    } else {
+        const uint8_t *const start = lexer->token.text.data;
+        lexer_skip_form(lexer);
+        buffer_append(&contents, bytes_of("(module "));
+        buffer_append(&contents, (Bytes){start, (size_t)(lexer->token.text.data - start)});
+    }
+    if (is_binary) {
+        use_seed(harvest, buffer_bytes(&contents), false);
+    } else {
+        use_text(harvest, buffer_bytes(&contents));
+    }
+}
+
+static Bytes read_file(const char *path, Arena *arena) {
+    FILE *const file = fopen(path, "rb");
+    if (file == NULL) {
+        fail(arena->failure, "cannot open it");
+    }
+    Buffer contents = {.arena = arena};
+    for (size_t size = 1; size != 0; contents.size += size) {
+        size = fread(buffer_reserve(&contents, BUFSIZ), 1, BUFSIZ, file);
+    }
+    fclose(file);
+    return buffer_bytes(&contents);
+}
+
+static void use_file(void *state) {
+    Harvest *const harvest = state;
+    const Bytes source = read_file(harvest->path, harvest->arena);
+    if (strstr(harvest->path, ".wast") == NULL) {
+        use_text(harvest, source);
+        return;
+    }
+    for (Lexer lexer = lexer_make(source, 0, harvest->arena->failure);
+         lexer.token.kind != TOKEN_END;) {
+        if (lexer_take_form(&lexer, "module")) {
+            use_module(harvest, &lexer);
+        } else {
+            lexer_advance(&lexer);
+        }
+    }
+}
+
+int main(int count, char **arguments) {
+    const bool saves = count > 2 && strcmp(arguments[1], "--save") == 0;
+    Harvest harvest = {.folder = saves ? arguments[2] : NULL};
+    for (int i = saves ? 3 : 1; i < count; i++) {
+        harvest.context = context_create(1);
+        if (harvest.context == NULL) {
+            return EXIT_FAILURE;
+        }
+        Worker *const worker = context_main_worker(harvest.context);
+        harvest.arena = &worker->lasting;
+        harvest.path = arguments[i];
+        harvest.random = 2; // The same mutants whether a file is given alone or among others.
+        if (!saves) {
+            fprintf(stderr, "%s\n", harvest.path);
+        }
+        const bool is_done = failure_guard(&worker->failure, use_file, &harvest);
+        if (!is_done) {
+            fprintf(stderr, "%s: %s\n", harvest.path, worker->failure.diagnostic.message);
+        }
+        context_destroy(harvest.context);
+        if (!is_done) {
+            return EXIT_FAILURE;
+        }
+    }
+    printf("%zu seeds\n", harvest.seed_count);
+    return saves || harvest.accepted_count != 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}
