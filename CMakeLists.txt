@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(wasm-opt-c VERSION 0.1.0 LANGUAGES C)
 
-option(WASM_OPT_C_LTO "Optimize a release build of the program across files" OFF)
+option(WASM_OPT_C_LTO "Optimize a release build of the program across files" ON)
 option(WASM_OPT_C_STATIC "Link the program statically where that works: it starts sooner" ON)
 option(WASM_OPT_C_PLATFORM "Call the operating system; if off, use ISO C11 alone" ON)
 option(WASM_OPT_C_WERROR "Treat warnings as errors" OFF)

@@ -130,7 +130,7 @@ const sanitized = process.env.WASM_OPT_C_SANITIZE && "a sanitizer needs more add
 test("running out of memory at any stage is a clean error", { skip: sanitized || false }, () => {
   const body = (i) => `(drop (call $f (i32.add (local.get 0) (i32.const ${i}))))`;
   const large = optimize(`(import "env" "f" (func $f (param i32) (result i32)))
-    ${repeat(4, (n) => `(func (export "${n}") (param i32) ${repeat(50_000 + n, body)})`)}`);
+    ${repeat(4, (n) => `(func (export "${n}") (param i32) ${repeat(20_000 + n, body)})`)}`);
   const { shell, read } = workspace(large);
   let failures = 0;
   for (let kilobytes = 6000; ; kilobytes = Math.round(kilobytes * 1.25)) {

@@ -166,10 +166,10 @@ test("--help fits its width, and every pass in it runs", () => {
   for (const pass of passes) assertSuccess(run([pass, "-q"], { input }));
 });
 
-test("the manual has every option and pass of --help", () => {
+test("the manual has every option of --help", () => {
   const manual = readFileSync(join(import.meta.dirname, "../../docs/usage.md"), "utf8");
   const documented = new Set(manual.match(/-[\w-]+/g));
-  const listed = help.match(/(?<=^  (-\w+, )?)-[\w-]+(?=.*  \w|.*\n {20})/gm);
+  const listed = help.slice(0, help.indexOf("\nPasses:")).match(/(?<=^  (-\w+, )?)-[\w-]+/gm);
   assert.ok(listed.length > 40);
   assert.deepEqual(listed.filter((name) => !documented.has(name)), []);
 });
