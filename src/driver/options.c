@@ -9,7 +9,7 @@
 #include "support/bits.h"
 #include "support/platform.h"
 
-enum { MOST_WORKERS = 1024 };
+enum { MOST_WORKERS = 1024, DEFAULT_CONSTRUCTOR_STEPS = 500000000 };
 
 typedef struct Parser {
     Arena *arena;
@@ -382,6 +382,7 @@ Options options_parse(Arena *arena, Tool tool, const char *const *arguments, siz
         .arena = arena,
         .failure = arena->failure,
         .options.tool = tool,
+        .options.pass.constructor_steps = DEFAULT_CONSTRUCTOR_STEPS,
         .options.names_passes = tool == TOOL_CTOR_EVAL,
         .options.debug = {.pass_limit = NO_LIMIT,
                           .rewrite_limit = NO_LIMIT,
@@ -404,8 +405,8 @@ Options options_parse(Arena *arena, Tool tool, const char *const *arguments, siz
     }
     settle_debugging(&parser);
     const char *const output = parser.options.output_path;
-    parser.options.pass.quiet =
-        parser.options.quiet || (output != NULL && strcmp(output, "-") == 0);
+    parser.options.pass.omits_progress = (tool == TOOL_CTOR_EVAL && parser.options.quiet) ||
+                                         (output != NULL && strcmp(output, "-") == 0);
     const char *const extension = output != NULL ? strrchr(output, '.') : NULL;
     parser.options.emit_text |= extension != NULL && strcmp(extension, ".wat") == 0;
     parser.options.worker_count = choose_worker_count(&parser);

@@ -14,8 +14,8 @@ static bool is_skipped(const Options *options, const Pass *pass) {
 
 // Evaluation leaves code that nothing calls any more, and memory with zeros in it.
 static void append_evaluation(Arena *arena, Plan *plan, PlannedPass evaluation) {
-    static const Pass *const clean_up[] = {&remove_unused_module_elements_pass,
-                                           &memory_packing_pass};
+    static const Pass *const clean_up[] = {
+        &simplify_control_flow_pass, &remove_unused_module_elements_pass, &memory_packing_pass};
     VECTOR_PUSH(arena, *plan, evaluation);
     for (size_t i = 0; i < COUNT_OF(clean_up); i++) {
         VECTOR_PUSH(arena, *plan,

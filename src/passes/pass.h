@@ -16,12 +16,12 @@ typedef struct PassOptions {
     bool fast_math;
     bool closed_world;
     bool keep_names;
-    bool quiet; // A pass prints only what it exists to print.
 
     // For `--eval-ctors`.
     bool ignore_external_input;
+    bool omits_progress;        // The lines that say how far each constructor got.
     const char *kept_exports;   // Names between commas, or NULL.
-    uint64_t constructor_steps; // The budget, or 0 for the default.
+    uint64_t constructor_steps; // The budget for them all.
 } PassOptions;
 
 // What one run of a pass is given.

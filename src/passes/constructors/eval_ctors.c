@@ -197,7 +197,7 @@ static void eval_ctors(const PassRun *run, Module *module) {
     if ((rehearsal->finished != 0 || rehearsal->checkpoint != 0) && !write_back(&evaluation)) {
         *rehearsal = (Rehearsal){.obstacle = "there are too many objects to keep in globals"};
     }
-    if (!run->options->quiet) {
+    if (!run->options->omits_progress) {
         report(&evaluation, run->printed);
     }
 }

@@ -8,7 +8,7 @@
 // Engines differ on how deep a stack goes and how far a memory grows, so stay well within both.
 static const StoreLimits LIMITS = {.call_depth = 10000, .bytes = 512 << 20, .memory_size = 1 << 30};
 
-enum { DEFAULT_STEPS = 500000000, MOST_DEFERRED_CALLS = 100000 };
+enum { MOST_DEFERRED_CALLS = 100000 };
 
 // Never a checkpoint, since a body starts with its locals.
 enum { NO_PAUSE = 0 };
@@ -111,8 +111,7 @@ static Rehearsal *instantiate(Arena *arena, const Module *module, const PassOpti
         rehearsal->obstacle = describe_stop(store);
     }
     forget_writes(rehearsal->instance);
-    store->steps_left =
-        options->constructor_steps != 0 ? (int64_t)options->constructor_steps : DEFAULT_STEPS;
+    store->steps_left = (int64_t)options->constructor_steps;
     return rehearsal;
 }
 
