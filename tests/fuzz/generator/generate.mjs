@@ -1,0 +1,23 @@
+// A seed to a valid program that terminates: see program/encode.mjs for what a program is.
+import {defineGlobals, defineMemories, defineRuntimeState, defineTables, defineTags} from './entities.mjs';
+import {declareFunctions, defineBodies, defineDriver, defineStartUp, defineUnknown, importFunctions} from './functions.mjs';
+import {Random} from './random.mjs';
+import {World} from './world.mjs';
+
+export function generate(seed) {
+  const world = new World(new Random(seed));
+  world.defineTypes();
+  importFunctions(world);
+  declareFunctions(world);
+  defineGlobals(world);
+  defineMemories(world);
+  defineTables(world);
+  defineTags(world);
+  defineRuntimeState(world);
+  defineUnknown(world);
+  defineBodies(world);
+  defineStartUp(world);
+  defineDriver(world);
+  world.program.functions = world.random.shuffled(world.program.functions);
+  return world.program;
+}

@@ -1,0 +1,199 @@
+// Runs a module in node, as a host that watches and meddles, and compares two such runs.
+import {setFlagsFromString} from 'node:v8';
+import {Script, createContext} from 'node:vm';
+import {CONSTRUCTOR} from '../generator/functions.mjs';
+import {WINDOW} from '../generator/memory.mjs';
+import {I64} from '../program/types.mjs';
+
+// Each module runs once, so compiling it must be cheap, and so must reserving its memory.
+for (const flag of [
+  '--wasm-allow-mixed-eh-for-testing', '--liftoff', '--no-wasm-tier-up', '--no-wasm-dynamic-tiering',
+  '--wasm-num-compilation-tasks=0', '--no-wasm-lazy-compilation',
+]) setFlagsFromString(flag);
+
+const TIME_LIMIT_MS = 60000;
+const ARGUMENTS = [[0, 0, 0], [1, -7, 2147483647]];
+
+// Node implements neither.
+export const runsInNode = ({features}) =>
+  !features.has('WIDE_ARITHMETIC') && !features.has('CUSTOM_PAGE_SIZES');
+
+const typeName = type => type.name.toLowerCase();
+
+function limits({address, minimum, maximum, shared}) {
+  const size = address === I64 ? BigInt : Number;
+  return {address: typeName(address), initial: size(minimum), maximum: maximum ? size(maximum) : undefined, shared};
+}
+
+// A number for any numeric type, since JavaScript converts a string to each of them.
+const argumentFor = (type, number) => (type.heap ? null : String(number));
+
+class Host {
+  events = [];
+  memories = [];
+  globals = [];
+  tables = [];
+  tags = [];
+  entries = []; // The exported functions.
+  escaped = []; // The functions that the module handed out.
+  identities = new Map();
+  trapped = false;
+
+  constructor(program, isClosedWorld) {
+    Object.assign(this, {program, isClosedWorld});
+  }
+
+  // Functions may be merged, so only objects show their identity.
+  describe(value) {
+    if (Array.isArray(value)) return value.map(item => this.describe(item)).join(' ');
+    if (typeof value === 'function') {
+      if (this.escaped.length < 4) this.escaped.push(value);
+      return 'function';
+    }
+    if (typeof value !== 'object' || value === null) return Object.is(value, -0) ? '-0' : String(value);
+    if (!this.identities.has(value)) this.identities.set(value, `object ${this.identities.size}`);
+    return this.identities.get(value);
+  }
+
+  // A hash of what the host can see of the module's state.
+  state() {
+    let hash = 0;
+    for (const memory of this.memories) {
+      if (memory.words.length === 0) memory.words = new Int32Array(memory.object.buffer, 0, WINDOW / 4);
+      for (let i = 0; i < WINDOW / 4; i++) hash = (Math.imul(hash, 31) + memory.words[i]) | 0;
+    }
+    let text = `memory ${hash}`;
+    for (const {object} of this.globals) text += `, global ${this.describe(object.value)}`;
+    return text;
+  }
+
+  record(event) {
+    this.events.push(`${event}; ${this.state()}`);
+  }
+
+  disturb() {
+    const number = this.events.length;
+    this.record('disturb');
+    for (const {words} of this.memories) words[number % 8] = ~number;
+    for (const {object, entity} of this.globals) {
+      if (entity.mutable) object.value = argumentFor(entity.type, number);
+    }
+    return number;
+  }
+
+  importedFunction(name) {
+    switch (name) {
+    case 'disturb': return () => this.disturb();
+    case 'throw': return condition => {
+      this.record(`throw(${condition})`);
+      if (condition) throw this;
+    };
+    case 'call_export': return position => {
+      this.record(`call_export(${position})`);
+      const entry = this.entries[(position >>> 0) % this.entries.length];
+      entry?.object(...entry.entity.params.map(type => argumentFor(type, 0)));
+    };
+    default: return value => this.record(`${name}(${this.describe(value)})`);
+    }
+  }
+
+  watch(kind, entity, object) {
+    const list = kind === 'functions' ? this.entries : this[kind];
+    list.push({entity, object, words: []});
+    return object;
+  }
+
+  imports() {
+    const makers = {
+      memories: entity => new WebAssembly.Memory(limits(entity)),
+      tables: entity => new WebAssembly.Table({element: 'anyfunc', ...limits(entity)}),
+      globals: ({type, mutable}) => new WebAssembly.Global({value: typeName(type), mutable}, '11'),
+      tags: ({params}) => new WebAssembly.Tag({parameters: params.map(typeName)}),
+    };
+    const fuzz = {};
+    for (const {import: name} of this.program.functions) {
+      if (name) fuzz[name] = this.importedFunction(name);
+    }
+    for (const [kind, make] of Object.entries(makers)) {
+      for (const entity of this.program[kind]) {
+        if (entity.import) fuzz[entity.import] = this.watch(kind, entity, make(entity));
+      }
+    }
+    return {fuzz};
+  }
+
+  // Traps may swap with each other, so they all look alike.
+  describeFailure(error) {
+    if (error instanceof WebAssembly.RuntimeError) {
+      this.trapped = true;
+      return 'trap';
+    }
+    if (error === this) return 'host exception';
+    if (!(error instanceof WebAssembly.Exception)) return error.name;
+    const tag = this.tags.find(({object}) => error.is(object));
+    return `exception ${tag?.entity.params.map((_, i) => error.getArg(tag.object, i)) ?? ''}`;
+  }
+
+  // Returns whether the action returned.
+  attempt(name, action) {
+    try {
+      this.record(`${name} -> ${this.describe(action())}`);
+      return true;
+    } catch (error) {
+      this.record(`${name} -> ${this.describeFailure(error)}`);
+      return false;
+    }
+  }
+
+  // An evaluated constructor may have lost its export.
+  startUp(module, imports) {
+    const {exports} = new WebAssembly.Instance(module, imports);
+    for (const {name, kind, entity} of this.program.exports) {
+      if (name !== CONSTRUCTOR) this.watch(kind, entity, exports[name]);
+    }
+    exports[CONSTRUCTOR]?.();
+  }
+
+  run(module) {
+    const imports = this.imports();
+    if (!this.attempt('start up', () => this.startUp(module, imports))) return;
+    for (const numbers of ARGUMENTS) {
+      this.entries.forEach(({entity, object}, position) => this.attempt(
+        `export ${position}`, () => object(...entity.params.map((type, i) => argumentFor(type, numbers[i])))));
+    }
+    for (const {entity, object} of this.tables) {
+      const size = entity.address === I64 ? BigInt : Number;
+      const items = Array.from({length: Number(object.length)}, (_, i) => object.get(size(i)));
+      this.record(`table ${this.describe(items)}`);
+    }
+    if (this.isClosedWorld) return;
+    for (const escaped of [...this.escaped]) this.attempt('escaped', () => escaped('3', '4', '5'));
+  }
+}
+
+const watchdog = new Script('action()');
+const watched = createContext({action: null});
+
+// What the host saw. `bytes` are the program, or what the optimizer made of it.
+export function execute(program, bytes, {isClosedWorld, timeLimit = TIME_LIMIT_MS}) {
+  const host = new Host(program, isClosedWorld);
+  try {
+    const module = new WebAssembly.Module(bytes);
+    watched.action = () => host.run(module);
+    watchdog.runInContext(watched, {timeout: timeLimit});
+  } catch (error) {
+    const isExpected = error instanceof WebAssembly.CompileError || error.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
+    if (!isExpected) throw error;
+    return {failure: error.message};
+  }
+  const memories = host.memories.map(({object}) => Buffer.from(object.buffer));
+  return {events: host.events, trapped: host.trapped, memories};
+}
+
+// The first difference between two runs, or null.
+export function difference(before, after) {
+  for (let i = 0; i < Math.max(before.events.length, after.events.length); i++) {
+    if (before.events[i] !== after.events[i]) return `[${before.events[i]}] became [${after.events[i]}]`;
+  }
+  return before.memories.every((memory, i) => memory.equals(after.memories[i])) ? null : 'memory differs';
+}
