@@ -384,6 +384,7 @@ Options options_parse(Arena *arena, Tool tool, const char *const *arguments, siz
         .options.tool = tool,
         .options.pass.constructor_steps = DEFAULT_CONSTRUCTOR_STEPS,
         .options.names_passes = tool == TOOL_CTOR_EVAL,
+        .options.pass.inlining = DEFAULT_INLINING,
         .options.debug = {.pass_limit = NO_LIMIT,
                           .rewrite_limit = NO_LIMIT,
                           .last_function = UINT32_MAX},

@@ -4,8 +4,27 @@
 
 #include "ir/graph.h"
 
+// Two optimisations are made on the way in, because they are nearly free before SSA construction
+// and would need its repair after.
+typedef struct LiftOptions {
+    bool traps_never_happen;
+    // A jump that sets a label number and re-enters a `br_table` becomes a direct branch.
+    bool threads_dispatch_loops;
+    // By function: the code to put in place of a call to it, or NULL. No chain of these may come
+    // back to its start, except at once. One with both a `try` and a tail call may not be inlined.
+    const Code *const *inlinees;
+    size_t size_limit; // On the sum of a body and all that is inlined into it.
+} LiftOptions;
+
 // The graph is tidy, and lives in the worker's scratch arena. The code must be valid.
-Graph *graph_lift(const Module *module, FunctionId function, Worker *worker,
-                  bool traps_never_happen);
+Graph *graph_lift_with(const Module *module, FunctionId function, Worker *worker,
+                       const LiftOptions *options);
+
+// The body just as it is.
+static inline Graph *graph_lift(const Module *module, FunctionId function, Worker *worker,
+                                bool traps_never_happen) {
+    return graph_lift_with(module, function, worker,
+                           &(LiftOptions){.traps_never_happen = traps_never_happen});
+}
 
 #endif

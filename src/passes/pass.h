@@ -6,6 +6,20 @@
 
 typedef struct Graph Graph;
 
+// The first three count instructions, as in wasm-opt.
+typedef struct InliningOptions {
+    uint64_t always_size;
+    uint64_t flexible_size;
+    uint64_t one_caller_size;
+    uint64_t combined_size; // In bytes.
+    uint64_t partial_guards;
+    bool with_loops;
+} InliningOptions;
+
+// Some hosts refuse a body of more than 256 KiB, and engines compile it slowly.
+#define DEFAULT_INLINING                                                                           \
+    { .flexible_size = 20, .one_caller_size = UINT64_MAX, .combined_size = 1 << 18 }
+
 typedef struct PassOptions {
     uint8_t optimize_level; // 0 to 4.
     uint8_t shrink_level;   // 0 to 2.
@@ -16,6 +30,8 @@ typedef struct PassOptions {
     bool fast_math;
     bool closed_world;
     bool keep_names;
+    InliningOptions inlining;
+    bool quiet; // A pass prints only what it exists to print.
 
     // For `--eval-ctors`.
     bool ignore_external_input;
@@ -32,20 +48,25 @@ typedef struct PassRun {
     Buffer *printed;      // For standard output. NULL in a function pass.
     // How many more rewrites `--rewrite-limit` permits, or NULL if there is no limit.
     uint64_t *rewrites_left;
-    const void *preparation; // The state that the pass's `prepare` returned.
+    void *preparation; // The state that the pass's `prepare` returned.
 } PassRun;
 
 // What a prepared pass wants for one function.
 typedef enum Need {
     NEED_RUN,
     NEED_NOTHING, // The function is lifted only if another pass wants it.
-    NEED_DEAD,    // Nothing will refer to it afterwards, so no pass need spend time on it.
+    NEED_SKIP,    // No pass runs on it: it will be dead, or its turn is in another round.
 } Need;
 
 // It lives in the main worker's scratch arena, until the pass has finished.
 typedef struct Preparation {
-    const void *state;
+    void *state;
     const uint8_t *needs; // A Need for each function, or NULL to run on all.
+    // For the lifter to inline: see LiftOptions.
+    const Code *const *inlinees;
+    size_t size_limit;
+    // After the function passes, `prepare` is called again, with this state in `preparation`.
+    bool has_next_round;
 } Preparation;
 
 // A module pass has `run_module`, and a function pass `run_function`.
@@ -61,6 +82,7 @@ typedef struct Pass {
     // too. Bisection treats the pass as one step.
     Preparation (*prepare)(const PassRun *run, Module *module);
     void (*finish)(const PassRun *run, Module *module);
+    bool threads_dispatch_loops; // It asks this of the lifter.
     bool takes_argument;
     bool hidden; // From `--help`.
 } Pass;

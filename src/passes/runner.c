@@ -31,6 +31,7 @@ typedef struct Runner {
     uint32_t first; // The group of function passes that is running.
     uint32_t end;
     Preparation preparation; // Of the first of them; no other may have one.
+    LiftOptions lifting;
 } Runner;
 
 // Timing
@@ -175,12 +176,11 @@ static void optimize_function(void *state, Worker *worker, FunctionId function) 
     const uint32_t first = runner->first + (need == NEED_NOTHING);
     const uint32_t end =
         is_selected ? runner->end : runner->first + (leader->pass->prepare != NULL);
-    if (need == NEED_DEAD || first >= end) {
+    if (need == NEED_SKIP || first >= end) {
         return;
     }
     double start = start_clock(runner);
-    Graph *const graph =
-        graph_lift(runner->module, function, worker, pass_may_drop_traps(&leader->options));
+    Graph *const graph = graph_lift_with(runner->module, function, worker, &runner->lifting);
     charge(runner, worker, runner->plan->count + STAGE_LIFT, start);
     inspect(runner, graph, "lift");
 
@@ -198,31 +198,47 @@ static bool joins_group(const Pass *pass) {
     return pass->run_function != NULL && pass->prepare == NULL;
 }
 
+// A prepared pass is promised the plain graph, unless it is the one that inlines.
+static LiftOptions choose_lifting(const Runner *runner) {
+    const PlannedPass *const leader = &runner->plan->items[runner->first];
+    LiftOptions lifting = {.traps_never_happen = pass_may_drop_traps(&leader->options),
+                           .inlinees = runner->preparation.inlinees,
+                           .size_limit = runner->preparation.size_limit};
+    for (uint32_t stage = runner->first; stage < runner->end; stage++) {
+        lifting.threads_dispatch_loops |=
+            runner->plan->items[stage].pass->threads_dispatch_loops &&
+            (leader->pass->prepare == NULL || lifting.inlinees != NULL);
+    }
+    return lifting;
+}
+
 static void run_function_group(Runner *runner, Worker *worker) {
     const PlannedPass *const leader = &runner->plan->items[runner->first];
     while (runner->end < runner->plan->count &&
            joins_group(runner->plan->items[runner->end].pass)) {
         runner->end++;
     }
-    double start = start_clock(runner);
     PassRun run = make_run(runner, leader, worker);
     run.printed = runner->printed;
-    if (leader->pass->prepare != NULL) {
-        runner->preparation = leader->pass->prepare(&run, runner->module);
-        run.preparation = runner->preparation.state;
-    }
-    charge(runner, worker, runner->first, start);
+    do {
+        const double start = start_clock(runner);
+        if (leader->pass->prepare != NULL) {
+            runner->preparation = leader->pass->prepare(&run, runner->module);
+            run.preparation = runner->preparation.state;
+        }
+        charge(runner, worker, runner->first, start);
+        runner->lifting = choose_lifting(runner);
+        const IndexVector handler_types = backend_add_handler_types(runner->module);
+        module_for_each_body(runner->module, optimize_function, runner);
+        backend_remove_unused_handler_types(runner->module, handler_types);
+    } while (runner->preparation.has_next_round);
 
-    const IndexVector handler_types = backend_add_handler_types(runner->module);
-    module_for_each_body(runner->module, optimize_function, runner);
-    backend_remove_unused_handler_types(runner->module, handler_types);
-
-    start = start_clock(runner);
+    const double start = start_clock(runner);
     if (leader->pass->finish != NULL) {
         leader->pass->finish(&run, runner->module);
     }
     charge(runner, worker, runner->first, start);
-    runner->preparation = (Preparation){NULL, NULL};
+    runner->preparation = (Preparation){0};
 }
 
 static void dump_function(void *state, Worker *worker, FunctionId function) {

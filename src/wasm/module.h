@@ -63,6 +63,9 @@ typedef struct Function {
     Code body; // Unless imported.
     InnerNames local_names;
     InnerNames label_names;
+    bool never_inline; // It keeps its own frame: it is neither inlined whole nor merged.
+    bool never_split;  // Nor are its first tests inlined.
+    bool always_inline;
 } Function;
 
 typedef struct Limits {

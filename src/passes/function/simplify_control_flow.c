@@ -1,6 +1,6 @@
 // Removes blocks, edges and branches that decide nothing. Dead code goes with them, as it does
 // after every pass.
-#include "ir/tidy.h"
+#include "ir/flow.h"
 #include "passes/function/control/control.h"
 #include "passes/registry.h"
 
@@ -8,13 +8,9 @@ static bool simplify_control_flow(const PassRun *run, Graph *graph) {
     static bool (*const steps[])(const PassRun *, Graph *) = {dissolve_idle_scopes, thread_jumps,
                                                               simplify_branches};
     bool changed = false;
-    bool is_tidy = true;
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        if (!is_tidy) {
-            graph_tidy(graph);
-        }
-        is_tidy = !steps[i](run, graph);
-        changed |= !is_tidy;
+        flow_analyze(graph);
+        changed |= steps[i](run, graph);
     }
     return changed;
 }
@@ -23,4 +19,5 @@ const Pass simplify_control_flow_pass = {
     .name = "simplify-control-flow",
     .summary = "Remove dead code, empty blocks, needless branches and handlers that catch nothing",
     .run_function = simplify_control_flow,
+    .threads_dispatch_loops = true,
 };

@@ -1,4 +1,5 @@
-// The steps of `simplify-control-flow`. Each takes a tidy graph, and returns whether it changed it.
+// The steps of `simplify-control-flow`. Each takes a graph with a fresh flow and nothing forwarded,
+// and returns whether it changed it.
 #ifndef PASSES_FUNCTION_CONTROL_CONTROL_H
 #define PASSES_FUNCTION_CONTROL_CONTROL_H
 

@@ -1,0 +1,298 @@
+// Puts bodies in place of the calls to them, where that makes the module smaller.
+//
+// The lifter does the work, so an inlined body costs no trip through the back end of its own. This
+// file only decides, from the references in the code, and arranges the function passes in rounds:
+//
+//   - A function with one caller goes into it as it stands.
+//   - A short function with several is a *candidate*. It is optimised in an early round and judged
+//   by
+//     the size that it has then, before any of its callers is lifted.
+//   - All the rest go in the last round, which has nearly all of the work.
+#include "ir/tidy.h"
+#include "passes/inlining/callee.h"
+#include "passes/registry.h"
+#include "support/bits.h"
+#include "wasm/references.h"
+
+enum {
+    LAST_ROUND = 3,
+    LARGEST_CANDIDATE = 160, // In bytes, before optimisation and with all that goes into it.
+    BYTES_PER_INSTRUCTION = 2,
+};
+
+typedef enum Role { ROLE_PLAIN, ROLE_CANDIDATE, ROLE_ONE_CALLER } Role;
+
+typedef struct Usage {
+    uint32_t calls;
+    uint32_t size; // With the functions that have it as their one caller.
+    uint8_t role;
+    uint8_t round;
+    bool escapes;      // Something other than a call refers to it.
+    bool closes_cycle; // Keeping such functions keeps inlining finite.
+} Usage;
+
+typedef struct Inliner {
+    const PassOptions *options;
+    Module *module;
+    Arena *arena;
+    Usage *usages; // By function, as are the next two.
+    const Code **inlinees;
+    uint8_t *needs;
+    uint32_t round; // The next to run.
+} Inliner;
+
+static Function *function_at(const Inliner *inliner, FunctionId id) {
+    return &inliner->module->functions.items[id];
+}
+
+static bool is_call(const Code *code, Reference reference) {
+    return reference.space == SPACE_FUNCTION && !reference_is_function_value(code, reference);
+}
+
+// The survey
+
+static void note_escape(void *state, Space space, uint32_t id) {
+    Usage *const usages = state;
+    if (space == SPACE_FUNCTION) {
+        usages[id].escapes = true;
+    }
+}
+
+static void count_references(const Inliner *inliner) {
+    const Module *const module = inliner->module;
+    module_visit_roots(module, note_escape, inliner->usages);
+    static const Space holders[] = {SPACE_TABLE, SPACE_GLOBAL, SPACE_ELEMENT};
+    for (size_t i = 0; i < COUNT_OF(holders); i++) {
+        for (uint32_t id = 0; id < module_entity_count(module, holders[i]); id++) {
+            if (!module_entity(module, holders[i], id)->removed) {
+                entity_visit_references(module, holders[i], id, note_escape, inliner->usages);
+            }
+        }
+    }
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        const Function *const function = function_at(inliner, id);
+        for (uint32_t i = 0; function_has_body(function) && i < function->body.reference_count;
+             i++) {
+            const Reference reference = function->body.references[i];
+            if (is_call(&function->body, reference)) {
+                inliner->usages[reference.id].calls++;
+            } else {
+                note_escape(inliner->usages, reference.space, reference.id);
+            }
+        }
+    }
+}
+
+static void snapshot(const Inliner *inliner, FunctionId id) {
+    inliner->inlinees[id] = ARENA_COPY(inliner->arena, Code, &function_at(inliner, id)->body, 1);
+}
+
+static uint64_t largest_candidate(const PassOptions *options) {
+    const uint64_t instructions = callee_size_allowance(options);
+    return LARGEST_CANDIDATE + (instructions < UINT32_MAX ? 4 * instructions : UINT32_MAX);
+}
+
+// Called on callees before their callers. A function with one caller learns whether it fits only
+// when that caller's turn comes.
+static void classify(const Inliner *inliner, FunctionId id) {
+    const InliningOptions *const limits = &inliner->options->inlining;
+    const Function *const function = function_at(inliner, id);
+    Usage *const usage = &inliner->usages[id];
+    uint64_t size = function->body.bytes.size;
+    uint32_t round = 0;
+    for (uint32_t i = 0; i < function->body.reference_count; i++) {
+        const Reference reference = function->body.references[i];
+        if (!is_call(&function->body, reference)) {
+            continue;
+        }
+        Usage *const callee = &inliner->usages[reference.id];
+        if (callee->role == ROLE_ONE_CALLER && size + callee->size > limits->combined_size) {
+            callee->role = ROLE_PLAIN;
+        } else if (callee->role == ROLE_ONE_CALLER) {
+            snapshot(inliner, reference.id);
+            size += callee->size;
+            round = max_u32(round, callee->round);
+        } else if (callee->role == ROLE_CANDIDATE) {
+            round = max_u32(round, callee->round + 1U);
+        }
+    }
+    usage->size = size < UINT32_MAX ? (uint32_t)size : UINT32_MAX;
+    usage->round = (uint8_t)round;
+    if (usage->calls == 0 || usage->closes_cycle || !callee_may_be_inlined(function)) {
+        return;
+    }
+    if (usage->calls == 1 && !usage->escapes &&
+        size / BYTES_PER_INSTRUCTION <= limits->one_caller_size) {
+        usage->role = ROLE_ONE_CALLER;
+    } else if (round < LAST_ROUND && size <= largest_candidate(inliner->options)) {
+        usage->role = ROLE_CANDIDATE;
+    }
+}
+
+typedef struct Visit {
+    FunctionId function;
+    uint32_t next_reference;
+} Visit;
+
+static void classify_bottom_up(const Inliner *inliner) {
+    const uint32_t count = inliner->module->functions.count;
+    const BitSet entered = bit_set_make(inliner->arena, count);
+    const BitSet finished = bit_set_make(inliner->arena, count);
+    VECTOR(Visit) path = {0};
+    for (FunctionId root = 0; root < count; root++) {
+        if (function_has_body(function_at(inliner, root)) && bit_set_add(entered, root)) {
+            VECTOR_PUSH(inliner->arena, path, (Visit){root, 0});
+        }
+        while (path.count != 0) {
+            Visit *const visit = &VECTOR_LAST(path);
+            const Code *const code = &function_at(inliner, visit->function)->body;
+            if (visit->next_reference == code->reference_count) {
+                bit_set_add(finished, visit->function);
+                classify(inliner, VECTOR_POP(path).function);
+                continue;
+            }
+            const Reference reference = code->references[visit->next_reference++];
+            if (!is_call(code, reference) ||
+                !function_has_body(function_at(inliner, reference.id))) {
+                continue;
+            }
+            if (bit_set_add(entered, reference.id)) {
+                VECTOR_PUSH(inliner->arena, path, (Visit){reference.id, 0});
+            } else if (!bit_set_has(finished, reference.id)) {
+                inliner->usages[reference.id].closes_cycle = true;
+            }
+        }
+    }
+}
+
+static Inliner *inliner_create(const PassRun *run, Module *module) {
+    Arena *const arena = &run->worker->scratch;
+    const uint32_t count = module->functions.count;
+    Inliner *const inliner = ARENA_ARRAY(arena, Inliner, 1);
+    *inliner =
+        (Inliner){run->options, module, arena, ARENA_ZEROS(arena, Usage, count),
+                  // NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers
+                  ARENA_ZEROS(arena, const Code *, count), ARENA_ARRAY(arena, uint8_t, count), 0};
+    count_references(inliner);
+    classify_bottom_up(inliner);
+    for (FunctionId id = 0; id < count; id++) {
+        Usage *const usage = &inliner->usages[id];
+        if (usage->role == ROLE_ONE_CALLER && inliner->inlinees[id] != NULL) {
+            continue;
+        }
+        if (usage->role != ROLE_CANDIDATE) {
+            *usage = (Usage){.calls = usage->calls, .escapes = usage->escapes, .round = LAST_ROUND};
+        }
+        if (usage->calls != 0 && function_has_body(function_at(inliner, id))) {
+            inliner->inlinees[id] = callee_guards(module, id, run->options, arena);
+        }
+    }
+    return inliner;
+}
+
+// The rounds
+
+static void judge_candidates(const Inliner *inliner, uint32_t round) {
+    for (FunctionId id = 0; id < inliner->module->functions.count; id++) {
+        const Usage *const usage = &inliner->usages[id];
+        if (usage->role == ROLE_CANDIDATE && usage->round == round &&
+            callee_may_be_inlined(function_at(inliner, id)) &&
+            callee_is_worth_inlining(inliner->module, id, usage->calls, usage->escapes,
+                                     inliner->options)) {
+            snapshot(inliner, id);
+        }
+    }
+}
+
+static Need need_in_its_round(const Inliner *inliner, FunctionId id) {
+    const Code *const code = &function_at(inliner, id)->body;
+    for (uint32_t i = 0; i < code->reference_count; i++) {
+        if (is_call(code, code->references[i]) &&
+            inliner->inlinees[code->references[i].id] != NULL) {
+            return NEED_RUN;
+        }
+    }
+    return NEED_NOTHING;
+}
+
+// The functions that are left once the inlined ones have gone: those that were not to be inlined,
+// and what they still refer to.
+static BitSet find_survivors(const Inliner *inliner) {
+    const uint32_t count = inliner->module->functions.count;
+    const BitSet survivors = bit_set_make(inliner->arena, count);
+    IndexVector pending = {0};
+    for (FunctionId id = 0; id < count; id++) {
+        if (inliner->inlinees[id] == NULL || inliner->usages[id].escapes) {
+            bit_set_add(survivors, id);
+            VECTOR_PUSH(inliner->arena, pending, id);
+        }
+    }
+    while (pending.count != 0) {
+        const Function *const function = function_at(inliner, VECTOR_POP(pending));
+        for (uint32_t i = 0; function_has_body(function) && i < function->body.reference_count;
+             i++) {
+            const Reference reference = function->body.references[i];
+            if (reference.space == SPACE_FUNCTION && bit_set_add(survivors, reference.id)) {
+                VECTOR_PUSH(inliner->arena, pending, reference.id);
+            }
+        }
+    }
+    return survivors;
+}
+
+// One more round follows the last, for any function whose one call the lifter had to leave.
+static Preparation prepare_round(const PassRun *run, Module *module) {
+    Inliner *const inliner =
+        run->preparation != NULL ? run->preparation : inliner_create(run, module);
+    const uint32_t round = inliner->round++;
+    if (round != 0) {
+        judge_candidates(inliner, round - 1);
+    }
+    const BitSet survivors = round > LAST_ROUND ? find_survivors(inliner) : (BitSet){NULL};
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        const Usage *const usage = &inliner->usages[id];
+        const bool has_turn = usage->role == ROLE_ONE_CALLER
+                                  ? round > LAST_ROUND && bit_set_has(survivors, id)
+                                  : usage->round == round;
+        const bool runs = has_turn && function_has_body(function_at(inliner, id));
+        inliner->needs[id] = (uint8_t)(runs ? need_in_its_round(inliner, id) : NEED_SKIP);
+    }
+    return (Preparation){inliner, inliner->needs, inliner->inlinees,
+                         (size_t)run->options->inlining.combined_size, round <= LAST_ROUND};
+}
+
+static void remove_inlined(const PassRun *run, Module *module) {
+    const BitSet survivors = find_survivors(run->preparation);
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        module->functions.items[id].entity.removed |= !bit_set_has(survivors, id);
+    }
+}
+
+static bool leave_as_lifted(const PassRun *run, Graph *graph) {
+    (void)run;
+    (void)graph;
+    return false;
+}
+
+static bool clean_up(const PassRun *run, Graph *graph) {
+    if (optimize_instructions_pass.run_function(run, graph)) {
+        graph_tidy(graph);
+    }
+    return simplify_control_flow_pass.run_function(run, graph);
+}
+
+const Pass inlining_pass = {
+    .name = "inlining",
+    .summary = "Inline functions that have one caller or are smaller than their calls",
+    .prepare = prepare_round,
+    .run_function = leave_as_lifted,
+    .finish = remove_inlined,
+};
+
+const Pass inlining_optimizing_pass = {
+    .name = "inlining-optimizing",
+    .summary = "Inline, and optimize the callers",
+    .prepare = prepare_round,
+    .run_function = clean_up,
+    .finish = remove_inlined,
+};
