@@ -83,11 +83,17 @@ void print_function_code(const Printer *printer, FunctionId function, const Iden
     lay_out((Layout){&listing, printer->output, 2, 0});
 }
 
-void print_constant(const Printer *printer, const Code *code, size_t depth) {
+void print_constant(const Printer *printer, const Code *code, const char *wrapper) {
     const ArenaMark mark = arena_mark(printer->arena);
     const Listing listing =
         listing_make(printer, NO_INDEX, NULL, reader_make(code->bytes, printer->arena->failure));
     const bool is_short = listing.nodes[listing.count - 1].width <= NEVER_BROKEN_WIDTH;
-    lay_out((Layout){&listing, printer->output, depth, is_short});
+    const bool is_wrapped = wrapper != NULL && listing.count > 1;
+    if (is_wrapped) {
+        print_text(printer->output, " (");
+        print_text(printer->output, wrapper);
+    }
+    lay_out((Layout){&listing, printer->output, 2U + is_wrapped, is_short});
+    print_text(printer->output, is_wrapped ? ")" : "");
     arena_release(printer->arena, mark);
 }

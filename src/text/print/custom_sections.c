@@ -67,21 +67,32 @@ static bool offsets_survive(const Printer *printer, size_t fields_offset) {
     return bytes_equal(code_section(assembled, failure), code_section(module->input, failure));
 }
 
-// Where a custom section is: after a standard section, before them all, or after the names.
-enum { PLACE_FIRST = SECTION_CUSTOM, PLACE_LAST = SECTION_ID_COUNT };
-
-static void print_custom_section(Buffer *output, Bytes name, uint8_t place, Bytes contents) {
+// `after` is the standard section before it, if any; it is of no account if none follows.
+static void print_custom_section(Buffer *output, Bytes name, SectionId after, bool is_last, Bytes contents) {
     print_text(output, "\n  (@custom ");
     print_name(output, name);
-    if (place == PLACE_FIRST) {
-        print_text(output, " (before type)");
-    } else if (place == SECTION_DATA_COUNT) {
-        print_text(output, " (before code)");
-    } else if (place != PLACE_LAST) {
-        buffer_printf(output, " (after %s)", section_keywords[place]);
+    // Not every tool knows `first` and `tag`, so those places are given from the other side.
+    if (!is_last && (after == SECTION_CUSTOM || after == SECTION_TAG)) {
+        print_text(output, after == SECTION_TAG ? " (before global)" : " (before type)");
+    } else if (!is_last) {
+        buffer_printf(output, " (after %s)", section_keywords[after]);
     }
     print_long_string(output, contents);
     print_text(output, ")");
+}
+
+// The data count does not show in text, and is there only if the code needs it.
+static bool is_landmark(uint8_t id) {
+    return id != SECTION_CUSTOM && id != SECTION_DATA_COUNT;
+}
+
+static SectionId last_landmark(Reader reader) {
+    SectionId last = SECTION_CUSTOM;
+    for (; !reader_at_end(&reader); read_sized_bytes(&reader)) {
+        const uint8_t id = read_byte(&reader);
+        last = is_landmark(id) ? id : last;
+    }
+    return last;
 }
 
 void print_custom_sections(const Printer *printer, size_t fields_offset) {
@@ -93,21 +104,19 @@ void print_custom_sections(const Printer *printer, size_t fields_offset) {
     }
     const bool keeps_offsets = has_offsets && offsets_survive(printer, fields_offset);
 
-    uint8_t place = PLACE_FIRST;
     Reader reader = first_section(module->input, printer->arena->failure);
-    while (!reader_at_end(&reader)) {
+    const SectionId last = last_landmark(reader);
+    for (SectionId after = SECTION_CUSTOM; !reader_at_end(&reader);) {
         const uint8_t id = read_byte(&reader);
         Reader section = read_nested(&reader);
         if (id != SECTION_CUSTOM) {
-            place = id;
+            after = is_landmark(id) ? id : after;
             continue;
         }
         const Bytes name = read_name(&section);
-        if (bytes_is(name, NAME_SECTION)) {
-            place = PLACE_LAST;
-        } else if (!bytes_is(name, BRANCH_HINT_SECTION) &&
-                   (keeps_offsets || offsets_described(name) == 0)) {
-            print_custom_section(printer->output, name, place,
+        if (!bytes_is(name, NAME_SECTION) && !bytes_is(name, BRANCH_HINT_SECTION) &&
+            (keeps_offsets || offsets_described(name) == 0)) {
+            print_custom_section(printer->output, name, after, after == last,
                                  read_bytes(&section, reader_remaining(&section)));
         }
     }

@@ -47,7 +47,7 @@ static void print_table(const Printer *printer, const Table *table) {
     print_limits(printer->output, table->limits);
     print_value_type(printer, table->element_type);
     if (table->initializer.bytes.size != 0) {
-        print_constant(printer, &table->initializer, 2);
+        print_constant(printer, &table->initializer, NULL);
     }
 }
 
@@ -62,7 +62,7 @@ static void print_memory(Buffer *output, const Memory *memory) {
 static void print_global(const Printer *printer, const Global *global) {
     print_mutable_type(printer, global->type, global->is_mutable);
     if (!global->entity.imported) {
-        print_constant(printer, &global->initializer, 2);
+        print_constant(printer, &global->initializer, NULL);
     }
 }
 
@@ -74,7 +74,7 @@ static void print_placement(const Printer *printer, SegmentMode mode, Space spac
         if (target != 0) {
             print_entity_use(printer, space, target);
         }
-        print_constant(printer, offset, 2);
+        print_constant(printer, offset, "offset");
     }
 }
 
@@ -89,7 +89,7 @@ static bool lists_functions(const ElementSegment *segment) {
 
 static void print_element_item(const Printer *printer, ElementItem item, bool as_index) {
     if (item.expression != NULL) {
-        print_constant(printer, item.expression, 3);
+        print_constant(printer, item.expression, "item");
         return;
     }
     print_text(printer->output, as_index ? "" : " (ref.func");

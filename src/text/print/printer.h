@@ -64,8 +64,9 @@ void print_type_definitions(const Printer *printer);
 void print_function_code(const Printer *printer, FunctionId function, const Identifiers *locals,
                          Reader code);
 
-// One folded instruction, on the current line if it is short.
-void print_constant(const Printer *printer, const Code *code, size_t depth);
+// One folded instruction, on the current line if it is short. If it has operands it goes inside
+// `(WRAPPER ...)`, unless that is NULL: some tools read only a lone instruction without.
+void print_constant(const Printer *printer, const Code *code, const char *wrapper);
 
 // functions.c
 
