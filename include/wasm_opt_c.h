@@ -50,8 +50,14 @@ void wasm_opt_c_destroy(WasmOptCJob *job);
 // error. The input is neither changed nor copied, and is not needed afterwards.
 bool wasm_opt_c_run(WasmOptCJob *job, const void *input, size_t size);
 
-// The optimized module. Empty unless the run succeeded.
-WasmOptCBytes wasm_opt_c_output(const WasmOptCJob *job);
+// The optimized module. Empty unless the run succeeded. Text is printed at the first call, which
+// gives the job an error if memory runs out.
+WasmOptCBytes wasm_opt_c_output(WasmOptCJob *job);
+
+// The same in pieces, each of which lasts only for the call. Text is some ten times the size of its
+// module, and this way is never in memory at once. Returns false if the job has an error.
+typedef void WasmOptCSink(void *state, WasmOptCBytes piece);
+bool wasm_opt_c_stream_output(WasmOptCJob *job, WasmOptCSink *sink, void *state);
 
 // What belongs on standard output: `--help`, `--version` and what passes print.
 WasmOptCBytes wasm_opt_c_printed(const WasmOptCJob *job);

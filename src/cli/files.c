@@ -55,9 +55,31 @@ bool file_read(const char *path, FileContents *contents) {
     return close_stream(stream, read_stream(stream, contents));
 }
 
-static bool write_stream(FILE *stream, WasmOptCBytes bytes) {
+bool file_write_bytes(FILE *stream, WasmOptCBytes bytes) {
     return bytes.size == 0 ||
            (fwrite(bytes.data, 1, bytes.size, stream) == bytes.size && fflush(stream) == 0);
+}
+
+typedef struct Writing {
+    FILE *stream;
+    bool has_failed;
+    int cause;
+} Writing;
+
+static void write_piece(void *state, WasmOptCBytes piece) {
+    Writing *const writing = state;
+    if (!writing->has_failed && !file_write_bytes(writing->stream, piece)) {
+        *writing = (Writing){.has_failed = true, .cause = errno};
+    }
+}
+
+static bool write_output(FILE *stream, WasmOptCJob *job) {
+    Writing writing = {.stream = stream, .cause = ENOMEM};
+    if (wasm_opt_c_stream_output(job, write_piece, &writing) && !writing.has_failed) {
+        return true;
+    }
+    errno = writing.cause;
+    return false;
 }
 
 // Creates a new file in the folder of `path`, since renaming is atomic only within a file system.
@@ -77,14 +99,14 @@ static FILE *create_beside(const char *path, char name[FILENAME_MAX]) {
     }
 }
 
-static bool replace_file(const char *path, WasmOptCBytes bytes, bool is_source) {
+static bool replace_file(const char *path, WasmOptCJob *job, bool is_source) {
     char temporary[FILENAME_MAX];
     FILE *const stream = create_beside(path, temporary);
     if (stream == NULL) {
         return false;
     }
     setbuf(stream, NULL);
-    if (close_stream(stream, platform_succeed_file(stream, path) && write_stream(stream, bytes)) &&
+    if (close_stream(stream, platform_succeed_file(stream, path) && write_output(stream, job)) &&
         (is_source ? rename(temporary, path) == 0 : platform_rename_quickly(temporary, path))) {
         return true;
     }
@@ -94,14 +116,14 @@ static bool replace_file(const char *path, WasmOptCBytes bytes, bool is_source) 
     return false;
 }
 
-bool file_write(const char *path, WasmOptCBytes bytes, bool is_source) {
+bool file_write_output(const char *path, WasmOptCJob *job, bool is_source) {
     if (strcmp(path, "-") == 0) {
-        return write_stream(stdout, bytes);
+        return write_output(stdout, job);
     }
     char target[FILENAME_MAX];
     if (platform_find_replaceable(path, target)) {
-        return replace_file(target, bytes, is_source);
+        return replace_file(target, job, is_source);
     }
     FILE *const stream = fopen(path, "wb");
-    return stream != NULL && close_stream(stream, write_stream(stream, bytes));
+    return stream != NULL && close_stream(stream, write_output(stream, job));
 }

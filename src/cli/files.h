@@ -3,6 +3,8 @@
 #ifndef CLI_FILES_H
 #define CLI_FILES_H
 
+#include <stdio.h>
+
 #include "wasm_opt_c.h"
 
 // The caller frees `data`.
@@ -13,11 +15,14 @@ typedef struct FileContents {
 
 bool file_read(const char *path, FileContents *contents);
 
-// A regular file is replaced in one step and keeps its mode: whatever goes wrong, it has either its
-// old contents or the new. Symbolic links are followed. Devices and pipes are written directly.
+bool file_write_bytes(FILE *stream, WasmOptCBytes bytes);
+
+// Writes the job's output. A regular file is replaced in one step and keeps its mode: whatever goes
+// wrong, it has either its old contents or the new. Symbolic links are followed. Devices and pipes
+// are written directly.
 //
 // Most files can be made again. One that `is_source` of its new contents cannot, and is worth the
 // time that the file system takes to get it through a power cut too.
-bool file_write(const char *path, WasmOptCBytes bytes, bool is_source);
+bool file_write_output(const char *path, WasmOptCJob *job, bool is_source);
 
 #endif

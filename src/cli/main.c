@@ -14,10 +14,6 @@ static bool report_file_error(const char *verb, const char *path, const char *st
     return false;
 }
 
-static bool write_or_report(const char *path, WasmOptCBytes bytes, bool is_source) {
-    return file_write(path, bytes, is_source) || report_file_error("write", path, "<output>");
-}
-
 static bool run_on_file(WasmOptCJob *job, const char *path) {
     FileContents input;
     const bool is_read = file_read(path, &input) || report_file_error("read", path, "<input>");
@@ -28,13 +24,13 @@ static bool run_on_file(WasmOptCJob *job, const char *path) {
     return is_read;
 }
 
-static bool deliver_results(const WasmOptCJob *job) {
+static bool deliver_results(WasmOptCJob *job) {
     const WasmOptCBytes log = wasm_opt_c_log(job);
     if (log.size != 0) {
         fwrite(log.data, 1, log.size, stderr);
     }
-    if (!write_or_report("-", wasm_opt_c_printed(job), false)) {
-        return false;
+    if (!file_write_bytes(stdout, wasm_opt_c_printed(job))) {
+        return report_file_error("write", "-", "<output>");
     }
     const char *const error = wasm_opt_c_error(job);
     if (error != NULL) {
@@ -43,8 +39,8 @@ static bool deliver_results(const WasmOptCJob *job) {
     }
     const WasmOptCFiles files = wasm_opt_c_files(job);
     if (files.output != NULL) {
-        return write_or_report(files.output, wasm_opt_c_output(job),
-                               strcmp(files.output, files.input) == 0);
+        return file_write_output(files.output, job, strcmp(files.output, files.input) == 0) ||
+               report_file_error("write", files.output, "<output>");
     }
     if (files.expects_output) {
         fputs("warning: no output file specified, not emitting output\n", stderr);

@@ -6,6 +6,7 @@
 
 #include "driver/error.h"
 #include "driver/help.h"
+#include "text/text.h"
 
 static const char OUT_OF_MEMORY[] = "error: out of memory\n";
 
@@ -118,7 +119,46 @@ static WasmOptCBytes public_bytes(Bytes bytes) {
     return (WasmOptCBytes){bytes.data, bytes.size};
 }
 
-WasmOptCBytes wasm_opt_c_output(const WasmOptCJob *job) {
+typedef struct Streaming {
+    const Module *module;
+    WasmOptCSink *sink;
+    void *state;
+} Streaming;
+
+static void pass_piece(void *state, Bytes piece) {
+    const Streaming *const streaming = state;
+    streaming->sink(streaming->state, public_bytes(piece));
+}
+
+static void stream_text(void *state) {
+    const Streaming *const streaming = state;
+    text_stream(streaming->module, (TextSink){pass_piece, state});
+}
+
+bool wasm_opt_c_stream_output(WasmOptCJob *job, WasmOptCSink *sink, void *state) {
+    if (wasm_opt_c_error(job) != NULL) {
+        return false;
+    }
+    if (job->run.to_print == NULL) {
+        sink(state, public_bytes(job->run.output));
+    } else {
+        attempt(job, stream_text, &(Streaming){job->run.to_print, sink, state});
+    }
+    return job->error == NULL;
+}
+
+static void print_output(void *state) {
+    Run *const run = state;
+    Buffer text = {.arena = run->to_print->arena};
+    text_stream(run->to_print, text_sink_into(&text));
+    run->output = buffer_bytes(&text);
+    run->to_print = NULL;
+}
+
+WasmOptCBytes wasm_opt_c_output(WasmOptCJob *job) {
+    if (wasm_opt_c_error(job) == NULL && job->run.to_print != NULL) {
+        attempt(job, print_output, &job->run);
+    }
     return public_bytes(wasm_opt_c_error(job) == NULL ? job->run.output : (Bytes){0});
 }
 

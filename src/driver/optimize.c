@@ -19,8 +19,15 @@ static Module *read_input(const Run *run) {
     if (run->input.size > WASM_OPT_C_MAX_INPUT_SIZE) {
         fail(run_failure(run), "the input is too large: it must be under 2 GiB");
     }
-    return (text_is_likely(run->input) ? text_read : binary_read)(run->context, run->input,
-                                                                  run->options->features);
+    if (text_is_likely(run->input)) {
+        return text_read(run->context, run->input, run->options->features);
+    }
+    Bytes input = run->input;
+    if (run->options->emit_text) { // It may be printed after the run, when the client's is gone.
+        input.data =
+            arena_copy(&context_main_worker(run->context)->lasting, input.data, input.size);
+    }
+    return binary_read(run->context, input, run->options->features);
 }
 
 static Bytes run_plan(Run *run, const Plan *plan) {
@@ -42,11 +49,20 @@ static Bytes converge(Run *run, Bytes best) {
     }
 }
 
+// Text is printed from the output as it is read back, which validates it too.
+static FeatureSet read_output(Run *run) {
+    if (!run->options->emit_text) {
+        return binary_validate(run->context, run->output);
+    }
+    run->to_print = binary_read(run->context, run->output, (FeatureFlags){0});
+    return run->to_print->used_features;
+}
+
 static void check_output(void *state) {
-    const Run *const run = state;
+    Run *const run = state;
     const FeatureSet forbidden =
         run->options->debug.verify_each ? FEATURES_ALL : run->options->features.disabled;
-    const FeatureSet gained = binary_validate(run->context, run->output) & forbidden &
+    const FeatureSet gained = read_output(run) & forbidden &
                               ~(run->module->used_features | run->module->allowed_features);
     if (gained != FEATURE_MVP) {
         fail_at(run_failure(run), 0, "it uses the feature %s", feature_name(gained));
@@ -95,20 +111,19 @@ void optimize(Run *run) {
     }
 
     const Plan plan = plan_make(run->module->arena, options, false);
+    if (options->emit_text && plan.count == 0 && !options->fuzz_exec) {
+        run->to_print = run->module;
+        return;
+    }
     run->output = run_plan(run, &plan);
     if (options->converge) {
         run->output = converge(run, run->output);
     }
     warn_of_dropped_sections(run);
-    if (!options->no_validation) {
+    if (!options->no_validation || options->emit_text) {
         validate_output(run);
     }
     if (options->fuzz_exec) {
         fuzz_exec(run, run->output);
-    }
-    if (options->emit_text) {
-        Buffer text = {.arena = run->module->arena};
-        text_print_binary(run->context, run->output, &text);
-        run->output = buffer_bytes(&text);
     }
 }

@@ -14,6 +14,8 @@ typedef struct Run {
 
     Module *module; // NULL until the input has been read.
     Bytes output;   // In the context's memory.
+    // For text output: the result as it was read, which is printed when a client asks for it.
+    const Module *to_print;
     OffsetSections dropped;
 } Run;
 

@@ -185,10 +185,21 @@ static const uint8_t *scan_rarely(Lexer *lexer, const uint8_t *start) {
     return NULL;
 }
 
+// Much of a printed text is indentation, so that goes a word at a time.
+static inline const uint8_t *skip_space(const uint8_t *next, const uint8_t *end) {
+    while (next != end && character_is(*next, CHARACTER_SPACE)) {
+        next++;
+        while (end - next >= 8 && memcmp(next, "        ", 8) == 0) {
+            next += 8;
+        }
+    }
+    return next;
+}
+
 static void scan(Lexer *lexer, const uint8_t *next) {
     const uint8_t *const end = lexer->end;
     do {
-        next = skip_characters(next, end, CHARACTER_SPACE);
+        next = skip_space(next, end);
         if (next == end) {
             lexer->token = (Token){TOKEN_END, {next, 0}};
             return;
@@ -283,9 +294,34 @@ Bytes lexer_form_name(const Lexer *lexer) {
     return ahead.token.kind == TOKEN_WORD ? ahead.token.text : (Bytes){NULL, 0};
 }
 
+// Steps over blocks of text that hold no string or comment and cannot close the form. The inner
+// loop is one that compilers turn into vector code.
+static const uint8_t *skip_plain_blocks(const uint8_t *next, const uint8_t *end, size_t *depth) {
+    enum { BLOCK_SIZE = 32 };
+    // A block's last parenthesis may open a comment, so the next character counts too.
+    for (; end - next > BLOCK_SIZE && next[BLOCK_SIZE] != ';'; next += BLOCK_SIZE) {
+        uint8_t opened = 0;
+        uint8_t closed = 0;
+        uint8_t others = 0;
+        for (size_t i = 0; i < BLOCK_SIZE; i++) {
+            opened += (uint8_t)(next[i] == '(');
+            closed += (uint8_t)(next[i] == ')');
+            others += (uint8_t)((next[i] == '"') | (next[i] == ';'));
+        }
+        if (others != 0 || closed >= *depth) {
+            break;
+        }
+        *depth = *depth + opened - closed;
+    }
+    return next;
+}
+
 void lexer_skip_form(Lexer *lexer) {
     const uint8_t *next = lexer->token.text.data;
     for (size_t depth = 1; depth != 0; next = skip_structure(lexer, next, &depth)) {
+        if (depth > 2) {
+            next = skip_plain_blocks(next, lexer->end, &depth);
+        }
         while (next != lexer->end && !character_is(*next, CHARACTER_STRUCTURE)) {
             next++;
         }

@@ -21,10 +21,22 @@ Bytes text_assemble_fields(Context *context, Bytes source, size_t offset);
 // Assembles a whole text, then reads and validates it. Every failure has its offset in the text.
 Module *text_read(Context *context, Bytes source, FeatureFlags flags);
 
-// Appends the text of a valid binary module, with its names and folded instructions.
+// Takes a text in pieces. A piece lasts only for the call.
+typedef struct TextSink {
+    void (*take)(void *state, Bytes piece);
+    void *state;
+} TextSink;
+
+TextSink text_sink_into(Buffer *buffer);
+
+// The text of a module that nothing has changed since it was read, with its names and folded
+// instructions. Little of it is in memory at one time.
+void text_stream(const Module *module, TextSink sink);
+
+// Appends the text of a valid binary module.
 void text_print_binary(Context *context, Bytes binary, Buffer *output);
 
-// Likewise for what the writer would make of a module now.
+// Appends the text of what the writer would make of a module now.
 void text_print(const Module *module, Buffer *output);
 
 // Where an offset is, for an error message. Lines and columns count from 1, columns in characters.

@@ -7,7 +7,7 @@
 #include "text/characters.h"
 #include "text/keywords.h"
 
-void print_unsigned(Buffer *output, uint64_t value) {
+void print_many_digits(Buffer *output, uint64_t value) {
     size_t length = 1;
     for (uint64_t rest = value; rest >= 10; rest /= 10) {
         length++;
@@ -117,14 +117,4 @@ void print_string(Buffer *output, Bytes bytes) {
 
 void print_name(Buffer *output, Bytes name) {
     print_quoted(output, name, true);
-}
-
-uint32_t print_line_break(Buffer *output, size_t depth) {
-    enum { INDENT = 2, WIDEST = 64 };
-    const uint32_t column = depth < WIDEST / INDENT ? (uint32_t)depth * INDENT : WIDEST;
-    uint8_t *const line = buffer_reserve(output, 1 + WIDEST);
-    line[0] = '\n';
-    memset(line + 1, ' ', WIDEST); // A fixed size compiles to a few stores.
-    output->size += 1 + column;
-    return column;
 }

@@ -12,7 +12,14 @@ typedef struct Layout {
 } Layout;
 
 static inline void print_node_text(Layout *layout, const Node *node) {
-    buffer_append(layout->output, (Bytes){layout->listing->text + node->text, node->size});
+    const uint8_t *const text = layout->listing->text + node->text;
+    const size_t size = node->size;
+    if (size <= LISTING_PADDING) { // A fixed size compiles to a few moves.
+        memcpy(buffer_reserve(layout->output, LISTING_PADDING), text, LISTING_PADDING);
+        layout->output->size += size;
+    } else {
+        buffer_append(layout->output, (Bytes){text, size});
+    }
     layout->depth++;
 }
 

@@ -1,8 +1,8 @@
 // Custom sections, as `(@custom ...)`. Names and branch hints go where they apply instead.
 #include "binary/custom_sections.h"
 #include "binary/binary.h"
+#include "binary/encode.h"
 #include "text/print/printer.h"
-#include "text/text.h"
 
 typedef struct HintIndex {
     Reader reader;
@@ -40,44 +40,75 @@ const Bytes *index_branch_hints(Arena *arena, const Module *module) {
     return NULL;
 }
 
-static Reader first_section(Bytes binary, Failure *failure) {
-    Reader reader = reader_make(binary, failure);
-    read_bytes(&reader, MODULE_HEADER_SIZE);
-    return reader;
-}
-
-static Bytes code_section(Bytes binary, Failure *failure) {
-    for (Reader reader = first_section(binary, failure); !reader_at_end(&reader);) {
-        const uint8_t id = read_byte(&reader);
-        const Bytes contents = read_sized_bytes(&reader);
-        if (id == SECTION_CODE) {
-            return contents;
+// Writes a body as the assembler would. The size is all that counts here, not the order.
+static void encode_shortest(CodeWriter *writer, Reader code) {
+    uint32_t run_count = 0;
+    ValueType previous = TYPE_NONE;
+    for (uint32_t left = read_u32(&code); left > 0; left--) {
+        const uint32_t count = read_u32(&code);
+        const ValueType type = read_value_type(&code);
+        if (count != 0 && type != previous) {
+            write_unsigned(&writer->buffer, count);
+            encode_value_type(writer, type);
+            previous = type;
+            run_count++;
         }
     }
-    return (Bytes){NULL, 0};
+    write_unsigned(&writer->buffer, run_count);
+    while (!reader_at_end(&code)) {
+        Instruction instruction;
+        decode_instruction(&code, &instruction);
+        encode_instruction(writer, &instruction);
+        if (instruction.opcode != OP_BR_TABLE && instruction.opcode != OP_TRY_TABLE) {
+            continue;
+        }
+        // Both vectors hold only numbers, the kind of a clause among them.
+        for (Reader vector = reader_at(&code, instruction.bytes); vector.next != code.next;) {
+            write_unsigned(&writer->buffer, read_u32(&vector));
+        }
+    }
 }
 
-// Text cannot say that a number is padded, as those in a linker's output are. So whether offsets
-// into the code will still be right is known only by assembling it.
-static bool offsets_survive(const Printer *printer, size_t fields_offset) {
-    const Module *const module = printer->catalogue->module;
-    Failure *const failure = printer->arena->failure;
-    const Bytes assembled =
-        text_assemble_fields(module->context, buffer_bytes(printer->output), fields_offset);
-    return bytes_equal(code_section(assembled, failure), code_section(module->input, failure));
+// Text cannot say that a number is padded, as those in a linker's output are. Offsets into the code
+// therefore hold for the assembled text only if the code has no shorter encoding.
+static bool offsets_survive(const Module *module, Arena *arena) {
+    CodeWriter writer = code_writer_make(arena);
+    size_t size = 0;
+    uint32_t count = 0;
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        const Function *const function = &module->functions.items[id];
+        if (!function_has_body(function)) {
+            continue;
+        }
+        writer.buffer.size = 0;
+        writer.references.count = 0;
+        encode_shortest(&writer, reader_make(function->body.bytes, arena->failure));
+        if (writer.buffer.size != function->body.bytes.size) {
+            return false;
+        }
+        size += unsigned_size(writer.buffer.size) + writer.buffer.size;
+        count++;
+    }
+    return count == 0 || unsigned_size(count) + size == module->input_code.size;
 }
 
 // `after` is the standard section before it, if any; it is of no account if none follows.
-static void print_custom_section(Buffer *output, Bytes name, SectionId after, bool is_last, Bytes contents) {
+static void print_custom_section(const Printer *printer, Bytes name, SectionId after, bool is_last,
+                                 Bytes contents) {
+    Buffer *const output = printer->output;
     print_text(output, "\n  (@custom ");
     print_name(output, name);
-    // Not every tool knows `first` and `tag`, so those places are given from the other side.
-    if (!is_last && (after == SECTION_CUSTOM || after == SECTION_TAG)) {
-        print_text(output, after == SECTION_TAG ? " (before global)" : " (before type)");
+    // Not every tool knows `first`, `func` and `tag`, so those places are given from the other
+    // side.
+    static const SectionId successors[SECTION_ID_COUNT] = {[SECTION_CUSTOM] = SECTION_TYPE,
+                                                           [SECTION_FUNCTION] = SECTION_TABLE,
+                                                           [SECTION_TAG] = SECTION_GLOBAL};
+    if (!is_last && successors[after] != SECTION_CUSTOM) {
+        buffer_printf(output, " (before %s)", section_keywords[successors[after]]);
     } else if (!is_last) {
         buffer_printf(output, " (after %s)", section_keywords[after]);
     }
-    print_long_string(output, contents);
+    print_long_string(printer, contents);
     print_text(output, ")");
 }
 
@@ -95,16 +126,17 @@ static SectionId last_landmark(Reader reader) {
     return last;
 }
 
-void print_custom_sections(const Printer *printer, size_t fields_offset) {
+void print_custom_sections(const Printer *printer) {
     const Module *const module = printer->catalogue->module;
     bool has_offsets = false;
     for (uint32_t i = 0; i < module->custom_sections.count; i++) {
         const Bytes name = module->custom_sections.items[i].name;
         has_offsets |= offsets_described(name) != 0 && !bytes_is(name, BRANCH_HINT_SECTION);
     }
-    const bool keeps_offsets = has_offsets && offsets_survive(printer, fields_offset);
+    const bool keeps_offsets = has_offsets && offsets_survive(module, printer->arena);
 
-    Reader reader = first_section(module->input, printer->arena->failure);
+    Reader reader = reader_make(module->input, printer->arena->failure);
+    read_bytes(&reader, MODULE_HEADER_SIZE);
     const SectionId last = last_landmark(reader);
     for (SectionId after = SECTION_CUSTOM; !reader_at_end(&reader);) {
         const uint8_t id = read_byte(&reader);
@@ -116,7 +148,7 @@ void print_custom_sections(const Printer *printer, size_t fields_offset) {
         const Bytes name = read_name(&section);
         if (!bytes_is(name, NAME_SECTION) && !bytes_is(name, BRANCH_HINT_SECTION) &&
             (keeps_offsets || offsets_described(name) == 0)) {
-            print_custom_section(printer->output, name, after, after == last,
+            print_custom_section(printer, name, after, after == last,
                                  read_bytes(&section, reader_remaining(&section)));
         }
     }

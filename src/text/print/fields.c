@@ -19,8 +19,9 @@ void print_entity_opening(const Printer *printer, Space space, uint32_t index) {
     }
 }
 
-void print_long_string(Buffer *output, Bytes bytes) {
+void print_long_string(const Printer *printer, Bytes bytes) {
     enum { BYTES_PER_LINE = 48 };
+    Buffer *const output = printer->output;
     if (bytes.size <= BYTES_PER_LINE / 2) {
         print_text(output, " ");
         print_string(output, bytes);
@@ -28,6 +29,7 @@ void print_long_string(Buffer *output, Bytes bytes) {
     }
     for (size_t done = 0; done < bytes.size; done += BYTES_PER_LINE) {
         const size_t left = bytes.size - done;
+        print_drain(printer);
         print_line_break(output, 2);
         print_string(output,
                      (Bytes){bytes.data + done, left < BYTES_PER_LINE ? left : BYTES_PER_LINE});
@@ -119,12 +121,13 @@ static void print_element_segment(const Printer *printer, const ElementSegment *
 
 static void print_data_segment(const Printer *printer, const DataSegment *segment) {
     print_placement(printer, segment->mode, SPACE_MEMORY, segment->memory, &segment->offset);
-    print_long_string(printer->output, segment->bytes);
+    print_long_string(printer, segment->bytes);
 }
 
 // Anything but a type or a function with a body.
 static void print_entity(const Printer *printer, Space space, uint32_t id) {
     const Module *const module = printer->catalogue->module;
+    print_drain(printer);
     print_entity_opening(printer, space, id);
     switch (space) {
     case SPACE_FUNCTION:

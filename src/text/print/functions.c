@@ -1,7 +1,7 @@
 // Functions. The workers print them a batch at a time, so that little text waits in their buffers.
 #include "text/print/printer.h"
 
-enum { BATCH_SIZE_PER_WORKER = 64 * 1024 }; // In bytes of code.
+enum { BATCH_SIZE_PER_WORKER = 32 * 1024 }; // In bytes of code.
 
 void print_imported_function(const Printer *printer, FunctionId id) {
     const Module *const module = printer->catalogue->module;
@@ -61,7 +61,7 @@ static void print_piece(void *state, Worker *worker, uint32_t item) {
     Buffer buffer = batch->buffers[worker->index];
     buffer.arena = &worker->lasting;
     const size_t start = buffer.size;
-    print_function(&(Printer){batch->catalogue, &buffer, &worker->temporary}, function);
+    print_function(&(Printer){batch->catalogue, &buffer, &worker->temporary, NULL}, function);
     batch->pieces[function] = (Piece){worker->index, start, buffer.size};
     batch->buffers[worker->index] = buffer;
 }
@@ -88,6 +88,7 @@ void print_defined_functions(const Printer *printer) {
             const Piece piece = batch.pieces[function];
             buffer_append(printer->output, (Bytes){batch.buffers[piece.worker].data + piece.start,
                                                    piece.end - piece.start});
+            print_drain(printer);
         }
         for (uint32_t i = 0; i < worker_count; i++) {
             batch.buffers[i].size = 0;

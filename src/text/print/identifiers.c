@@ -1,7 +1,6 @@
 #include "text/print/identifiers.h"
 
 #include "text/characters.h"
-#include "text/print/atoms.h"
 #include "text/symbols.h"
 
 // Every use repeats an identifier, so a bound on its size keeps the output linear in the input.
@@ -96,7 +95,7 @@ bool print_binder(Buffer *output, const Identifiers *identifiers, uint32_t index
     return position != NO_INDEX;
 }
 
-void print_reference(Buffer *output, const Identifiers *identifiers, uint32_t index) {
+void print_named_reference(Buffer *output, const Identifiers *identifiers, uint32_t index) {
     const uint32_t position = position_of(identifiers->names, index);
     if (position == NO_INDEX) {
         buffer_append_byte(output, ' ');

@@ -5,6 +5,7 @@
 #ifndef TEXT_PRINT_IDENTIFIERS_H
 #define TEXT_PRINT_IDENTIFIERS_H
 
+#include "text/print/atoms.h"
 #include "wasm/module.h"
 
 // For one index space.
@@ -28,7 +29,16 @@ void print_identifier_and_name(Buffer *output, Bytes identifier, Bytes name);
 // Likewise, where an index is defined. Returns false, having printed nothing, if it has no name.
 bool print_binder(Buffer *output, const Identifiers *identifiers, uint32_t index);
 
+void print_named_reference(Buffer *output, const Identifiers *identifiers, uint32_t index);
+
 // ` $identifier` or ` index`.
-void print_reference(Buffer *output, const Identifiers *identifiers, uint32_t index);
+static inline void print_reference(Buffer *output, const Identifiers *identifiers, uint32_t index) {
+    if (identifiers->names.count != 0) {
+        print_named_reference(output, identifiers, index);
+    } else {
+        buffer_append_byte(output, ' ');
+        print_unsigned(output, index);
+    }
+}
 
 #endif

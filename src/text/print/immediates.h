@@ -12,7 +12,8 @@ typedef struct Site {
     Reader code;
 } Site;
 
-// For a construct, this is what follows its label, and that label must not be in scope.
+// Not for an instruction on a local. For a construct, this is what follows its label, and that
+// label must not be in scope.
 void print_immediates(Site *site, const Instruction *instruction);
 
 #endif

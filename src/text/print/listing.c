@@ -125,14 +125,15 @@ static inline void write_text(Lister *lister, Node *node, const Instruction *ins
     if (hint != NO_HINT) {
         buffer_printf(text, "(@" BRANCH_HINT_SECTION " \"\\0%d\") ", hint);
     }
-    buffer_append_byte(text, '(');
-    buffer_append(text,
-                  (Bytes){(const uint8_t *)info->text,
-                          lister->site.printer.catalogue->keyword_sizes[instruction->opcode]});
+    const Opening *const opening = &lister->site.printer.catalogue->openings[instruction->opcode];
+    memcpy(buffer_reserve(text, sizeof *opening), opening, sizeof *opening);
+    text->size += opening->size;
     if (label != NULL) {
         print_label_binder(text, label);
     }
-    if (info->immediate != IMMEDIATE_NONE) {
+    if (instruction_names(instruction->opcode, SPACE_LOCAL)) { // Two instructions in five.
+        print_reference(text, lister->site.locals, instruction->index);
+    } else if (info->immediate != IMMEDIATE_NONE) {
         print_immediates(&lister->site, instruction);
     }
     node->size = (uint32_t)(text->size - node->text);
@@ -244,5 +245,6 @@ Listing listing_make(const Printer *printer, FunctionId function, const Identifi
             list_operator(&lister, &instruction, hint);
         }
     }
+    buffer_reserve(&lister.text, LISTING_PADDING);
     return (Listing){lister.nodes.items, lister.nodes.count, lister.text.data};
 }

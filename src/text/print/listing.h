@@ -11,6 +11,9 @@
 // The width of a tree that can never go on one line.
 enum { TOO_WIDE = 1 << 20 };
 
+// This many bytes after the text of any node may be read.
+enum { LISTING_PADDING = 32 };
+
 // One instruction. Its tree is the nodes from `first` up to itself.
 typedef struct Node {
     size_t text; // Where its parenthesis, keyword and immediates are in the listing's text.

@@ -1,7 +1,6 @@
 // Gathers what the printer must know of the whole module, and prints it.
 #include "binary/binary.h"
 #include "text/print/printer.h"
-#include "text/text.h"
 
 static Identifiers entity_identifiers(Arena *arena, const Module *module, Space space) {
     const uint32_t count = module_entity_count(module, space);
@@ -39,29 +38,53 @@ static Catalogue catalogue_make(Arena *arena, const Module *module) {
         catalogue.entities[space] = entity_identifiers(arena, module, space);
     }
     catalogue_types(arena, &catalogue);
+    Opening *const openings = ARENA_ZEROS(arena, Opening, OP_PARAMETER);
     for (Opcode opcode = 0; opcode < OP_PARAMETER; opcode++) {
-        catalogue.keyword_sizes[opcode] = (uint8_t)strlen(instruction_table[opcode].text);
+        const Bytes keyword = bytes_of(instruction_table[opcode].text);
+        openings[opcode].text[0] = '(';
+        memcpy(openings[opcode].text + 1, keyword.data, keyword.size);
+        openings[opcode].size = (uint8_t)(1 + keyword.size);
     }
+    catalogue.openings = openings;
     return catalogue;
 }
 
-static void print_module(const Module *module, Buffer *output) {
+static void pass_on(const Printer *printer) {
+    printer->sink->take(printer->sink->state, buffer_bytes(printer->output));
+    printer->output->size = 0;
+}
+
+void print_drain(const Printer *printer) {
+    enum { PIECE_SIZE = 128 * 1024 };
+    if (printer->output->size >= PIECE_SIZE) {
+        pass_on(printer);
+    }
+}
+
+void text_stream(const Module *module, TextSink sink) {
     Arena *const arena = &context_main_worker(module->context)->scratch;
     const ArenaMark mark = arena_mark(arena);
     const Catalogue catalogue = catalogue_make(arena, module);
-    const Printer printer = {&catalogue, output, arena};
+    Buffer output = {.arena = &context_main_worker(module->context)->lasting};
+    const Printer printer = {&catalogue, &output, arena, &sink};
 
-    // Room for most texts, which saves copying them as they grow. Unused pages cost nothing.
-    buffer_reserve(output, module->input.size < SIZE_MAX / 16 ? 16 * module->input.size : 0);
-    print_text(output, "(module");
-    const size_t fields_offset = output->size;
+    print_text(&output, "(module");
     const InnerName name = {0, module->name};
     const Identifiers own = identifiers_make(arena, (InnerNames){&name, name.name.data != NULL}, 1);
-    print_binder(output, &own, 0);
+    print_binder(&output, &own, 0);
     print_fields(&printer);
-    print_custom_sections(&printer, fields_offset);
-    print_text(output, ")\n");
+    print_custom_sections(&printer);
+    print_text(&output, ")\n");
+    pass_on(&printer);
     arena_release(arena, mark);
+}
+
+static void append_piece(void *buffer, Bytes piece) {
+    buffer_append(buffer, piece);
+}
+
+TextSink text_sink_into(Buffer *buffer) {
+    return (TextSink){append_piece, buffer};
 }
 
 typedef struct Printing {
@@ -72,8 +95,8 @@ typedef struct Printing {
 
 static void read_and_print(void *state) {
     const Printing *const printing = state;
-    print_module(binary_read(printing->context, printing->binary, (FeatureFlags){0}),
-                 printing->output);
+    text_stream(binary_read(printing->context, printing->binary, (FeatureFlags){0}),
+                text_sink_into(printing->output));
 }
 
 // A place in these bytes must not pass for one in the input, so it moves into the message.

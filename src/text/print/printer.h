@@ -10,8 +10,15 @@
 #include "text/print/atoms.h"
 #include "text/print/identifiers.h"
 #include "text/signatures.h"
+#include "text/text.h"
 
 enum { LINE_WIDTH = 100 };
+
+// The start of a folded instruction, as `(i32.add`. It is padded so that one fixed size copies it.
+typedef struct Opening {
+    uint8_t text[47];
+    uint8_t size;
+} Opening;
 
 // What is known of the whole module. The workers share it, and only read it.
 typedef struct Catalogue {
@@ -20,14 +27,18 @@ typedef struct Catalogue {
     const Identifiers *fields; // By type.
     const bool *is_implied;    // By type: whether its bare signature stands for it.
     const Bytes *branch_hints; // By function: the items of its vector of hints. May be NULL.
-    uint8_t keyword_sizes[OPCODE_COUNT];
+    const Opening *openings;   // By opcode.
 } Catalogue;
 
 typedef struct Printer {
     const Catalogue *catalogue;
     Buffer *output;
-    Arena *arena; // For side tables. Never that of the output.
+    Arena *arena;         // For side tables. Never that of the output.
+    const TextSink *sink; // NULL on a worker.
 } Printer;
+
+// Passes on the output if there is enough of it.
+void print_drain(const Printer *printer);
 
 static inline void print_index(const Printer *printer, Space space, uint32_t index) {
     print_reference(printer->output, &printer->catalogue->entities[space], index);
@@ -40,7 +51,7 @@ void print_entity_use(const Printer *printer, Space space, uint32_t index);
 void print_entity_opening(const Printer *printer, Space space, uint32_t index);
 
 // One string, or several on lines of their own.
-void print_long_string(Buffer *output, Bytes bytes);
+void print_long_string(const Printer *printer, Bytes bytes);
 
 // types.c
 
@@ -83,7 +94,6 @@ void print_fields(const Printer *printer);
 
 const Bytes *index_branch_hints(Arena *arena, const Module *module);
 
-// The fields of the module start at `fields_offset` of the output.
-void print_custom_sections(const Printer *printer, size_t fields_offset);
+void print_custom_sections(const Printer *printer);
 
 #endif

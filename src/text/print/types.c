@@ -143,6 +143,7 @@ void print_type_definitions(const Printer *printer) {
             print_line_break(printer->output, 1);
             print_text(printer->output, "(rec");
         }
+        print_drain(printer);
         print_type_definition(printer, id, 1U + is_grouped);
         if (is_grouped && id == type->group + type->group_size - 1) {
             print_text(printer->output, ")");
