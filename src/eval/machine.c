@@ -224,7 +224,6 @@ static inline void save(Store *store, const Step *step, const Value *slots, uint
         (fetch), (check), slots[step->result].low = (value);                                       \
         break;
 
-// NOLINTNEXTLINE(readability-function-size): one flat case for each operator
 static void run(Store *store, Cursor cursor) {
     for (;;) {
         const Step *const step = cursor.next++;

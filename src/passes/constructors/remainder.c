@@ -27,9 +27,11 @@ static void find_open_constructs(Arena *arena, Reader *reader, Remainder *remain
         if (opcode_opens_construct(opcode)) {
             const OpenConstruct construct = {{start, (uint32_t)reader_offset(reader)}, opcode};
             VECTOR_PUSH(arena, remainder->constructs, construct);
+        } else if (remainder->constructs.count == 0) {
+            continue;
         } else if (opcode == OP_END || opcode == OP_DELEGATE) {
             remainder->constructs.count--;
-        } else if (opcode == OP_ELSE && remainder->constructs.count != 0) {
+        } else if (opcode == OP_ELSE) {
             VECTOR_LAST(remainder->constructs).arm = OP_ELSE;
         }
     }
