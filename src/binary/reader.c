@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "binary/format.h"
-#include "support/utf8.h"
 #include "support/bits.h"
+#include "support/utf8.h"
 
 void reader_fail_at_end(const Reader *reader) {
     READER_FAIL(reader, reader->end, "unexpected end of section or function");
@@ -29,11 +29,11 @@ void reader_check_limit(const Reader *reader, const uint8_t *at, uint64_t count,
 
 // In the last byte that `width` allows, the bits past the width must be zeros, or copies of the
 // sign.
-static void check_last_byte(const Reader *reader, uint8_t byte, uint32_t bits, bool is_signed) {
+static void check_last_byte(const Reader *reader, uint8_t byte, uint32_t width, bool is_signed) {
     if (byte >= 0x80) {
         READER_FAIL(reader, reader->next, "integer representation too long");
     }
-    const uint64_t extended = is_signed ? sign_extend(byte, bits) : byte & low_bits(bits);
+    const uint64_t extended = is_signed ? sign_extend(byte, width) : byte & low_bits(width);
     if ((extended & 0x7F) != byte) {
         READER_FAIL(reader, reader->next, "integer too large");
     }

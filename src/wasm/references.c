@@ -132,7 +132,7 @@ static void walk_entity(const Walk *walk, const Module *module, Space space, uin
 
 void entity_visit_references(const Module *module, Space space, uint32_t id,
                              ReferenceVisitor *visit, void *state) {
-    walk_entity(&(Walk){.visit = visit, .state = state}, module, space, id);
+    walk_entity(&(Walk){.visit = visit, .state = state, .arena = module->arena}, module, space, id);
     if (space == SPACE_FUNCTION) {
         code_visit_references(&module->functions.items[id].body, visit, state);
     } else if (space == SPACE_TYPE && module->types.items[id].group_size > 1) {

@@ -22,6 +22,10 @@ static uint64_t header_key(const Module *module, const DefinedType *type) {
     return supertype << 32 | (uint64_t)type->kind << 1 | type->is_final;
 }
 
+static Bytes mutability(const DefinedType *type) {
+    return (Bytes){(const uint8_t *)type->is_mutable, type->fields.count * sizeof(bool)};
+}
+
 static uint64_t hash_list(const Module *module, uint64_t hash, const DefinedType *holder,
                           TypeList list) {
     for (uint32_t i = 0; i < list.count; i++) {
@@ -37,7 +41,7 @@ static uint64_t hash_group(const Module *module, const DefinedType *members) {
         hash = hash_list(module, hash, type, type->parameters);
         hash = hash_list(module, hash, type, type->results);
         hash = hash_list(module, hash, type, type->fields);
-        hash = hash_bytes(hash, (Bytes){(const uint8_t *)type->is_mutable, type->fields.count});
+        hash = hash_bytes(hash, mutability(type));
     }
     return hash;
 }
@@ -53,10 +57,10 @@ static bool same_list(const Module *module, const DefinedType *a, TypeList of_a,
 
 static bool same_member(const Module *module, const DefinedType *a, const DefinedType *b) {
     return header_key(module, a) == header_key(module, b) &&
+           bytes_equal(mutability(a), mutability(b)) &&
            same_list(module, a, a->parameters, b, b->parameters) &&
            same_list(module, a, a->results, b, b->results) &&
-           same_list(module, a, a->fields, b, b->fields) &&
-           (a->fields.count == 0 || memcmp(a->is_mutable, b->is_mutable, a->fields.count) == 0);
+           same_list(module, a, a->fields, b, b->fields);
 }
 
 // The first type of the known group that is the same as `members`, or NO_INDEX.

@@ -23,7 +23,7 @@ static void subtyping_is_the_specified_order(Context *context) {
         read_text(context, "(type (sub (struct))) (type (sub 0 (struct (field i32))))"
                            "(type (array i8)) (type (func)) (type (sub (struct)))");
     // Types, each with one just above it. Type 4 is type 0 again.
-    const HeapType above[][2] = {
+    const HeapType pairs[][2] = {
         {HEAP_EQ, HEAP_ANY},
         {HEAP_I31, HEAP_EQ},
         {HEAP_STRUCT, HEAP_EQ},
@@ -39,11 +39,11 @@ static void subtyping_is_the_specified_order(Context *context) {
         {HEAP_NOEXTERN, HEAP_EXTERN},
         {HEAP_NOEXN, HEAP_EXN},
     };
-    for (size_t i = 0; i < COUNT_OF(above); i++) {
-        const HeapType low = above[i][0];
-        const HeapType high = above[i][1];
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        const HeapType low = pairs[i][0];
+        const HeapType high = pairs[i][1];
         assert_true(heap_is_subtype(module, low, high));
-        assert_false(heap_is_subtype(module, high, low));
+        assert_false(heap_is_subtype(module, pairs[i][1], pairs[i][0]));
         assert_true(heap_is_subtype(module, low, heap_top(module, high)));
         assert_true(heap_is_subtype(module, heap_bottom(module, low), high));
         assert_false(

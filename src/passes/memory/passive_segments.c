@@ -11,13 +11,14 @@ enum {
     PIECE_SIZE = 3,
     INIT_SIZE = 13,
     FILL_SIZE = 12,
+    DROP_SIZE = 3,
     SPARE_LOCAL_SIZE = 2,
 };
 
 typedef struct Users {
     VECTOR(const SegmentUse *) uses;
+    uint32_t drop_count;
     bool has_opaque;
-    bool has_drop;
     bool has_shared_memory;
 } Users;
 
@@ -127,7 +128,7 @@ static Pieces whole_segment(Arena *temporary, uint64_t size) {
 
 // Gives the pieces their ids, and finds those that `data.drop` must drop.
 static void finish_pieces(const Packer *packer, DataId id, const Users *users, Pieces *pieces) {
-    pieces->may_be_dropped = users->has_drop;
+    pieces->may_be_dropped = users->drop_count != 0;
     for (uint32_t i = 0; i < users->uses.count; i++) {
         const SegmentUse *const use = users->uses.items[i];
         if (use->kind == USE_COPY && copy_needs_guard(pieces, use)) {
@@ -196,9 +197,11 @@ static Pieces choose_pieces(Packer *packer, DataId id, const Users *users, Bytes
     }
     const Bounds bounds = sort_bounds(packer->temporary, users);
     const Spans islands = find_needed(packer->temporary, bytes, bounds);
+    // Few pieces are guards, so one drop is not counted. Counting the rest bounds the code.
+    const uint64_t split = PIECE_SIZE + (uint64_t)DROP_SIZE * (max_u32(users->drop_count, 1) - 1);
     const Tolls tolls[] = {
-        {PIECE_SIZE, UINT32_MAX, UINT32_MAX},
-        {PIECE_SIZE, INIT_SIZE + (users->has_shared_memory ? FILL_SIZE : 0U), FILL_SIZE},
+        {split, UINT32_MAX, UINT32_MAX},
+        {split, INIT_SIZE + (users->has_shared_memory ? FILL_SIZE : 0U), FILL_SIZE},
     };
     Candidate best = whole;
     for (size_t i = 0; i < COUNT_OF(tolls); i++) {
@@ -263,7 +266,7 @@ static Users *group_uses(Packer *packer) {
             Users *const group = &users[use->segment];
             VECTOR_PUSH(packer->temporary, group->uses, use);
             group->has_opaque |= use->kind == USE_OPAQUE;
-            group->has_drop |= use->kind == USE_DROP;
+            group->drop_count += use->kind == USE_DROP;
             group->has_shared_memory |=
                 use->kind == USE_COPY && module->memories.items[use->memory].is_shared;
         }
