@@ -8,7 +8,7 @@ import {I64} from '../program/types.mjs';
 // Each module runs once, so compiling it must be cheap, and so must reserving its memory.
 for (const flag of [
   '--wasm-allow-mixed-eh-for-testing', '--liftoff', '--no-wasm-tier-up', '--no-wasm-dynamic-tiering',
-  '--wasm-num-compilation-tasks=0', '--no-wasm-lazy-compilation',
+  '--wasm-num-compilation-tasks=0', '--no-wasm-lazy-compilation', '--single-threaded-gc',
 ]) setFlagsFromString(flag);
 
 const TIME_LIMIT_MS = 60000;
@@ -18,6 +18,7 @@ const ARGUMENTS = [[0, 0, 0], [1, -7, 2147483647]];
 export const runsInNode = ({features}) =>
   !features.has('WIDE_ARITHMETIC') && !features.has('CUSTOM_PAGE_SIZES');
 
+const spell = value => (Object.is(value, -0) ? '-0' : String(value));
 const typeName = type => type.name.toLowerCase();
 
 function limits({address, minimum, maximum, shared}) {
@@ -29,7 +30,7 @@ function limits({address, minimum, maximum, shared}) {
 const argumentFor = (type, number) => (type.heap ? null : String(number));
 
 class Host {
-  events = [];
+  trace = []; // Pairs of a name and a value.
   memories = [];
   globals = [];
   tables = [];
@@ -45,35 +46,34 @@ class Host {
 
   // Functions may be merged, so only objects show their identity.
   describe(value) {
-    if (Array.isArray(value)) return value.map(item => this.describe(item)).join(' ');
+    if (Array.isArray(value)) return value.map(item => spell(this.describe(item))).join();
     if (typeof value === 'function') {
       if (this.escaped.length < 4) this.escaped.push(value);
       return 'function';
     }
-    if (typeof value !== 'object' || value === null) return Object.is(value, -0) ? '-0' : String(value);
+    if (typeof value !== 'object' || value === null) return value;
     if (!this.identities.has(value)) this.identities.set(value, `object ${this.identities.size}`);
     return this.identities.get(value);
   }
 
-  // A hash of what the host can see of the module's state.
-  state() {
+  memoryHash() {
     let hash = 0;
     for (const memory of this.memories) {
       if (memory.words.length === 0) memory.words = new Int32Array(memory.object.buffer, 0, WINDOW / 4);
       for (let i = 0; i < WINDOW / 4; i++) hash = (Math.imul(hash, 31) + memory.words[i]) | 0;
     }
-    let text = `memory ${hash}`;
-    for (const {object} of this.globals) text += `, global ${this.describe(object.value)}`;
-    return text;
+    return hash;
   }
 
-  record(event) {
-    this.events.push(`${event}; ${this.state()}`);
+  record(name, value) {
+    const {trace} = this;
+    trace.push(name, this.describe(value), 'memory', this.memoryHash());
+    for (const {object} of this.globals) trace.push('global', this.describe(object.value));
   }
 
   disturb() {
-    const number = this.events.length;
-    this.record('disturb');
+    const number = this.trace.length;
+    this.record('disturb', number);
     for (const {words} of this.memories) words[number % 8] = ~number;
     for (const {object, entity} of this.globals) {
       if (entity.mutable) object.value = argumentFor(entity.type, number);
@@ -85,15 +85,15 @@ class Host {
     switch (name) {
     case 'disturb': return () => this.disturb();
     case 'throw': return condition => {
-      this.record(`throw(${condition})`);
+      this.record(name, condition);
       if (condition) throw this;
     };
     case 'call_export': return position => {
-      this.record(`call_export(${position})`);
+      this.record(name, position);
       const entry = this.entries[(position >>> 0) % this.entries.length];
       entry?.object(...entry.entity.params.map(type => argumentFor(type, 0)));
     };
-    default: return value => this.record(`${name}(${this.describe(value)})`);
+    default: return value => this.record(name, value);
     }
   }
 
@@ -137,10 +137,10 @@ class Host {
   // Returns whether the action returned.
   attempt(name, action) {
     try {
-      this.record(`${name} -> ${this.describe(action())}`);
+      this.record(name, action());
       return true;
     } catch (error) {
-      this.record(`${name} -> ${this.describeFailure(error)}`);
+      this.record(name, this.describeFailure(error));
       return false;
     }
   }
@@ -164,7 +164,7 @@ class Host {
     for (const {entity, object} of this.tables) {
       const size = entity.address === I64 ? BigInt : Number;
       const items = Array.from({length: Number(object.length)}, (_, i) => object.get(size(i)));
-      this.record(`table ${this.describe(items)}`);
+      this.record('table', items);
     }
     if (this.isClosedWorld) return;
     for (const escaped of [...this.escaped]) this.attempt('escaped', () => escaped('3', '4', '5'));
@@ -187,13 +187,18 @@ export function execute(program, bytes, {isClosedWorld, timeLimit = TIME_LIMIT_M
     return {failure: error.message};
   }
   const memories = host.memories.map(({object}) => Buffer.from(object.buffer));
-  return {events: host.events, trapped: host.trapped, memories};
+  const {trace, trapped} = host;
+  // The instance keeps its host alive until a full collection, so the host lets go of the rest.
+  for (const key of Object.keys(host)) host[key] = null;
+  return {trace, trapped, memories};
 }
 
 // The first difference between two runs, or null.
 export function difference(before, after) {
-  for (let i = 0; i < Math.max(before.events.length, after.events.length); i++) {
-    if (before.events[i] !== after.events[i]) return `[${before.events[i]}] became [${after.events[i]}]`;
+  for (let i = 0; i < Math.max(before.trace.length, after.trace.length); i++) {
+    if (Object.is(before.trace[i], after.trace[i])) continue;
+    const quote = ({trace}) => trace.slice(i & ~1, (i & ~1) + 2).map(spell).join(' ') || 'the end';
+    return `${quote(before)} became ${quote(after)}`;
   }
   return before.memories.every((memory, i) => memory.equals(after.memories[i])) ? null : 'memory differs';
 }

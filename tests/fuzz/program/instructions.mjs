@@ -32,5 +32,9 @@ if (INSTRUCTIONS.length !== table.match(/^INSTRUCTION\(/gm).length) {
 
 export const OP = Object.fromEntries(INSTRUCTIONS.map(row => [row.name, row]));
 
+const BY_TYPE = new Map(Object.values(TYPES).map(type => [type, new Map(
+  INSTRUCTIONS.filter(({name}) => name.startsWith(`${type.name}_`))
+    .map(op => [op.name.slice(type.name.length + 1), op]))]));
+
 // `typed(I64, 'ADD')` is i64.add.
-export const typed = (type, operator) => OP[`${type.name}_${operator}`];
+export const typed = (type, operator) => BY_TYPE.get(type).get(operator);
