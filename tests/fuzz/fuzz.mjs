@@ -16,6 +16,7 @@ const USAGE = `usage: node tests/fuzz/fuzz.mjs [OPTION...] [-- ARGUMENT...]
   --server PATH      the built server (default: build/tests/fuzz/fuzz-server)
   --findings FOLDER  where reduced failures go (default: build/findings)
   --stop-after N     stop once N failures are reduced (default: 5)
+  --no-reduce        save failures as they are
   --save FILE        only write the first seed's program, and print its arguments
 
 Each ARGUMENT joins every command line that the optimizer is given.`;
@@ -31,6 +32,7 @@ const {values: options, positionals: required} = parseArgs({
     findings: {type: 'string', default: 'build/findings'},
     'stop-after': {type: 'string', default: '5'},
     save: {type: 'string'},
+    'no-reduce': {type: 'boolean'},
     help: {type: 'boolean'},
   },
 });
@@ -66,7 +68,7 @@ const seen = new Set();
 async function report({seed, program, words}, finding) {
   console.log(`seed ${seed}: ${finding.kind}`);
   const reducer = new Reducer(optimizer, program, words, finding);
-  const isReducible = finding.source !== 'generator';
+  const isReducible = finding.source !== 'generator' && !options['no-reduce'];
   if (isReducible) await reducer.shrinkArguments();
   const key = finding.source === 'optimizer' ? finding.kind : `${finding.kind} ${reducer.words}`;
   if (seen.has(key)) return;

@@ -30,8 +30,8 @@ export class Body {
 
   // A pure function writes nothing but its locals, and calls no import. One with a `checksum`, a
   // local or a global, mixes into it what others would log.
-  constructor(world, owner, {size, isPure = false, mayThrow = false}) {
-    Object.assign(this, {world, owner, size, isPure, mayThrow, random: world.random});
+  constructor(world, owner, {size, isPure = false, mayThrow = false, risk = world.risk}) {
+    Object.assign(this, {world, owner, size, isPure, mayThrow, risk, random: world.random});
     this.menus = isPure ? world.pureMenus : world.menus;
     this.labels.push(owner.label);
   }
@@ -42,7 +42,7 @@ export class Body {
 
   // Whether to leave out a guard against a trap.
   risky() {
-    return this.random.chance(this.world.risk);
+    return this.random.chance(this.risk);
   }
 
   // A local that only its creator touches. It `holds` values of a subtype of its declared type.

@@ -19,7 +19,13 @@ function expose(world, kind, entity, importChance, exportChance) {
   if (world.random.chance(importChance)) entity.import = `${kind}${world.program[kind].length}`;
   if (world.random.chance(exportChance)) exportEntity(world, kind, entity);
   world.program[kind].push(entity);
-  return entity;
+}
+
+// The same import again: two indices for one object.
+function importTwice(world, kind, entity) {
+  if (!entity.import || world.random.chance(0.4)) return [];
+  world.program[kind].push({...entity});
+  return [world.program[kind].at(-1)];
 }
 
 const addressType = ({random, features}) => (features.has('MEMORY64') && random.chance(0.7) ? I64 : I32);
@@ -47,7 +53,7 @@ export function defineGlobals(world) {
     if (!type.heap && !global.import && random.chance(0.15)) {
       global.onlyValue = random.chance(0.6) ? global.initializer : world.initializer(type, false);
     }
-    world.globals.push(global);
+    world.globals.push(global, ...importTwice(world, 'globals', global));
   }
 }
 
@@ -81,6 +87,7 @@ export function defineMemories(world) {
       bytes: tinyPages ? minimum : PAGE,
     };
     expose(world, 'memories', memory, 0.12, 0.75);
+    if (count > 1) importTwice(world, 'memories', memory);
     for (let segments = random.between(0, 4); segments > 0; segments--) {
       const bytes = segmentBytes(random);
       const overhang = random.chance(world.risk / 2) ? 1 : 0;
@@ -146,7 +153,9 @@ export function defineTags(world) {
   for (let count = random.between(1, 3); count > 0; count--) {
     const params = random.list(0, features.has('MULTIVALUE') ? 3 : 1, () => world.valueType());
     const isPublic = params.every(type => type === I32 || type === I64);
-    expose(world, 'tags', {params, results: []}, isPublic ? 0.1 : 0, isPublic ? 0.3 : 0);
+    const tag = {params, results: []};
+    expose(world, 'tags', tag, isPublic ? 0.15 : 0, isPublic ? 0.3 : 0);
+    importTwice(world, 'tags', tag);
   }
 }
 

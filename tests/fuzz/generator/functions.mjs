@@ -10,8 +10,9 @@ import {Body} from './body.mjs';
 import {tailCall} from './calls.mjs';
 import {ARBITRARY, numberBits} from './constants.mjs';
 import {crossesToHost, exportEntity, privateGlobal} from './entities.mjs';
-import {setPointer, stackFrame} from './memory.mjs';
-import {mix, observe} from './variables.mjs';
+import {load, setPointer, stackFrame, store} from './memory.mjs';
+import {unguarded} from './numbers.mjs';
+import {mix, observe, observeLocal, setGlobal, transform} from './variables.mjs';
 
 // The host calls the export of this name once, before any other.
 export const CONSTRUCTOR = 'initialize';
@@ -164,6 +165,28 @@ export function defineStartUp(world) {
   };
   if (random.chance(0.12)) program.start = define();
   if (random.chance(0.15)) exportEntity(world, 'functions', define(), CONSTRUCTOR);
+}
+
+// A trap ends its export, so most traps are in short exports of their own. The result that may trap
+// is unused, or is needed only after other effects or on one side of a branch.
+export function defineHazard(world) {
+  const {random} = world;
+  const owner = declareFunction(world, {params: [I32], results: []});
+  const body = new Body(world, owner, {size: 8, risk: 0.5});
+  body.publish(owner.locals[0]);
+  const nodes = declareLocals(body, 2);
+  const type = world.valueType();
+  const hazard = (random.chance(0.5) && (type.heap ? null : load(body, type))) ||
+    (random.chance(0.5) ? unguarded(body, random.pick(world.trapping)) : body.value(type));
+  const saved = body.temporary(hazard.results[0]);
+  const effects = () => [random.pick([setGlobal, store, observeLocal])(body) ?? body.statement()];
+  nodes.push(...random.pick([
+    () => [drop(hazard)],
+    () => [set(saved, hazard), ...effects(), observe(body, transform(body, get(saved)))],
+    () => [set(saved, hazard), body.choose([], body.condition(), () => [observe(body, get(saved))])],
+  ])(), ...effects());
+  owner.body = sequence([], nodes);
+  exportEntity(world, 'functions', owner);
 }
 
 // An export that calls what nothing else does.

@@ -94,6 +94,7 @@ const STATEMENTS = [
   [variables.stackedValues, 3],
   [variables.manyLiveLocals, 3],
   [variables.setGlobal, 6, EFFECTS],
+  [variables.readThenWriteGlobal, 1.5, EFFECTS],
   [variables.runOnce, 0.5, EFFECTS],
   [algebra.algebraicProbe, 1.5, EFFECTS],
   [control.branchStatement, 6],

@@ -79,6 +79,18 @@ function truncation(body, op) {
                      () => [body.leaf(op.results[0])]);
 }
 
+// A division or a truncation whose operands are often just the ones that trap.
+export function unguarded(body, op) {
+  const [type] = op.operands;
+  if (op.operands.length === 1) return apply(op, body.value(type));
+  const often = bits => body.random.pick([
+    () => constant(type, bits),
+    () => select(type, constant(type, bits), body.leaf(type), body.condition()),
+    () => body.value(type),
+  ])();
+  return apply(op, often(type === I32 ? 1n << 31n : 1n << 63n), often(body.random.pick([0, -1, -1])));
+}
+
 function laneImmediate(random, op) {
   if (op.shape === 'LANE') return random.below(op.extent);
   if (op.shape !== 'SHUFFLE') return null;
@@ -90,7 +102,8 @@ function laneImmediate(random, op) {
 export function operator(body, type) {
   const {random} = body;
   const op = random.pick(random.pick(body.world.operators.get(type)));
-  if (op.traits.has('TRAPS') && !body.risky()) {
+  if (op.traits.has('TRAPS')) {
+    if (body.risky()) return unguarded(body, op);
     return op.operands.length === 2 ? division(body, op) : truncation(body, op);
   }
   const operands = op.operands.map(operand => body.value(operand));

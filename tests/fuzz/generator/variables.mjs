@@ -111,12 +111,26 @@ export function readThenClobber(body, type) {
   return sequence([type], [body.read(local, type), set(local, body.value(local.holds))]);
 }
 
-export function setGlobal(body) {
-  const global = body.random.pick(body.world.globals.filter(item => item.isWritten));
-  if (!global) return null;
+function writeGlobal(body, global) {
   if (global.onlyValue) return set(global, global.onlyValue);
   const value = body.value(global.holds);
   return set(global, body.world.program.allowsFastMath ? determinate(body, value) : value);
+}
+
+export function setGlobal(body) {
+  const global = body.random.pick(body.world.globals.filter(item => item.isWritten));
+  return global ? writeGlobal(body, global) : null;
+}
+
+// Reads a global, writes one that may be the same, and only then uses what it read.
+export function readThenWriteGlobal(body) {
+  const {random, world} = body;
+  const source = random.pick(world.globals.filter(item => item.isWritten && !item.isWriteOnly));
+  if (!source) return null;
+  const target = random.pick(world.globals.filter(item => item.isWritten && item.type === source.type));
+  const saved = body.temporary(source.type);
+  const steps = [set(saved, get(source)), writeGlobal(body, target), observe(body, transform(body, get(saved)))];
+  return sequence([], [...steps, observe(body, get(source))]);
 }
 
 // Code that runs once, as static initialisers do.

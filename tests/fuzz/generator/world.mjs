@@ -63,6 +63,7 @@ function instructionSet(features) {
     operators: new Map(NUMBER_TYPES.map(type => [type, grouped(giving(allowed.filter(isOperator), type))])),
     loads: new Map(NUMBER_TYPES.map(type => [type, giving(accesses, type)])),
     stores: grouped(giving(accesses, undefined)),
+    trapping: allowed.filter(op => isOperator(op) && op.traits.has('TRAPS')),
     atomics: allowed.filter(op => isAccess(op) && op.traits.has('ATOMIC')),
   };
   instructionSets.set(key, set);

@@ -3,7 +3,10 @@ import {setFlagsFromString} from 'node:v8';
 import {Script, createContext} from 'node:vm';
 import {CONSTRUCTOR} from '../generator/functions.mjs';
 import {WINDOW} from '../generator/memory.mjs';
-import {I64} from '../program/types.mjs';
+import {encode} from '../program/encode.mjs';
+import {OP} from '../program/instructions.mjs';
+import {Label, call, conditional, effect} from '../program/tree.mjs';
+import {I32, I64} from '../program/types.mjs';
 
 // Each module runs once, so compiling it must be cheap, and so must reserving its memory.
 for (const flag of [
@@ -12,6 +15,7 @@ for (const flag of [
 ]) setFlagsFromString(flag);
 
 const TIME_LIMIT_MS = 60000;
+const MAX_TICKS = 20000;
 const ARGUMENTS = [[0, 0, 0], [1, -7, 2147483647]];
 
 // Node implements neither.
@@ -39,6 +43,7 @@ class Host {
   escaped = []; // The functions that the module handed out.
   identities = new Map();
   trapped = false;
+  ticks = 0;
 
   constructor(program, isClosedWorld) {
     Object.assign(this, {program, isClosedWorld});
@@ -83,6 +88,7 @@ class Host {
 
   importedFunction(name) {
     switch (name) {
+    case 'is_overdue': return () => ++this.ticks > MAX_TICKS;
     case 'disturb': return () => this.disturb();
     case 'throw': return condition => {
       this.record(name, condition);
@@ -116,7 +122,7 @@ class Host {
     }
     for (const [kind, make] of Object.entries(makers)) {
       for (const entity of this.program[kind]) {
-        if (entity.import) fuzz[entity.import] = this.watch(kind, entity, make(entity));
+        if (entity.import) fuzz[entity.import] ??= this.watch(kind, entity, make(entity));
       }
     }
     return {fuzz};
@@ -187,10 +193,19 @@ export function execute(program, bytes, {isClosedWorld, timeLimit = TIME_LIMIT_M
     return {failure: error.message};
   }
   const memories = host.memories.map(({object}) => Buffer.from(object.buffer));
-  const {trace, trapped} = host;
+  const {trace, trapped, ticks} = host;
   // The instance keeps its host alive until a full collection, so the host lets go of the rest.
   for (const key of Object.keys(host)) host[key] = null;
-  return {trace, trapped, memories};
+  return {trace, trapped, ticks, memories};
+}
+
+// Whether the program is done within a fixed number of calls and loop trips. Counting them tells
+// much sooner than a timer would.
+export function endsSoon(program) {
+  const clock = {import: 'is_overdue', params: [], results: [I32]};
+  const check = conditional(new Label([], []), [call(clock, [])], [effect(OP.UNREACHABLE)]);
+  const timed = {...program, functions: [...program.functions, clock]};
+  return execute(timed, encode(timed, [check]), {}).ticks <= MAX_TICKS;
 }
 
 // The first difference between two runs, or null.

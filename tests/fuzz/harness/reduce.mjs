@@ -1,16 +1,16 @@
 // Shrinks a failing program and its command line, for as long as the same kind of finding remains.
 //
-// The edits are blind: each is tried, and undone unless the program still encodes, validates, is
-// smaller and fails. A list is cut in ever smaller pieces, and a tree is simplified from the root.
+// The edits are blind: each is tried, and undone unless the program still encodes, validates, ends,
+// is smaller and fails. A list is cut in ever smaller pieces, and a tree is simplified from the root.
 import {DanglingReference, encode} from '../program/encode.mjs';
 import {OP} from '../program/instructions.mjs';
 import {copy, drop, effect, sequence, walk, zero} from '../program/tree.mjs';
 import {areSubtypes, isDefaultable} from '../program/types.mjs';
 import {passFlags} from './arguments.mjs';
-import {runsInNode} from './engine.mjs';
+import {endsSoon, runsInNode} from './engine.mjs';
 import {trial} from './trial.mjs';
 
-const TIME_LIMIT_MS = 2000; // An edit may make a loop endless.
+const TIME_LIMIT_MS = 5000;
 const MAX_DESCENDANTS = 12;
 const ENTITY_LISTS =
   ['exports', 'data', 'elements', 'functions', 'globals', 'tables', 'memories', 'tags', 'groups'];
@@ -35,6 +35,9 @@ function* replacements(node, keepsNaNsHidden) {
   for (const operand of operands) {
     yield sequence(results, [operand, ...operand.results.map(() => effect(OP.DROP)), filler(results)]);
   }
+  if (node.op === OP.DROP && operands[0]?.op === OP.LOCAL_TEE) {
+    yield effect(OP.LOCAL_SET, operands[0].operands, operands[0].first);
+  }
   if (node.op.name.endsWith('_CONST')) yield Object.assign(copy(node), {first: 1n});
 }
 
@@ -56,7 +59,7 @@ export class Reducer {
     try {
       const bytes = encode(this.program);
       const isWorthTrying = bytes.length < this.bytes.length &&
-        (!runsInNode(this.program) || WebAssembly.validate(bytes));
+        (!runsInNode(this.program) || (WebAssembly.validate(bytes) && endsSoon(this.program)));
       return isWorthTrying ? bytes : null;
     } catch (error) {
       if (error instanceof DanglingReference) return null;

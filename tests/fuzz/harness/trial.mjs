@@ -31,7 +31,7 @@ function nodeFinding(program, words, input, output, timeLimit) {
 // Resolves to a finding, or null. `input` is the program's encoding.
 export async function trial(optimizer, program, input, words, {skipsNode = false, timeLimit} = {}) {
   const {error, output} = await optimizer.run([...words, ...ALWAYS], input, timeLimit);
-  if (error) return optimizerFinding(error);
+  if (error) return optimizerFinding(error.replace('<input>: error: ', ''));
   if (skipsNode || !runsInNode(program)) return null;
   return nodeFinding(program, words, input, output, timeLimit);
 }

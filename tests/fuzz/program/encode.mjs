@@ -83,8 +83,9 @@ class Encoder {
   declared = new Set(); // The operands of `ref.func` in bodies.
   namesData = false;
 
-  constructor(program) {
+  constructor(program, preamble) {
     this.program = program;
+    this.preamble = preamble;
     const types = program.groups.flat();
     this.typeCount = types.length;
     const spaces = EXTERNAL_KINDS.map(kind => [...this.imported(kind), ...this.defined(kind)]);
@@ -225,6 +226,7 @@ class Encoder {
 
   arms(node) {
     this.labels.push(node.first);
+    if (node.op === OP.LOOP) this.nodes(this.preamble);
     for (const arm of node.arms) {
       if (arm.op === OP.DELEGATE) {
         this.labels.pop();
@@ -254,6 +256,7 @@ class Encoder {
       this.type(type);
     });
     this.labels = [label];
+    this.nodes(this.preamble);
     this.expression(body);
     this.labels = [];
   }
@@ -367,4 +370,5 @@ class Encoder {
   }
 }
 
-export const encode = program => new Encoder(program).module();
+// The statements of `preamble` start every function and every loop.
+export const encode = (program, preamble = []) => new Encoder(program, preamble).module();
