@@ -304,8 +304,8 @@ static const uint8_t *skip_plain_blocks(const uint8_t *next, const uint8_t *end,
         uint8_t closed = 0;
         uint8_t others = 0;
         for (size_t i = 0; i < BLOCK_SIZE; i++) {
-            opened += (uint8_t)(next[i] == '(');
-            closed += (uint8_t)(next[i] == ')');
+            opened = (uint8_t)(opened + (next[i] == '('));
+            closed = (uint8_t)(closed + (next[i] == ')'));
             others += (uint8_t)((next[i] == '"') | (next[i] == ';'));
         }
         if (others != 0 || closed >= *depth) {
