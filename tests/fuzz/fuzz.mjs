@@ -17,6 +17,7 @@ const USAGE = `usage: node tests/fuzz/fuzz.mjs [OPTION...] [-- ARGUMENT...]
   --findings FOLDER  where reduced failures go (default: build/findings)
   --stop-after N     stop once N failures are reduced (default: 5)
   --no-reduce        save failures as they are
+  --constructors     give every program a constructor to evaluate, not only some
   --save FILE        only write the first seed's program, and print its arguments
 
 Each ARGUMENT joins every command line that the optimizer is given.`;
@@ -31,6 +32,7 @@ const {values: options, positionals: required} = parseArgs({
     server: {type: 'string', default: 'build/tests/fuzz/fuzz-server'},
     findings: {type: 'string', default: 'build/findings'},
     'stop-after': {type: 'string', default: '5'},
+    constructors: {type: 'boolean'},
     save: {type: 'string'},
     'no-reduce': {type: 'boolean'},
     help: {type: 'boolean'},
@@ -46,7 +48,7 @@ if (options.help || !numbers.every(Number.isSafeInteger)) {
 const optimizer = new Optimizer(options.server);
 
 function makeCase(seed) {
-  const program = generate(seed);
+  const program = generate(seed, {needsConstructor: options.constructors});
   const words = chooseArguments(seed, program, optimizer.passes, required);
   return {seed, program, words, bytes: encode(program)};
 }

@@ -156,7 +156,7 @@ export function defineBodies(world) {
 }
 
 // A start function and a constructor. They mostly keep quiet, so that they can be run in advance.
-export function defineStartUp(world) {
+export function defineStartUp(world, needsConstructor) {
   const {random, program} = world;
   const define = () => {
     const owner = Object.assign(declareFunction(world, {params: [], results: []}), {isStartUp: true});
@@ -164,7 +164,7 @@ export function defineStartUp(world) {
     return owner;
   };
   if (random.chance(0.12)) program.start = define();
-  if (random.chance(0.15)) exportEntity(world, 'functions', define(), CONSTRUCTOR);
+  if (random.chance(0.15) || needsConstructor) exportEntity(world, 'functions', define(), CONSTRUCTOR);
 }
 
 // A trap ends its export, so most traps are in short exports of their own. The result that may trap

@@ -4,7 +4,7 @@ import {declareFunctions, defineBodies, defineDriver, defineHazard, defineStartU
 import {Random} from './random.mjs';
 import {World} from './world.mjs';
 
-export function generate(seed) {
+export function generate(seed, {needsConstructor = false} = {}) {
   const world = new World(new Random(seed));
   world.defineTypes();
   importFunctions(world);
@@ -16,7 +16,7 @@ export function generate(seed) {
   defineRuntimeState(world);
   defineUnknown(world);
   defineBodies(world);
-  defineStartUp(world);
+  defineStartUp(world, needsConstructor);
   defineDriver(world);
   if (world.program.mayTrap) world.random.list(1, 3, () => defineHazard(world));
   world.program.functions = world.random.shuffled(world.program.functions);
