@@ -70,8 +70,9 @@ BlockType stacked_block_type(const Lowering *lowering, BlockId block) {
     return type == NO_INDEX ? NO_INDEX : BLOCK_SIGNATURE | type;
 }
 
-bool backend_lower(Graph *graph, Arena *arena, Code *code) {
-    Lowering lowering = {.graph = graph, .arena = graph->arena};
+bool backend_lower(Graph *graph, bool shortens_constants, Arena *arena, Code *code) {
+    Lowering lowering = {
+        .graph = graph, .arena = graph->arena, .shortens_constants = shortens_constants};
     lowering_prepare(&lowering);
     lowering_structure(&lowering);
     lowering_stackify(&lowering);

@@ -13,6 +13,8 @@ void backend_remove_unused_handler_types(Module *module, IndexVector types);
 
 // Consumes a tidy graph, and puts the code in `arena`. Returns false, having made none, if the
 // function would have to grow past what engines accept.
-bool backend_lower(Graph *graph, Arena *arena, Code *code);
+//
+// With `shortens_constants`, a long one may be written as a short one and a conversion.
+bool backend_lower(Graph *graph, bool shortens_constants, Arena *arena, Code *code);
 
 #endif

@@ -1,4 +1,5 @@
 // Encodes the steps.
+#include "backend/constants.h"
 #include "backend/lowering.h"
 #include "binary/encode.h"
 
@@ -59,6 +60,16 @@ static void emit_access(Emitter *emitter, Opcode opcode, HolderId web) {
 
 static void emit_node(Emitter *emitter, const Node *node) {
     Instruction instruction = node_instruction(node);
+    if (node->type >= TYPE_F32 && node->operand_count == 0 &&
+        emitter->lowering->shortens_constants &&
+        instruction_table[node->opcode].result == node->type) {
+        const Spelling spelling = constant_spelling(node);
+        encode_instruction(&emitter->writer, &spelling.constant);
+        if (spelling.conversion != OP_NOP) {
+            emit(emitter, spelling.conversion, 0);
+        }
+        return;
+    }
     if (node->opcode == OP_SELECT && type_is_reference(node->type)) {
         instruction = (Instruction){.opcode = OP_SELECT_TYPED, .named_type = node->type};
     } else if (node->opcode == OP_RETHROW) {

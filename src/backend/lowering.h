@@ -120,6 +120,7 @@ typedef struct Holder {
 typedef struct Lowering {
     Graph *graph;
     Arena *arena;
+    bool shortens_constants;
     Placement *placements; // By block.
     BlockVector layout;
     VECTOR(Construct) constructs;

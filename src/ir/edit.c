@@ -22,6 +22,13 @@ void graph_set_nodes(Graph *graph, BlockId block, ValueVector nodes) {
     append_nodes(graph, &graph_block(graph, block)->nodes, nodes);
 }
 
+void graph_prepend(Graph *graph, ValueId value) {
+    ValueVector *const nodes = &graph_block(graph, graph_node(graph, value)->block)->nodes;
+    VECTOR_RESERVE(graph->arena, *nodes, 1);
+    memmove(nodes->items + 1, nodes->items, nodes->count++ * sizeof(ValueId));
+    nodes->items[0] = value;
+}
+
 void graph_move_nodes(Graph *graph, BlockId from, BlockId to) {
     ValueVector *const nodes = &graph_block(graph, from)->nodes;
     for (uint32_t i = 0; i < nodes->count; i++) {

@@ -10,6 +10,9 @@ void node_mirror(Node *node);
 // Copies a list of nodes into a block, in place of its own.
 void graph_set_nodes(Graph *graph, BlockId block, ValueVector nodes);
 
+// Lists a node first in the block that it names.
+void graph_prepend(Graph *graph, ValueId value);
+
 // Moves all the nodes of one block to the end of another.
 void graph_move_nodes(Graph *graph, BlockId from, BlockId to);
 

@@ -188,7 +188,9 @@ static void optimize_function(void *state, Worker *worker, FunctionId function) 
 
     start = start_clock(runner);
     Code code;
-    if (backend_lower(graph, &worker->lasting, &code)) {
+    const PassOptions *const levels = &runner->plan->items[end - 1].options;
+    if (backend_lower(graph, levels->optimize_level >= 2 || levels->shrink_level != 0,
+                      &worker->lasting, &code)) {
         module_replace_body(runner->module, function, code);
     }
     charge(runner, worker, runner->plan->count + STAGE_LOWER, start);

@@ -65,6 +65,6 @@ bool reload_extended(Rewriter *rewriter, ValueId value, ValueType type, uint64_t
     }
     load->opcode = (uint16_t)integer_load(type, access_size(load), is_signed);
     load->type = type;
-    rewriter->facts.items[value] = (Facts){.zeros = derive_zeros(rewriter, load)};
+    rewriter->facts.items[value].zeros = derive_zeros(rewriter, load);
     return true;
 }

@@ -3,6 +3,7 @@
 #include "ir/effects.h"
 #include "ir/flow.h"
 #include "passes/function/rewrite/fold.h"
+#include "passes/function/rewrite/history.h"
 #include "passes/function/rewrite/match.h"
 
 enum { NODES_PER_RULE = 16 };
@@ -41,17 +42,16 @@ static bool are_same(const Node *a, const Node *b) {
 static ValueId number_value(Rewriter *rewriter, ValueId value) {
     const Graph *const graph = rewriter->graph;
     const Node *const node = graph_node(graph, value);
-    if (node->operand_count == 0 || (node_effects(graph, node) & ~(Effects)TRAPS) != 0) {
-        return value;
-    }
-    uint64_t operands = 0;
+    const uint32_t last_write = rewriter->facts.items[value].last_write;
+    uint64_t operands = last_write;
     for (uint32_t i = 0; i < node->operand_count; i++) {
         operands += hash_mix(node->opcode, (uint64_t)node->operands[i] << 16);
     }
     HashProbe probe =
         hash_table_probe(&rewriter->numbers, hash_mix(operands + node->index, node->bits));
     for (ValueId known; hash_probe_next(&probe, &known);) {
-        if (are_same(graph_node(graph, known), node)) {
+        if (are_same(graph_node(graph, known), node) &&
+            rewriter->facts.items[known].last_write == last_write) {
             if (flow_dominates(graph, graph_node(graph, known)->block, rewriter->block)) {
                 return known;
             }
@@ -175,6 +175,17 @@ static ValueId improve(Rewriter *rewriter, ValueId value) {
     if (rewritten != NO_VALUE) {
         return rewritten;
     }
+    if (node->operand_count == 0) {
+        return NO_VALUE;
+    }
+    if (history_tracks(rewriter->graph, node)) {
+        const ValueId stored = history_forward(rewriter, value);
+        if (stored != NO_VALUE) {
+            return stored;
+        }
+    } else if ((node_effects(rewriter->graph, node) & ~(Effects)TRAPS) != 0) {
+        return NO_VALUE;
+    }
     const ValueId equal = number_value(rewriter, value);
     return equal != value ? equal : NO_VALUE;
 }
@@ -213,14 +224,16 @@ static void visit_node(Rewriter *rewriter, ValueId value) {
         graph_forward(graph, value, number(rewriter, node->type, 0));
         return;
     }
+    if (node->type == TYPE_NONE && !rewriter->only_folds && history_repeats(rewriter, value) &&
+        pass_may_rewrite(rewriter->run)) {
+        rewriter->changed = true;
+        return;
+    }
     list(rewriter, value);
+    history_record(rewriter, value);
 }
 
 // Blocks
-
-static bool is_live_edge(const Rewriter *rewriter, const Edge *edge) {
-    return edge->to != NO_BLOCK && rewriter->is_reached[edge->from];
-}
 
 // Outside a loop header, every edge has been seen.
 static void visit_parameter(Rewriter *rewriter, const Block *block, uint32_t index) {
@@ -295,11 +308,13 @@ static void visit_block(Rewriter *rewriter) {
     if (block->incoming_count == 1) {
         learn_from_branch(rewriter, block);
     }
+    history_enter_block(rewriter);
     rewriter->listed.count = 0;
     for (uint32_t i = 0; i < block->nodes.count; i++) {
         visit_node(rewriter, block->nodes.items[i]);
     }
     visit_terminator(rewriter);
+    rewriter->last_writes[rewriter->block] = rewriter->last_write;
     graph_set_nodes(graph, rewriter->block, rewriter->listed);
     for (uint32_t e = 0; e < block->edge_count; e++) {
         rewriter->is_reached[block->edges[e].to] = true;
@@ -313,6 +328,7 @@ bool rewrite_graph(const PassRun *run, Graph *graph, bool only_folds) {
         .only_folds = only_folds,
         .numbers = hash_table_make(graph->temporary, graph->nodes.count / 8),
         .is_reached = ARENA_ZEROS(graph->temporary, bool, graph->blocks.count),
+        .last_writes = ARENA_ARRAY(graph->temporary, uint32_t, graph->blocks.count),
     };
     rewriter.is_reached[ENTRY_BLOCK] = true;
     for (uint32_t rank = 0; rank < graph->order.count; rank++) {

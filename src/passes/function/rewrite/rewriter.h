@@ -13,10 +13,16 @@
 
 // What the walk knows of a value.
 typedef struct Facts {
-    uint64_t zeros;    // Bits of an integer that are never set.
-    BlockId tested_in; // Below this block a branch has tested it; the entry if none has.
-    bool is_nonzero;   // What that branch found.
+    uint64_t zeros;      // Bits of an integer that are never set.
+    BlockId tested_in;   // Below this block a branch has tested it; the entry if none has.
+    bool is_nonzero;     // What that branch found.
+    uint32_t last_write; // Of a read: see history.h.
 } Facts;
+
+typedef struct Write {
+    ValueId node;
+    uint32_t previous;
+} Write;
 
 typedef struct Rewriter {
     const PassRun *run;
@@ -28,7 +34,14 @@ typedef struct Rewriter {
     HashTable numbers;  // Values, by their instruction and operands.
     VECTOR(Facts) facts;
     bool *is_reached; // By block.
+    VECTOR(Write) writes;
+    uint32_t last_write;
+    uint32_t *last_writes; // By block: at its end.
 } Rewriter;
+
+static inline bool is_live_edge(const Rewriter *rewriter, const Edge *edge) {
+    return edge->to != NO_BLOCK && rewriter->is_reached[edge->from];
+}
 
 // Returns whether anything changed.
 bool rewrite_graph(const PassRun *run, Graph *graph, bool only_folds);

@@ -1,0 +1,97 @@
+// Removes a store that a later one in its block overwrites before anything could see it.
+//
+// The host can read memory after a trap, so nothing between the two may trap, and the first may go
+// only if its own trap would not have kept a write in between from happening. Memories never
+// shrink, so an access cannot trap once one from the same base has reached as far.
+#include "ir/effects.h"
+#include "passes/function/rewrite/demand.h"
+#include "passes/registry.h"
+
+enum { LONGEST_SEARCH = 16 };
+
+static bool is_plain_access(const Graph *graph, const Node *node) {
+    return node->opcode >= OP_I32_LOAD && node->opcode <= OP_I64_STORE32 &&
+           node->offset <= UINT32_MAX &&
+           !graph->module->memories.items[node->access.memory].is_shared;
+}
+
+static bool is_store(const Node *access) {
+    return access->operand_count == 2;
+}
+
+static uint64_t end_of(const Node *access) {
+    return access->offset + access_size(access);
+}
+
+static bool share_base(const Node *a, const Node *b) {
+    return a->operands[0] == b->operands[0] && a->access.memory == b->access.memory;
+}
+
+// How far from the store's base the accesses just before it have reached.
+static uint64_t proven_reach(const Graph *graph, const ValueId *nodes, uint32_t count,
+                             const Node *store) {
+    uint64_t reach = 0;
+    for (uint32_t i = count > LONGEST_SEARCH ? count - LONGEST_SEARCH : 0; i < count; i++) {
+        const Node *const node = graph_node(graph, nodes[i]);
+        if (is_plain_access(graph, node) && share_base(node, store) && end_of(node) > reach) {
+            reach = end_of(node);
+        }
+    }
+    return graph->traps_never_happen ? UINT64_MAX : reach;
+}
+
+// The index of the store that covers this one, with only disjoint accesses from the same base and
+// pure nodes between; or 0. `*reach` gets the farthest that all of those go, if any is a store.
+static uint32_t find_overwriter(const Graph *graph, ValueVector nodes, uint32_t index,
+                                uint64_t *reach) {
+    const Node *const store = graph_node(graph, nodes.items[index]);
+    uint64_t farthest = 0;
+    bool writes = false;
+    for (uint32_t i = index + 1; i < nodes.count && i <= index + LONGEST_SEARCH; i++) {
+        const Node *const node = graph_node(graph, nodes.items[i]);
+        if ((node_traits(node) & EFFECTS & ~(Traits)(READS_LOCAL | READS_GLOBAL)) == 0) {
+            continue;
+        }
+        if (!is_plain_access(graph, node) || !share_base(node, store)) {
+            return 0;
+        }
+        farthest = end_of(node) > farthest ? end_of(node) : farthest;
+        if (is_store(node) && node->offset <= store->offset && end_of(node) >= end_of(store)) {
+            // If none reaches past the first store, they all trap just when it would have.
+            *reach = writes || farthest > end_of(store) ? farthest : 0;
+            return i;
+        }
+        if (node->offset < end_of(store) && store->offset < end_of(node)) {
+            return 0;
+        }
+        writes |= is_store(node);
+    }
+    return 0;
+}
+
+static bool remove_dead_stores(const PassRun *run, Graph *graph) {
+    bool changed = false;
+    for (uint32_t position = 0; position < graph->order.count; position++) {
+        ValueVector *const nodes = &graph_block(graph, graph->order.items[position])->nodes;
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < nodes->count; i++) {
+            const Node *const node = graph_node(graph, nodes->items[i]);
+            uint64_t reach = 0;
+            if (is_store(node) && is_plain_access(graph, node) &&
+                find_overwriter(graph, *nodes, i, &reach) != 0 &&
+                reach <= proven_reach(graph, nodes->items, kept, node) && pass_may_rewrite(run)) {
+                changed = true;
+            } else {
+                nodes->items[kept++] = nodes->items[i];
+            }
+        }
+        nodes->count = kept;
+    }
+    return changed;
+}
+
+const Pass dead_stores_pass = {
+    .name = "remove-dead-stores",
+    .summary = "Remove stores that are overwritten before anything can see them",
+    .run_function = remove_dead_stores,
+};
