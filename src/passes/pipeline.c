@@ -31,6 +31,7 @@ static const Entry PIPELINE[] = {
     {&inlining_optimizing_pass, THOROUGH},
     {&duplicate_function_elimination_pass, THOROUGH},
     {&remove_unused_module_elements_pass, THOROUGH},
+    {&memory_packing_pass, QUICK},
     {&reorder_functions_pass, USUAL},
     {&reorder_globals_pass, USUAL},
     {&reorder_types_pass, USUAL},
