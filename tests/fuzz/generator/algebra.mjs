@@ -1,12 +1,12 @@
 // Integer expressions and conditions close to what a peephole rule matches: few variables, used
 // more than once, and constants that are related to each other.
 import {OP} from '../program/instructions.mjs';
-import {apply, binary, call, constant, get, i32, select, sequence, set, unary}
+import {Label, Node, apply, binary, block, call, constant, effect, get, i32, select, sequence, set, unary}
   from '../program/tree.mjs';
 import {F32, F64, I32, I64, isInteger} from '../program/types.mjs';
-import {integerBits, shiftCount} from './constants.mjs';
+import {arbitraryConstant, integerBits, shiftCount} from './constants.mjs';
 import {countedLoop} from './loops.mjs';
-import {safeDivisor} from './numbers.mjs';
+import {floatIdentity, safeDivisor} from './numbers.mjs';
 import {observe} from './variables.mjs';
 
 const ARITHMETIC = ['ADD', 'ADD', 'SUB', 'SUB', 'MUL', 'AND', 'AND', 'OR', 'XOR'];
@@ -58,6 +58,26 @@ class Algebra {
     return this.random.chance(0.8) ? binary(operator, a, b) : binary(operator, b, a);
   }
 
+  // f(x) op f(y), for one f.
+  alike(operator, type) {
+    const model = this.compound(type, 0);
+    const [first, ...others] = model.operands;
+    const other = this.random.chance(0.8) && !model.op.traits.has('TRAPS')
+      ? new Node(model.op, model.results, [this.term(first.results[0], 0), ...others], model.first)
+      : this.constant(type);
+    return binary(operator, model, other);
+  }
+
+  // (x op a) op b, where the two operators are the same or of one family.
+  chain(type) {
+    const {random} = this;
+    const family = random.pick([ARITHMETIC, SHIFTS, SHIFTS]);
+    const operand = () => (family === SHIFTS ? this.count(type) : this.constant(type));
+    const inner = random.pick(family);
+    const outer = random.chance(0.5) ? inner : random.pick(family);
+    return binary(outer, binary(inner, this.term(type, 0), operand()), operand());
+  }
+
   boolean(depth) {
     const {random} = this;
     const type = random.chance(0.7) ? I32 : I64;
@@ -67,6 +87,7 @@ class Algebra {
       return binary(random.pick(['AND', 'OR', 'XOR', 'EQ']), first, second);
     }
     if (random.chance(0.25)) return unary('EQZ', this.term(type, depth));
+    if (random.chance(0.15)) return this.alike(random.pick(ORDERS), type);
     return this.pair(random.pick(ORDERS), type, depth);
   }
 
@@ -82,6 +103,9 @@ class Algebra {
 
   compound(type, depth) {
     const {random} = this;
+    if (depth > 0 && random.chance(0.2)) {
+      return random.chance(0.7) ? this.chain(type) : this.alike(random.pick(ARITHMETIC), type);
+    }
     const choice = random.below(24);
     if (choice < 9) return this.pair(random.pick(ARITHMETIC), type, depth);
     if (choice < 13) return binary(random.pick(SHIFTS), this.term(type, depth), this.count(type));
@@ -117,22 +141,49 @@ export function algebraicValue(body, type) {
   return isInteger(type) ? algebraOver(body).compound(type, body.random.between(1, 2)) : null;
 }
 
+function floatExpression(body, type, atom) {
+  const {random} = body;
+  if (random.chance(0.5)) return floatIdentity(body, type, atom(type));
+  const other = random.chance(0.6) ? atom(type) : arbitraryConstant(body.world, type);
+  const order = binary(random.pick(FLOAT_ORDERS), atom(type), other);
+  return random.pick([order, unary('EQZ', order), select(type, atom(type), other, order)]);
+}
+
+// A `br_table` that either skips the statements of `make` or does not.
+function twoWayTable(body, index, make) {
+  const labels = [new Label([], []), new Label([], [])];
+  const table = effect(OP.BR_TABLE, [index], body.random.list(2, 4, () => body.random.pick(labels)));
+  return block(labels[0], [block(labels[1], [table]), ...make()]);
+}
+
 // Logs several expressions of the same inputs, for inputs on and around the program's constants.
-export function algebraicProbe(body) {
+export function algebraicProbe(body, _, count = 5) {
   const {random, world} = body;
   const trips = body.trips();
   if (trips < 2) return null;
-  const inputs = [I32, I32, I64, I64].map(type => body.temporary(type));
+  const real = random.chance(0.3) && random.pick([F32, F64]);
+  const inputs = (real ? [real, real] : [I32, I32, I64, I64]).map(type => body.temporary(type));
   const atom = type => get(random.pick(inputs.filter(input => input.type === type)));
+  const integer = () => {
+    const algebra = new Algebra(body, atom);
+    const depth = random.between(1, 2);
+    return random.chance(0.3) ? algebra.boolean(depth) : algebra.compound(random.pick([I32, I64]), depth);
+  };
+  // Each expression gets one of several uses, since rules look at those too.
   const probe = () => {
-    const type = random.chance(0.65) ? I32 : I64;
-    return observe(body, new Algebra(body, atom).compound(type, random.between(1, 2)));
+    const value = real ? floatExpression(body, real, atom) : integer();
+    const [type] = value.results;
+    if (type === I32 && random.chance(0.2)) {
+      const [yes, no] = [1, 2].map(number => () => [observe(body, i32(number))]);
+      return random.chance(0.5) ? body.choose([], value, yes, no) : twoWayTable(body, value, yes);
+    }
+    return observe(body, value);
   };
   body.size -= 4;
-  body.cost += 40 * trips * body.repeats;
+  body.cost += 8 * count * trips * body.repeats;
   const loop = countedLoop(body, trips, () => [
     ...inputs.map(input => set(input, unknownValue(world, input.type))),
-    ...random.list(3, 7, probe),
+    ...random.list(count, count, probe),
   ]);
   inputs.forEach(input => body.publish(input));
   return sequence([], loop);
@@ -140,10 +191,9 @@ export function algebraicProbe(body) {
 
 // A number that no optimizer can predict.
 export function unknownValue(world, type) {
+  if (world.unknownFloats.has(type)) return call(world.unknownFloats.get(type), []);
   const bits = call(world.unknown, []);
   if (type === I32) return apply(OP.I32_WRAP_I64, bits);
-  if (type === F32) return apply(OP.F32_CONVERT_I64_S, bits);
-  if (type === F64) return apply(OP.F64_CONVERT_I64_S, bits);
   return type === I64 ? bits : apply(OP.I64X2_SPLAT, bits);
 }
 

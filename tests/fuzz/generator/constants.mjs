@@ -64,6 +64,12 @@ function edgeFloat(random, type) {
   return magnitude !== 0 && random.chance(0.05) ? bits - 1n : bits;
 }
 
+// A quiet NaN, a signalling one, both zeros and two others.
+export const awkwardFloats = (random, type) => [
+  NANS.get(type)[0], NANS.get(type)[2], floatBits(type, 0), floatBits(type, -0),
+  edgeFloat(random, type), edgeFloat(random, type),
+];
+
 function vectorBits(world) {
   const {random} = world;
   const lane = random.pick([8, 16, 32, 64, F32, F64]);

@@ -45,7 +45,7 @@ export function defineGlobals(world) {
     const type = random.chance(0.3) ? world.supertype(holds) : holds;
     const isPublic = type === holds && crossesToHost(type) && (!mutable || features.has('MUTABLE_GLOBALS'));
     const global = {isGlobal: true, type, holds, mutable, import: null};
-    expose(world, 'globals', global, isPublic && !type.heap ? 0.15 : 0, isPublic ? 0.25 : 0);
+    expose(world, 'globals', global, isPublic && !type.heap ? 0.25 : 0, isPublic ? 0.25 : 0);
     global.initializer = global.import ? null : world.initializer(holds);
     global.isWritten = mutable && random.chance(0.85);
     global.isWriteOnly = mutable && random.chance(0.1);

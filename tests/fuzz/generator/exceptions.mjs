@@ -68,7 +68,7 @@ export function legacyTry(body, results) {
   const label = new Label(parametersFor(body, results), results);
   const witness = pickWitness(body);
   const operands = body.values(label.params);
-  const delegates = throwsFreely(body) && random.chance(0.35);
+  const delegates = body.has('DELEGATE') && throwsFreely(body) && random.chance(0.35);
   const arms = [arm(null, guarded(body, label, witness))];
   if (delegates) {
     body.ties++;

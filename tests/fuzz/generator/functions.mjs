@@ -1,14 +1,14 @@
 // Functions: their imports, their signatures and the outline of their bodies.
-import {OP} from '../program/instructions.mjs';
+import {OP, typed} from '../program/instructions.mjs';
 import {
-  Label, apply, binary, branchIf, call, copy, drop, effect, get, hole, i32, i64, select, sequence, set,
+  Label, apply, binary, branchIf, call, constant, copy, drop, effect, get, hole, i32, i64, select, sequence, set,
   tee, walk,
 } from '../program/tree.mjs';
 import {ANY, EXTERN, F32, F64, FUNC, I32, I64, isDefaultable} from '../program/types.mjs';
-import {unknownValue} from './algebra.mjs';
+import {algebraicProbe, unknownValue} from './algebra.mjs';
 import {Body} from './body.mjs';
 import {tailCall} from './calls.mjs';
-import {ARBITRARY, numberBits} from './constants.mjs';
+import {ARBITRARY, awkwardFloats, numberBits} from './constants.mjs';
 import {crossesToHost, exportEntity, privateGlobal} from './entities.mjs';
 import {load, setPointer, stackFrame, store} from './memory.mjs';
 import {unguarded} from './numbers.mjs';
@@ -41,7 +41,7 @@ function declareFunction(world, {params, results}, signature = null) {
 
 // Yields the numbers of the palette and their neighbours, in an order that only running reveals.
 export function defineUnknown(world) {
-  const state = privateGlobal(world, i32(world.random.word()));
+  const state = (world.unknownState = privateGlobal(world, i32(world.random.word())));
   const owner = (world.unknown = declareFunction(world, {params: [], results: [I64]}));
   const x = {type: I32, isGlobal: false};
   owner.locals.push(x);
@@ -53,6 +53,20 @@ export function defineUnknown(world) {
   const noise = binary('MUL', apply(OP.I64_EXTEND_I32_U, get(x)), i64(0x9e3779b97f4a7c15n));
   const early = branchIf(owner.label, [binary('ADD', chosen, step)], digit(13, 5));
   owner.body = sequence([I64], [set(state, tee(x, advance)), drop(early), noise]);
+  world.unknownFloats = new Map([F32, F64].map(type => [type, defineUnknownFloat(world, type)]));
+}
+
+// Likewise for a float, which is often a NaN or a zero.
+function defineUnknownFloat(world, type) {
+  const owner = declareFunction(world, {params: [], results: [type]});
+  const x = {type: I64, isGlobal: false};
+  owner.locals.push(x);
+  const state = get(world.unknownState);
+  const chosen = awkwardFloats(world.random, type).reduce(
+    (rest, bits, i) => select(type, rest, constant(type, bits), binary('AND', state, i32(7 << (8 + 3 * i)))),
+    apply(typed(type, 'CONVERT_I64_S'), get(x)));
+  owner.body = sequence([type], [set(x, call(world.unknown, [])), chosen]);
+  return owner;
 }
 
 // Every function type gets a function, so that a reference to one can always be made.
@@ -144,7 +158,7 @@ function duplicateBody(world, owner, original) {
 
 export function defineBodies(world) {
   const {random} = world;
-  const scale = random.pick([8, 15, 15, 25, 25, 50]);
+  const scale = random.pick([6, 10, 10, 15, 15, 20, 45]);
   const sameTypes = (a, b) => a.length === b.length && a.every((type, i) => type === b[i]);
   for (const owner of world.functions) {
     const twin = random.chance(0.4) && world.functions.find(
@@ -186,6 +200,13 @@ export function defineHazard(world) {
     () => [set(saved, hazard), body.choose([], body.condition(), () => [observe(body, get(saved))])],
   ])(), ...effects());
   owner.body = sequence([], nodes);
+  exportEntity(world, 'functions', owner);
+}
+
+// An export with nothing but expressions for peephole rules to work on.
+export function defineProbe(world) {
+  const owner = declareFunction(world, {params: [], results: []});
+  owner.body = algebraicProbe(new Body(world, owner, {size: 0}), null, 14);
   exportEntity(world, 'functions', owner);
 }
 

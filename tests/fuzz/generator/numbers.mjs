@@ -128,12 +128,12 @@ export function quietBit(body, type) {
 }
 
 // What would be x, or -x, if floats were real numbers.
-export function floatIdentity(body, type) {
+export function floatIdentity(body, type, operand = null) {
   if (!isFloat(type)) return null;
   const {random} = body;
-  const x = body.value(type);
-  const number = float(type, random.pick([0, -0, 1, -1, 2, 0.5, 3]));
-  const operation = random.pick(['ADD', 'SUB', 'MUL', 'DIV', 'MIN', 'MAX']);
+  const x = operand ?? body.value(type);
+  const operation = random.pick(['ADD', 'SUB', 'MUL', 'DIV', 'ADD', 'SUB', 'MUL', 'DIV', 'MIN', 'MAX']);
+  const number = float(type, random.pick(/MUL|DIV/.test(operation) ? [1, 1, -1, 0, 2, 0.5, 3] : [0, -0, 1]));
   switch (random.below(6)) {
   case 0: return binary(operation, number, x);
   case 1: return unary(random.pick(['NEG', 'ABS']), unary(random.pick(['NEG', 'ABS']), x));

@@ -43,7 +43,8 @@ function chooseFeatures(random) {
       for (const item of [feature, ...brought]) features.add(item);
     }
   }
-  return features;
+  const mayDelegate = features.has('LEGACY_EXCEPTIONS') && (!features.has('EXNREF') || random.chance(0.15));
+  return mayDelegate ? features.add('DELEGATE') : features;
 }
 
 const NUMBER_TYPES = [I32, I64, F32, F64, V128];

@@ -8,7 +8,7 @@ const LEVELS = ['-O1', '-O2', '-O2', '-O3', '-O3', '-O4', '-Os', '-Oz', '-Oz'];
 const NOT_FUZZED = /^print|=$/;
 
 // The generator's names that are not the optimizer's.
-const STYLES = ['LEGACY_EXCEPTIONS', 'EXNREF'];
+const STYLES = ['LEGACY_EXCEPTIONS', 'DELEGATE', 'EXNREF'];
 
 export const passFlags = passes => passes.filter(name => !NOT_FUZZED.test(name)).map(name => `--${name}`);
 
@@ -22,7 +22,7 @@ function featureFlags(random, features) {
 export function chooseArguments(seed, program, passes, required) {
   const random = new Random(seed, 1);
   const flags = passFlags(passes);
-  const steps = random.chance(0.35) ? [] : random.list(1, 5, () => random.pick(flags));
+  const steps = random.chance(0.45) ? [] : random.list(1, 5, () => random.pick(flags));
   if (steps.length === 0 || random.chance(0.3)) steps.push(...random.list(1, 2, () => random.pick(LEVELS)));
   const hasConstructor = program.exports.some(({name}) => name === CONSTRUCTOR);
   if (hasConstructor) steps.push(`--eval-ctors=${CONSTRUCTOR}`);

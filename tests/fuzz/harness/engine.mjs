@@ -18,9 +18,10 @@ const TIME_LIMIT_MS = 60000;
 const MAX_TICKS = 20000;
 const ARGUMENTS = [[0, 0, 0], [1, -7, 2147483647]];
 
-// Node implements neither.
+// Node implements neither of the first two, and lets a delegated exception slip past a `try_table`.
 export const runsInNode = ({features}) =>
-  !features.has('WIDE_ARITHMETIC') && !features.has('CUSTOM_PAGE_SIZES');
+  !features.has('WIDE_ARITHMETIC') && !features.has('CUSTOM_PAGE_SIZES') &&
+  !(features.has('DELEGATE') && features.has('EXNREF'));
 
 const spell = value => (Object.is(value, -0) ? '-0' : String(value));
 const typeName = type => type.name.toLowerCase();
