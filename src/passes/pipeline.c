@@ -17,6 +17,7 @@ typedef struct Entry {
 static const Entry PIPELINE[] = {
     {&remove_unused_module_elements_pass, QUICK},
     {&duplicate_import_elimination_pass, USUAL},
+    {&dae_pass, USUAL},
 
     {&duplicate_function_elimination_pass, USUAL},
     {&inlining_pass, USUAL},

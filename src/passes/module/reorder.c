@@ -216,14 +216,15 @@ static void adopt_arrangement(const Layout *layout, const SortKey *arrangement) 
     Module *const module = layout->module;
     IndexVector order = {0};
     VECTOR_RESERVE(module->arena, order, module_entity_count(module, layout->space));
-    for (uint32_t i = 0; i < layout->unmoved.count; i++) {
-        order.items[order.count++] = layout->unmoved.items[i];
-    }
     for (uint32_t i = 0; i < layout->units.count; i++) {
         const Unit unit = layout->units.items[sort_key_id(arrangement[i])];
         for (uint32_t id = unit.first; id < unit.first + unit.size; id++) {
             order.items[order.count++] = id;
         }
+    }
+    // Last, because a removed type may be restored, and must then follow the types that it names.
+    for (uint32_t i = 0; i < layout->unmoved.count; i++) {
+        order.items[order.count++] = layout->unmoved.items[i];
     }
     module->order[layout->space] = order;
 }

@@ -1,0 +1,43 @@
+#include "passes/whole/splice.h"
+
+#include "support/sort.h"
+
+CodeWriter *splice_replace(Splice *splice, size_t start, size_t end) {
+    const Buffer *const buffer = &splice->replacements.buffer;
+    VECTOR_PUSH(buffer->arena, splice->edits,
+                (Edit){(uint32_t)start, (uint32_t)end, (uint32_t)buffer->size});
+    return &splice->replacements;
+}
+
+void splice_finish(Splice *splice, Arena *lasting) {
+    const uint32_t count = splice->edits.count;
+    if (count == 0) {
+        return;
+    }
+    Arena *const scratch = splice->replacements.buffer.arena;
+    const Code replacements = code_writer_finish(&splice->replacements, scratch);
+    const Edit *const edits = splice->edits.items;
+    SortKey *const order = ARENA_ARRAY(scratch, SortKey, count);
+    for (uint32_t i = 0; i < count; i++) {
+        order[i] = sort_key(2 * edits[i].start + (edits[i].start != edits[i].end), i);
+    }
+    sort_keys(order, count);
+
+    const Code *const code = splice->code;
+    CodeWriter writer = code_writer_make(scratch);
+    buffer_reserve(&writer.buffer, code->bytes.size + replacements.bytes.size);
+    VECTOR_RESERVE(scratch, writer.references,
+                   code->reference_count + replacements.reference_count);
+    size_t copied = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t id = sort_key_id(order[i]);
+        if (edits[id].start >= copied) {
+            code_writer_copy(&writer, code, copied, edits[id].start);
+            code_writer_copy(&writer, &replacements, edits[id].replacement,
+                             id + 1 < count ? edits[id + 1].replacement : replacements.bytes.size);
+            copied = edits[id].end;
+        }
+    }
+    code_writer_copy(&writer, code, copied, code->bytes.size);
+    *splice->code = code_writer_finish(&writer, lasting);
+}

@@ -1,0 +1,39 @@
+// Edits code at rest by replacing stretches of whole instructions, given in any order.
+#ifndef PASSES_WHOLE_SPLICE_H
+#define PASSES_WHOLE_SPLICE_H
+
+#include "binary/encode.h"
+
+typedef struct Edit {
+    uint32_t start;
+    uint32_t end;
+    uint32_t replacement; // Its offset in `replacements`. It ends where the next edit's starts.
+} Edit;
+
+typedef struct Splice {
+    Code *code;
+    VECTOR(Edit) edits;
+    CodeWriter replacements;
+} Splice;
+
+static inline Splice splice_make(Code *code, Arena *scratch) {
+    return (Splice){.code = code, .replacements = code_writer_make(scratch)};
+}
+
+// Removes the bytes between two offsets of the original code. What the returned writer is given,
+// until the next edit, takes their place.
+//
+// An edit that starts inside another has no effect. Of those that start at one offset, insertions
+// come first, and otherwise the one that was made first.
+CodeWriter *splice_replace(Splice *splice, size_t start, size_t end);
+
+// Likewise, with one instruction in their place.
+static inline void splice_put(Splice *splice, size_t start, size_t end, Instruction instruction) {
+    encode_instruction(splice_replace(splice, start, end), &instruction);
+}
+
+// Overwrites the code with the result, if there was any edit. Names of locals and labels are the
+// caller's concern.
+void splice_finish(Splice *splice, Arena *lasting);
+
+#endif
