@@ -192,7 +192,7 @@ export function defineHazard(world) {
   const type = world.valueType();
   const hazard = (random.chance(0.5) && (type.heap ? null : load(body, type))) ||
     (random.chance(0.5) ? unguarded(body, random.pick(world.trapping)) : body.value(type));
-  const saved = body.temporary(hazard.results[0]);
+  const saved = body.temporary(hazard.results[0].heap ? type : hazard.results[0]);
   const effects = () => [random.pick([setGlobal, store, observeLocal])(body) ?? body.statement()];
   nodes.push(...random.pick([
     () => [drop(hazard)],
