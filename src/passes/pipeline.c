@@ -6,50 +6,67 @@
 typedef enum Effort {
     QUICK,    // -O1
     USUAL,    // -O2
-    THOROUGH, // -O3, -O4, -Os and -Oz
+    THOROUGH, // -O3 and -O4
+    SHRINK,   // -Os and -Oz
 } Effort;
 
 typedef struct Entry {
     const Pass *pass;
     Effort effort;
+    bool only_with_leader; // As in PlannedPass.
 } Entry;
 
+#define RUN(name, effort)                                                                          \
+    { &name##_pass, effort, false }
+#define RERUN(name, effort)                                                                        \
+    { &name##_pass, effort, true }
+
 static const Entry PIPELINE[] = {
-    {&remove_unused_module_elements_pass, QUICK},
-    {&duplicate_import_elimination_pass, USUAL},
-    {&dae_pass, USUAL},
+    RUN(remove_unused_module_elements, QUICK),
+    RUN(duplicate_import_elimination, USUAL),
+    RUN(dae, USUAL),
+    RUN(duplicate_function_elimination, USUAL),
 
-    {&duplicate_function_elimination_pass, USUAL},
-    {&inlining_pass, USUAL},
-    {&optimize_instructions_pass, QUICK},
-    {&precompute_propagate_pass, THOROUGH},
-    {&simplify_control_flow_pass, QUICK},
-    {&optimize_instructions_pass, THOROUGH},
-    {&simplify_control_flow_pass, THOROUGH},
+    RUN(inlining, USUAL),
+    RUN(optimize_instructions, QUICK),
+    RUN(precompute_propagate, THOROUGH),
+    RUN(simplify_control_flow, QUICK),
+    RUN(optimize_instructions, THOROUGH),
+    RUN(dead_stores, THOROUGH),
+    RUN(code_pushing, THOROUGH),
+    RUN(code_folding, USUAL),
+    RUN(simplify_control_flow, THOROUGH),
+    RUN(const_hoisting, SHRINK),
 
-    {&duplicate_function_elimination_pass, QUICK},
-    {&remove_unused_module_elements_pass, QUICK},
-    {&inlining_optimizing_pass, THOROUGH},
-    {&duplicate_function_elimination_pass, THOROUGH},
-    {&remove_unused_module_elements_pass, THOROUGH},
-    {&memory_packing_pass, QUICK},
-    {&reorder_functions_pass, USUAL},
-    {&reorder_globals_pass, USUAL},
-    {&reorder_types_pass, USUAL},
+    RUN(duplicate_function_elimination, QUICK),
+    RUN(remove_unused_module_elements, QUICK),
+
+    // Dead code and duplicates have taken calls with them, so more functions have one caller.
+    RUN(inlining, THOROUGH),
+    RERUN(optimize_instructions, THOROUGH),
+    RERUN(simplify_control_flow, THOROUGH),
+    RERUN(code_folding, THOROUGH),
+    RERUN(const_hoisting, SHRINK),
+    RUN(duplicate_function_elimination, THOROUGH),
+    RUN(remove_unused_module_elements, THOROUGH),
+
+    RUN(memory_packing, QUICK),
+    RUN(reorder_functions, USUAL),
+    RUN(reorder_globals, USUAL),
+    RUN(reorder_types, USUAL),
 };
 
 void pipeline_append(Arena *arena, Plan *plan, const PassOptions *options) {
     if (options->optimize_level == 0 && options->shrink_level == 0) {
         return;
     }
-    Effort effort = options->optimize_level >= 2 ? USUAL : QUICK;
-    if (options->optimize_level >= 3 || options->shrink_level != 0) {
-        effort = THOROUGH;
-    }
+    static const Effort efforts[] = {QUICK, QUICK, USUAL, THOROUGH, THOROUGH};
+    const Effort effort = options->shrink_level != 0 ? SHRINK : efforts[options->optimize_level];
     for (size_t i = 0; i < COUNT_OF(PIPELINE); i++) {
         if (PIPELINE[i].effort <= effort) {
             VECTOR_PUSH(arena, *plan,
-                        (PlannedPass){PIPELINE[i].pass, NULL, *options, .only_if_changed = true});
+                        (PlannedPass){PIPELINE[i].pass, NULL, *options, .only_if_changed = true,
+                                      .only_with_leader = PIPELINE[i].only_with_leader});
         }
     }
 }

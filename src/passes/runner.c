@@ -174,8 +174,11 @@ static void optimize_function(void *state, Worker *worker, FunctionId function) 
     const bool is_selected =
         function >= runner->debug->first_function && function <= runner->debug->last_function;
     const uint32_t first = runner->first + (need == NEED_NOTHING);
-    const uint32_t end =
-        is_selected ? runner->end : runner->first + (leader->pass->prepare != NULL);
+    uint32_t end = is_selected ? runner->end : runner->first + (leader->pass->prepare != NULL);
+    while (end > first && (need != NEED_RUN || needs == NULL) &&
+           runner->plan->items[end - 1].only_with_leader) {
+        end--;
+    }
     if (need == NEED_SKIP || first >= end) {
         return;
     }

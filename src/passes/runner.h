@@ -13,6 +13,8 @@ typedef struct PlannedPass {
     PassOptions options;
     // Skipped for a function that no pass has changed since this pass last saw it.
     bool only_if_changed;
+    // Run only on functions that the prepared pass at the head of its group wants.
+    bool only_with_leader;
 } PlannedPass;
 
 typedef VECTOR(PlannedPass) Plan;
