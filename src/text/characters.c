@@ -63,15 +63,7 @@ static Escape decode_code_point(Bytes text) {
     return (Escape){0};
 }
 
-Escape escape_decode(Bytes text) {
-    if (text.size < 3) {
-        return (Escape){0};
-    }
-    const uint32_t high = digit_value(text.data[1]);
-    const uint32_t low = digit_value(text.data[2]);
-    if (high < 16 && low < 16) {
-        return (Escape){3, {(uint8_t)(high * 16 + low)}, 1};
-    }
+Escape escape_decode_rare(Bytes text) {
     switch (text.data[1]) {
     case 't':
         return (Escape){2, {'\t'}, 1};

@@ -46,8 +46,18 @@ typedef struct Escape {
     uint32_t size;
 } Escape;
 
+Escape escape_decode_rare(Bytes text);
+
 // `text` starts with the backslash.
-Escape escape_decode(Bytes text);
+static inline Escape escape_decode(Bytes text) {
+    if (text.size < 3) {
+        return (Escape){0};
+    }
+    const uint32_t high = digit_value(text.data[1]);
+    const uint32_t low = digit_value(text.data[2]);
+    return (high | low) < 16 ? (Escape){3, {(uint8_t)(high * 16 + low)}, 1}
+                             : escape_decode_rare(text);
+}
 
 // 0 if the source has none.
 static inline size_t byte_order_mark_size(Bytes source) {

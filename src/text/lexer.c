@@ -196,7 +196,7 @@ static inline const uint8_t *skip_space(const uint8_t *next, const uint8_t *end)
     return next;
 }
 
-static void scan(Lexer *lexer, const uint8_t *next) {
+static inline void scan(Lexer *lexer, const uint8_t *next) {
     const uint8_t *const end = lexer->end;
     do {
         next = skip_space(next, end);
@@ -288,6 +288,10 @@ Token lexer_expect(Lexer *lexer, TokenKind kind) {
 Bytes lexer_form_name(const Lexer *lexer) {
     if (lexer->token.kind != TOKEN_OPEN) {
         return (Bytes){NULL, 0};
+    }
+    const uint8_t *const start = lexer->token.text.data + 1;
+    if (start != lexer->end && *start >= 'a' && *start <= 'z') {
+        return span(start, skip_characters(start, lexer->end, CHARACTER_WORD));
     }
     Lexer ahead = *lexer;
     lexer_advance(&ahead);

@@ -6,8 +6,8 @@
 
 #include "wasm/module.h"
 
-// Whether input is meant as text. What starts with a control character is not, even if it is no
-// binary module either.
+// Whether input is meant as text. What starts with a control character is mostly not, even if it
+// is no binary module either.
 bool text_is_likely(Bytes input);
 
 // Assembles a whole text, which is `(module ...)` or only the fields of one, into the main worker's

@@ -4,6 +4,8 @@
 #include "text/characters.h"
 #include "text/text.h"
 
+enum { LONGEST_SIZE = 5 }; // In bytes of LEB128.
+
 static Assembly *assembly_make(Context *context, Bytes source, bool is_traced) {
     Arena *const arena = &context_main_worker(context)->scratch;
     Assembly *const assembly = ARENA_ARRAY(arena, Assembly, 1);
@@ -13,7 +15,7 @@ static Assembly *assembly_make(Context *context, Bytes source, bool is_traced) {
         .source = source,
         .is_traced = is_traced,
         .entities = symbols_make(arena, 0),
-        .opcodes = opcodes_by_keyword(arena),
+        .opcodes = opcode_table_make(arena),
         .signatures = symbols_make(arena, 0),
         .field_names = output_make(arena),
     };
@@ -41,6 +43,11 @@ static Gathered gather_functions(Assembly *assembly) {
     Arena *const arena = assembly->arena;
     Gathered gathered = {output_make(arena), output_make(arena), output_make(arena), false};
     Output *const code = &assembly->sections[SECTION_CODE];
+    size_t size = 0;
+    for (FunctionId i = 0; i < assembly->counts[SPACE_FUNCTION]; i++) {
+        size += LONGEST_SIZE + output_size(assembly->functions[i].body);
+    }
+    buffer_reserve(&code->code.buffer, size);
     for (FunctionId i = 0; i < assembly->counts[SPACE_FUNCTION]; i++) {
         const AssembledFunction *const function = &assembly->functions[i];
         output_inner_map(&gathered.local_names, i, function->local_names);
@@ -117,6 +124,12 @@ static void write_section(Assembly *assembly, const Gathered *gathered, uint8_t 
 static Output lay_out(Assembly *assembly) {
     const Gathered gathered = gather_functions(assembly);
     Output module = output_make(&context_main_worker(assembly->context)->lasting);
+    size_t size =
+        output_size(&gathered.local_names) + output_size(&assembly->names[SPACE_FUNCTION]);
+    for (size_t id = 0; id < SECTION_ID_COUNT; id++) {
+        size += output_size(&assembly->sections[id]);
+    }
+    buffer_reserve(&module.code.buffer, 2 * size); // Pages that stay unused cost nothing.
     buffer_append(&module.code.buffer, (Bytes){(const uint8_t *)MODULE_HEADER, MODULE_HEADER_SIZE});
     output_append(&module, &assembly->customs[0]);
     for (size_t position = 1; position < SECTION_ID_COUNT; position++) {
@@ -164,8 +177,10 @@ static Output assemble(Context *context, Bytes source, size_t offset, bool is_tr
 }
 
 bool text_is_likely(Bytes input) {
-    return input.size != 0 && (character_is(input.data[0], CHARACTER_SPACE) ||
-                               (input.data[0] > ' ' && input.data[0] != 0x7F));
+    enum { ESCAPE = 0x1B, DELETE = 0x7F }; // Text copied from a terminal may start with a colour.
+    const uint8_t first = input.size == 0 ? 0 : input.data[0];
+    return character_is(first, CHARACTER_SPACE) || first == ESCAPE ||
+           (first > ' ' && first != DELETE);
 }
 
 Bytes text_assemble(Context *context, Bytes source) {

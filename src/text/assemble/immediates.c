@@ -1,17 +1,8 @@
-// One instruction: its keyword and its immediates, by the instruction table.
+// The immediates of one instruction, by the instruction table.
 #include "support/bits.h"
 #include "text/assemble/parser.h"
 
-// Where two rows share a keyword this has the first, and the immediates decide.
-SymbolTable opcodes_by_keyword(Arena *arena) {
-    SymbolTable table = symbols_make(arena, OP_PARAMETER);
-    for (Opcode opcode = 0; opcode < OP_PARAMETER; opcode++) {
-        symbols_define(&table, 0, bytes_of(instruction_table[opcode].text), opcode);
-    }
-    return table;
-}
-
-uint32_t parse_label(Parser *parser, const Body *body, uint32_t depth) {
+static uint32_t parse_label(Parser *parser, const Body *body, uint32_t depth) {
     const bool is_named = at_kind(parser, TOKEN_IDENTIFIER);
     const uint32_t value = parse_index_in(parser, &body->symbols, SPACE_LABEL);
     return is_named ? depth - 1 - value : value;

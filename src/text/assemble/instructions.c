@@ -148,9 +148,9 @@ static inline uint8_t claim_hint(Sequence *sequence, Opcode opcode) {
 
 // Does not advance.
 static inline Opcode look_up_opcode(const Parser *parser) {
-    const uint32_t opcode = symbols_find(&parser->assembly->opcodes, 0, parser->lexer.token.text);
-    if (opcode != NO_INDEX) {
-        return (Opcode)opcode;
+    const Opcode opcode = opcode_table_find(parser->assembly->opcodes, parser->lexer.token.text);
+    if (opcode != OPCODE_COUNT) {
+        return opcode;
     }
     if (!at_kind(parser, TOKEN_WORD) || at_number(parser)) {
         lexer_fail_expected(&parser->lexer, "an instruction");

@@ -13,6 +13,7 @@
 #ifndef TEXT_ASSEMBLE_PARSER_H
 #define TEXT_ASSEMBLE_PARSER_H
 
+#include "text/assemble/opcodes.h"
 #include "text/assemble/output.h"
 #include "text/keywords.h"
 #include "text/literals.h"
@@ -71,7 +72,7 @@ typedef struct Assembly {
     VECTOR(Field) fields;
     uint32_t counts[ENTITY_SPACE_COUNT];
     SymbolTable entities;
-    SymbolTable opcodes;
+    const OpcodeTable *opcodes;
     SymbolTable signatures;
     VECTOR(TextType) types;
     AssembledFunction *functions;
@@ -194,12 +195,8 @@ void assemble_folded_instruction(Parser *parser, Body *body, Output *output);
 
 // immediates.c
 
-SymbolTable opcodes_by_keyword(Arena *arena);
-
-// A branch target, with `depth` labels in scope.
-uint32_t parse_label(Parser *parser, const Body *body, uint32_t depth);
-
-// Parses what follows the keyword, and any label that it binds, and encodes the instruction.
+// Encodes an instruction from what follows its keyword and any label that it binds. `depth` labels
+// are in scope.
 void assemble_operator(Parser *parser, Body *body, uint32_t depth, Opcode opcode, Output *output);
 
 // functions.c

@@ -103,8 +103,7 @@ static void print_quoted(Buffer *output, Bytes bytes, bool is_name) {
         if (byte == '"' || byte == '\\' || byte == '\n') {
             *next++ = byte == '\n' ? 'n' : byte;
         } else {
-            *next++ = (uint8_t) "0123456789abcdef"[byte >> 4];
-            *next++ = (uint8_t) "0123456789abcdef"[byte & 15];
+            next = put_hexadecimal(next, byte);
         }
     }
     *next++ = '"';

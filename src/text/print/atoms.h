@@ -22,6 +22,14 @@ static inline void print_unsigned(Buffer *output, uint64_t value) {
     output->size += 1 + has_tens;
 }
 
+// Writes two digits, and returns their end.
+static inline uint8_t *put_hexadecimal(uint8_t *next, uint8_t byte) {
+    static const uint8_t digits[] = "0123456789abcdef";
+    next[0] = digits[byte >> 4];
+    next[1] = digits[byte & 15];
+    return next + 2;
+}
+
 // `bits` are sign-extended to 64.
 void print_signed(Buffer *output, uint64_t bits);
 

@@ -1,7 +1,10 @@
 // Functions. The workers print them a batch at a time, so that little text waits in their buffers.
 #include "text/print/printer.h"
 
-enum { BATCH_SIZE_PER_WORKER = 32 * 1024 }; // In bytes of code.
+enum { BATCH_SIZE_PER_WORKER = 16 * 1024 }; // In bytes of code.
+
+// Room for the text of most batches, so that it is not copied as it grows.
+enum { BATCH_TEXT_SIZE = 64 * BATCH_SIZE_PER_WORKER };
 
 void print_imported_function(const Printer *printer, FunctionId id) {
     const Module *const module = printer->catalogue->module;
@@ -61,6 +64,7 @@ static void print_piece(void *state, Worker *worker, uint32_t item) {
     Buffer buffer = batch->buffers[worker->index];
     buffer.arena = &worker->lasting;
     const size_t start = buffer.size;
+    buffer_reserve(&buffer, start == 0 ? BATCH_TEXT_SIZE : 0);
     print_function(&(Printer){batch->catalogue, &buffer, &worker->temporary, NULL}, function);
     batch->pieces[function] = (Piece){worker->index, start, buffer.size};
     batch->buffers[worker->index] = buffer;
@@ -86,9 +90,8 @@ void print_defined_functions(const Printer *printer) {
         context_run(module->context, end - batch.first, NULL, print_piece, &batch);
         for (FunctionId function = batch.first; function < end; function++) {
             const Piece piece = batch.pieces[function];
-            buffer_append(printer->output, (Bytes){batch.buffers[piece.worker].data + piece.start,
-                                                   piece.end - piece.start});
-            print_drain(printer);
+            print_bulk(printer, (Bytes){batch.buffers[piece.worker].data + piece.start,
+                                        piece.end - piece.start});
         }
         for (uint32_t i = 0; i < worker_count; i++) {
             batch.buffers[i].size = 0;

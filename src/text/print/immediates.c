@@ -60,8 +60,11 @@ static void print_access(Site *site, const InstructionInfo *info, const Instruct
 static void print_vector(Buffer *output, const uint8_t *bytes) {
     print_text(output, " i32x4");
     for (size_t i = 0; i < 16; i += 4) {
-        buffer_printf(output, " 0x%02x%02x%02x%02x", bytes[i + 3], bytes[i + 2], bytes[i + 1],
-                      bytes[i]);
+        print_text(output, " 0x");
+        for (size_t j = 4; j-- > 0;) {
+            put_hexadecimal(buffer_reserve(output, 2), bytes[i + j]);
+            output->size += 2;
+        }
     }
 }
 

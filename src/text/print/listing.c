@@ -17,6 +17,7 @@ enum { NO_HINT = 0xFF };
 typedef struct Construct {
     Instruction instruction;
     uint32_t node;
+    uint32_t first; // Of its tree.
     uint32_t outer_base;
     uint8_t hint;
 } Construct;
@@ -112,7 +113,7 @@ static uint8_t take_hint(Lister *lister, size_t offset) {
 static inline Node *add_node(Lister *lister, Opcode opcode) {
     const uint32_t index = lister->nodes.count;
     VECTOR_PUSH(lister->arena, lister->nodes,
-                (Node){.first = index, .outermost = NO_INDEX, .opcode = (uint16_t)opcode});
+                (Node){.outermost = NO_INDEX, .opcode = (uint16_t)opcode});
     return &lister->nodes.items[index];
 }
 
@@ -121,7 +122,7 @@ static inline void write_text(Lister *lister, Node *node, const Instruction *ins
                               uint8_t hint, const Label *label) {
     const InstructionInfo *const info = &instruction_table[instruction->opcode];
     Buffer *const text = &lister->text;
-    node->text = text->size;
+    node->text = (uint32_t)text->size;
     if (hint != NO_HINT) {
         buffer_printf(text, "(@" BRANCH_HINT_SECTION " \"\\0%d\") ", hint);
     }
@@ -137,21 +138,26 @@ static inline void write_text(Lister *lister, Node *node, const Instruction *ins
         print_immediates(&lister->site, instruction);
     }
     node->size = (uint32_t)(text->size - node->text);
-    node->width = min_u32(node->width + min_u32(node->size, TOO_WIDE) + 1, TOO_WIDE);
+    node->width = (uint8_t)min_u32(node->width + min_u32(node->size, TOO_WIDE) + 1, TOO_WIDE);
 }
 
-// Makes the newest node the root of a tree over as many of its operands as are at hand.
-static inline void fold_operands(Lister *lister, Node *node, uint32_t wanted) {
-    while (lister->trees.count > lister->base &&
+// Makes the newest node the root of a tree over as many of its operands as are at hand. Returns the
+// tree's first node.
+static inline uint32_t fold_operands(Lister *lister, Node *node, uint32_t wanted) {
+    const uint32_t root = lister->nodes.count - 1;
+    uint32_t first = root;
+    uint32_t width = 0;
+    while (wanted != 0 && lister->trees.count > lister->base &&
            VECTOR_LAST(lister->trees).result_count <= wanted) {
         const Tree operand = VECTOR_POP(lister->trees);
         wanted -= operand.result_count;
-        node->first = operand.first;
-        node->width = min_u32(node->width + 1 + operand.width, TOO_WIDE);
+        first = operand.first;
+        width += 1 + operand.width;
     }
-    Node *const first = &lister->nodes.items[node->first];
-    node->inner = first->outermost;
-    first->outermost = lister->nodes.count - 1;
+    node->width = (uint8_t)min_u32(width, TOO_WIDE);
+    node->inner = lister->nodes.items[first].outermost;
+    lister->nodes.items[first].outermost = root;
+    return first;
 }
 
 // Nothing folds across a tree without results.
@@ -166,21 +172,21 @@ static inline void offer_tree(Lister *lister, Tree tree) {
 static inline void list_operator(Lister *lister, const Instruction *instruction, uint8_t hint) {
     const Arity arity = arity_of(lister, instruction);
     Node *const node = add_node(lister, instruction->opcode);
-    fold_operands(lister, node, arity.operands);
+    const uint32_t first = fold_operands(lister, node, arity.operands);
     write_text(lister, node, instruction, hint, NULL);
-    offer_tree(lister, (Tree){node->first, node->width, arity.results});
+    offer_tree(lister, (Tree){first, node->width, arity.results});
 }
 
 static void open_construct(Lister *lister, const Instruction *instruction, uint8_t hint) {
     const Opcode opcode = instruction->opcode;
     const TypeList parameters = block_parameters(lister->module, &instruction->block_type);
     const TypeList results = block_results(lister->module, &instruction->block_type);
-    fold_operands(lister, add_node(lister, opcode), opcode == OP_IF);
+    const uint32_t first = fold_operands(lister, add_node(lister, opcode), opcode == OP_IF);
     if (parameters.count != 0) {
         lister->trees.count = lister->base;
     }
     VECTOR_PUSH(lister->arena, lister->constructs,
-                (Construct){*instruction, lister->nodes.count - 1, lister->base, hint});
+                (Construct){*instruction, lister->nodes.count - 1, first, lister->base, hint});
     lister->base = lister->trees.count;
     labels_push(&lister->site.labels, opcode, opcode == OP_LOOP ? parameters.count : results.count);
 }
@@ -194,7 +200,7 @@ static void close_construct(Lister *lister) {
     VECTOR_LAST(lister->nodes).closes_arm = label.opcode == OP_IF || label.opcode == OP_TRY;
     lister->base = construct.outer_base;
     const TypeList results = block_results(lister->module, &instruction->block_type);
-    offer_tree(lister, (Tree){node->first, TOO_WIDE, results.count});
+    offer_tree(lister, (Tree){construct.first, TOO_WIDE, results.count});
 }
 
 static void end_arm(Lister *lister, const Instruction *instruction) {
@@ -244,6 +250,9 @@ Listing listing_make(const Printer *printer, FunctionId function, const Identifi
         } else {
             list_operator(&lister, &instruction, hint);
         }
+    }
+    if (lister.text.size >= UINT32_MAX) {
+        fail(code.failure, "a function's text would be over 4 GiB");
     }
     buffer_reserve(&lister.text, LISTING_PADDING);
     return (Listing){lister.nodes.items, lister.nodes.count, lister.text.data};

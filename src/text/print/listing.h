@@ -9,20 +9,19 @@
 #include "text/print/printer.h"
 
 // The width of a tree that can never go on one line.
-enum { TOO_WIDE = 1 << 20 };
+enum { TOO_WIDE = UINT8_MAX };
 
 // This many bytes after the text of any node may be read.
 enum { LISTING_PADDING = 32 };
 
-// One instruction. Its tree is the nodes from `first` up to itself.
+// One instruction. Its tree is a run of nodes that ends with it.
 typedef struct Node {
-    size_t text; // Where its parenthesis, keyword and immediates are in the listing's text.
+    uint32_t text; // Where its parenthesis, keyword and immediates are in the listing's text.
     uint32_t size;
-    uint32_t width; // Of its tree on one line.
-    uint32_t first;
     uint32_t outermost; // The largest tree that starts here, or NO_INDEX if this is not a leaf.
     uint32_t inner;     // The next smaller tree that starts where this one does, or NO_INDEX.
     uint16_t opcode;
+    uint8_t width;   // Of its tree on one line.
     bool closes_arm; // An `end` of `if` or `try`.
 } Node;
 

@@ -2,6 +2,8 @@
 #include "binary/binary.h"
 #include "text/print/printer.h"
 
+enum { PIECE_SIZE = 64 * 1024 };
+
 static Identifiers entity_identifiers(Arena *arena, const Module *module, Space space) {
     const uint32_t count = module_entity_count(module, space);
     VECTOR(InnerName) names = {0};
@@ -55,9 +57,18 @@ static void pass_on(const Printer *printer) {
 }
 
 void print_drain(const Printer *printer) {
-    enum { PIECE_SIZE = 128 * 1024 };
     if (printer->output->size >= PIECE_SIZE) {
         pass_on(printer);
+    }
+}
+
+void print_bulk(const Printer *printer, Bytes text) {
+    if (text.size < PIECE_SIZE / 2) {
+        buffer_append(printer->output, text);
+        print_drain(printer);
+    } else {
+        pass_on(printer);
+        printer->sink->take(printer->sink->state, text);
     }
 }
 
@@ -66,6 +77,7 @@ void text_stream(const Module *module, TextSink sink) {
     const ArenaMark mark = arena_mark(arena);
     const Catalogue catalogue = catalogue_make(arena, module);
     Buffer output = {.arena = &context_main_worker(module->context)->lasting};
+    buffer_reserve(&output, (size_t)2 * PIECE_SIZE);
     const Printer printer = {&catalogue, &output, arena, &sink};
 
     print_text(&output, "(module");

@@ -40,6 +40,9 @@ typedef struct Printer {
 // Passes on the output if there is enough of it.
 void print_drain(const Printer *printer);
 
+// Appends finished text, or passes it on directly if it is long.
+void print_bulk(const Printer *printer, Bytes text);
+
 static inline void print_index(const Printer *printer, Space space, uint32_t index) {
     print_reference(printer->output, &printer->catalogue->entities[space], index);
 }
