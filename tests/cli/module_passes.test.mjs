@@ -86,6 +86,11 @@ test("recursive functions merge; functions of different types do not", () => {
   assert.deepEqual(functionsOf(optimize(text, MERGE, "-g")), ["a", "narrow", "wide"]);
 });
 
+test("a function that is never inlined keeps its own frame", () => {
+  const text = "(func $a) (func $b) (func $pinned)";
+  assert.deepEqual(functionsOf(optimize(text, "--no-inline=pinned", MERGE, "-g")), ["a", "pinned"]);
+});
+
 test("an index is compared by value, however it is padded", () => {
   const bodies = [[0x10, 2], [0x10, 0x82, 0x80, 0x80, 0x80, 0], []].map((body) => sized([0, ...body, 0x0b]));
   const input = moduleOf(section(TYPE, [1, 0x60, 0, 0]), section(FUNCTION, [3, 0, 0, 0]), section(CODE, [3], ...bodies));

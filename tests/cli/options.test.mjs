@@ -100,10 +100,18 @@ test("passes run from left to right, and --converge repeats them", () => {
 });
 
 test("--skip-pass takes a pass out, wherever it stands", () => {
-  const skip = "--skip-pass=duplicate-function-elimination";
-  assert.ok(!functionsAfter("-O2").includes("reduce_high"));
-  assert.ok(functionsAfter("-O2", skip).includes("reduce_high"));
-  assert.ok(functionsAfter(skip, "--duplicate-function-elimination").includes("reduce_high"));
+  const skip = "--skip-pass=remove-unused-module-elements";
+  const globalsAfter = (...args) => namesOf(optimize("(global $unused i32 (i32.const 0))", "-g", ...args), NAMES.globals);
+  assert.deepEqual(globalsAfter("-O2"), []);
+  assert.deepEqual(globalsAfter("-O2", skip), ["unused"]);
+  assert.deepEqual(globalsAfter(skip, "--remove-unused-module-elements"), ["unused"]);
+});
+
+test("skipping either name of the inliner stops the inlining of -O", () => {
+  assert.ok(!functionsAfter("-O3").includes("reduce_low"));
+  for (const name of ["inlining", "inlining-optimizing"]) {
+    assert.ok(functionsAfter("-O3", "--skip-pass", name).includes("reduce_low"), name);
+  }
 });
 
 test("callers may skip or configure passes that are not here", () => {
@@ -136,7 +144,7 @@ test("timings and dumps go to standard error", () => {
   assert.match(logOf([], { BINARYEN_PASS_DEBUG: "1" }), /remove-unused-module-elements/);
   assert.equal(logOf([], { BINARYEN_PASS_DEBUG: "0" }), "");
   assert.match(logOf(["--dump-after=lift"]), /i32\.rem_u/);
-  const narrowed = logOf(["--dump-after=lift", "--dump-function=checksum"]);
+  const narrowed = logOf(["--skip-pass=inlining", "--dump-after=lift", "--dump-function=checksum"]);
   assert.match(narrowed, /i32\.load8_u/);
   assert.doesNotMatch(narrowed, /i32\.rem_u/);
 });
@@ -157,13 +165,13 @@ test("--version is what build tools parse", () => {
   assert.match(run(["--version"], { env: { WASM_OPT_C_VERSION: "140" } }).stdout.toString(), /^wasm-opt version 140 \(/);
 });
 
-test("--help fits its width, and every pass in it runs", () => {
+test("--help fits its width, and every pass in it that takes no argument runs", () => {
   assert.equal(run(["-h"]).stdout.toString(), help);
   assert.deepEqual(help.split("\n").filter((line) => line.length > 100), []);
-  const passes = help.slice(help.indexOf("\nPasses:")).match(/(?<= )--[\w-]+/g);
+  const passes = help.slice(help.indexOf("\nPasses:")).match(/(?<= )--[\w-]+(\[=)?/g);
   assert.ok(passes.includes("--strip") && passes.includes("--flatten"));
   assert.equal(new Set(passes).size, passes.length);
-  for (const pass of passes) assertSuccess(run([pass, "-q"], { input }));
+  for (const pass of passes.filter((pass) => !pass.endsWith("[="))) assertSuccess(run([pass, "-q"], { input }));
 });
 
 test("the manual has every option of --help", () => {

@@ -66,13 +66,14 @@ static void hash_shape(void *state, Worker *worker, FunctionId id) {
     merger->shapes[id] = hash_bytes(hash, bytes_before(body, body->reference_count));
 }
 
-// Returns whether any two functions share a shape.
+// Returns whether any two functions share a shape. One that must keep its own frame shares none.
 static bool find_shared_shapes(Merger *merger) {
     const Module *const module = merger->module;
     HashTable table = hash_table_make(merger->arena, module->functions.count);
     bool found = false;
     for (FunctionId id = 0; id < module->functions.count; id++) {
-        if (!function_has_body(&module->functions.items[id])) {
+        const Function *const function = &module->functions.items[id];
+        if (!function_has_body(function) || function->never_inline) {
             continue;
         }
         HashProbe probe = hash_table_probe(&table, merger->shapes[id]);
@@ -107,7 +108,8 @@ static bool functions_equal(const Merger *merger, FunctionId a, FunctionId b) {
     const Function *const right = &merger->module->functions.items[b];
     const uint32_t count = left->body.reference_count;
     if (canonical_type(merger->module, left->type) != canonical_type(merger->module, right->type) ||
-        count != right->body.reference_count) {
+        count != right->body.reference_count || left->never_split != right->never_split ||
+        left->always_inline != right->always_inline) {
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
