@@ -11,8 +11,8 @@ import {canonicalNaN, float, shiftCount} from './constants.mjs';
 
 const SHOWS_FLOAT_BITS = /REINTERPRET_F|COPYSIGN|SPLAT|REPLACE_LANE/;
 const KEEPS_FLOAT_BITS = /^F\d\d_(CONST|LOAD|REINTERPRET|CONVERT)/;
-const VECTOR_ARITHMETIC = /^F\d\dX\d_(?!EQ|NE$|[LG][TE]$|P?M..$|ABS|NEG|SPLAT|CONVERT|RE?PLACE|EXTRACT)/;
-const VECTOR_EXTREMUM = /^F\d\dX\d_M(IN|AX)$/;
+const VECTOR_ARITHMETIC =
+  /^F\d\dX\d_(?!(EQ|NE|[LG][TE]|PMIN|PMAX|ABS|NEG|SPLAT|CONVERT.*|.*_LANE)$)/;
 
 export const isOperator = op =>
   op.results.length === 1 && op.operands.length > 0 && !op.shape.startsWith('ACCESS');
@@ -115,8 +115,7 @@ export function operator(body, type) {
   }
   if (SHOWS_FLOAT_BITS.test(op.name)) operands[last] = determinate(body, operands[last]);
   const node = new Node(op, op.results, operands, laneImmediate(random, op));
-  const mayMakeNaN = VECTOR_ARITHMETIC.test(op.name) || VECTOR_EXTREMUM.test(op.name);
-  return mayMakeNaN ? determinateLanes(body, node) : node;
+  return VECTOR_ARITHMETIC.test(op.name) ? determinateLanes(body, node) : node;
 }
 
 // Arithmetic quietens a NaN, and the quiet bit is one that every engine agrees on.

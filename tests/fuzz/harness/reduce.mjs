@@ -30,7 +30,8 @@ function* replacements(node, keepsNaNsHidden) {
     yield sequence(results, arm.operands);
     yield sequence(results, [...operands, ...arm.operands]);
   }
-  yield* walk(inner).filter(item => areSubtypes(item.results, results)).take(MAX_DESCENDANTS);
+  const descendants = walk(inner, item => !(keepsNaNsHidden && item.hidesNaN));
+  yield* descendants.filter(item => areSubtypes(item.results, results)).take(MAX_DESCENDANTS);
   if (isList(node)) return;
   for (const operand of operands) {
     yield sequence(results, [operand, ...operand.results.map(() => effect(OP.DROP)), filler(results)]);

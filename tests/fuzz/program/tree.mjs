@@ -107,11 +107,10 @@ export function copy(node) {
   return result;
 }
 
-// Every node of the trees, parents first.
-export function* walk(nodes) {
+// The nodes of the trees, parents first.
+export function* walk(nodes, enters = () => true) {
   for (const node of nodes) {
     yield node;
-    yield* walk(node.operands);
-    yield* walk(node.arms);
+    if (enters(node)) yield* walk([...node.operands, ...node.arms], enters);
   }
 }
