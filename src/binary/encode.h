@@ -38,6 +38,11 @@ void encode_instruction(CodeWriter *writer, const Instruction *instruction);
 void encode_catch_clause(CodeWriter *writer, CatchClause clause);
 void encode_value_type(CodeWriter *writer, ValueType type);
 
+// For an instruction whose only immediate is an index.
+static inline void encode_indexed(CodeWriter *writer, Opcode opcode, uint32_t index) {
+    encode_instruction(writer, &(Instruction){.opcode = opcode, .index = index});
+}
+
 // Appends the whole instructions of `code` between two offsets, with their references. The writer
 // takes on the flags of all of `code`.
 void code_writer_copy(CodeWriter *writer, const Code *code, size_t start, size_t end);

@@ -23,6 +23,8 @@ const Option option_table[] = {
     {"-Os", "-O", NULL, "Optimize, favouring size", GROUP_COMMON, PIPELINE(2, 1)},
     {"-Oz", NULL, NULL, "Optimize for size alone", GROUP_COMMON, PIPELINE(2, 2)},
     {"-Og", NULL, NULL, "The same as -O1", GROUP_COMMON, PIPELINE(1, 0)},
+    {"--optimize-for", NULL, "GOAL", "size (the default), or download: the size once compressed",
+     GROUP_COMMON, .kind = OPTION_GOAL},
     {"--debuginfo", "-g", NULL, "Keep the name section", GROUP_COMMON, FLAG(pass.keep_names)},
     {"--jobs", "-j", "N", "Use N threads (default: BINARYEN_CORES, or every core)", GROUP_COMMON,
      .kind = OPTION_JOBS},

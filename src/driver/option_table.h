@@ -18,6 +18,7 @@ typedef enum OptionKind {
     OPTION_NO_FEATURES,
     OPTION_ALL_FEATURES,
     OPTION_JOBS,
+    OPTION_GOAL,
     OPTION_FUNCTION_RANGE,
     OPTION_DEBUG,
     OPTION_IDLE,    // Has no effect in wasm-opt either.

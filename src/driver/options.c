@@ -194,6 +194,16 @@ static bool apply_feature_flag(Parser *parser, const char *flag) {
 
 // Options.
 
+static Goal parse_goal(const Parser *parser, const char *name, const char *value) {
+    if (strcmp(value, "download") == 0) {
+        return GOAL_DOWNLOAD;
+    }
+    if (strcmp(value, "size") != 0) {
+        fail(parser->failure, "%s takes size or download, not '%s'", name, value);
+    }
+    return GOAL_SIZE;
+}
+
 static void set_function_range(Parser *parser, const char *name, const char *text) {
     const Halves halves = split(parser->arena, text, '-');
     const uint64_t first = parse_number(parser, name, halves.before, 0, UINT32_MAX);
@@ -248,6 +258,9 @@ static void apply_option(Parser *parser, const Option *option, const char *name,
         break;
     case OPTION_JOBS:
         parser->options.worker_count = (uint32_t)parse_number(parser, name, value, 1, MOST_WORKERS);
+        break;
+    case OPTION_GOAL:
+        parser->options.pass.goal = parse_goal(parser, name, value);
         break;
     case OPTION_FUNCTION_RANGE:
         set_function_range(parser, name, value);

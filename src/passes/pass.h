@@ -20,9 +20,13 @@ typedef struct InliningOptions {
 #define DEFAULT_INLINING                                                                           \
     { .flexible_size = 20, .one_caller_size = UINT64_MAX, .combined_size = 1 << 18 }
 
+// Which size counts: that of the file, or that after compression.
+typedef enum Goal { GOAL_SIZE, GOAL_DOWNLOAD } Goal;
+
 typedef struct PassOptions {
     uint8_t optimize_level; // 0 to 4.
     uint8_t shrink_level;   // 0 to 2.
+    Goal goal;
     bool ignore_implicit_traps;
     bool traps_never_happen;
     bool low_memory_unused;

@@ -7,7 +7,8 @@ typedef enum Effort {
     QUICK,    // -O1
     USUAL,    // -O2
     THOROUGH, // -O3 and -O4
-    SHRINK,   // -Os and -Oz
+    SHRINK,   // -Os
+    SMALLEST, // -Oz
 } Effort;
 
 typedef struct Entry {
@@ -51,6 +52,8 @@ static const Entry PIPELINE[] = {
     RUN(remove_unused_module_elements, THOROUGH),
 
     RUN(memory_packing, QUICK),
+    RUN(merge_similar_functions, SHRINK),
+    RUN(outlining, SMALLEST),
     RUN(reorder_functions, USUAL),
     RUN(reorder_globals, USUAL),
     RUN(reorder_types, USUAL),

@@ -45,10 +45,6 @@ static inline bool value_is_object(ValueType type, Value value) {
     return type_is_reference(type) && handle_kind(value.low) == HANDLE_OBJECT;
 }
 
-static inline void encode_indexed(CodeWriter *writer, Opcode opcode, uint32_t index) {
-    encode_instruction(writer, &(Instruction){.opcode = opcode, .index = index});
-}
-
 // Ends the code, and copies it into the module's arena.
 Code snapshot_finish_code(const Snapshot *snapshot, CodeWriter *writer);
 Code snapshot_expression(const Snapshot *snapshot, ValueType type, Value value);

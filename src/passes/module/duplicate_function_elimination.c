@@ -7,8 +7,8 @@
 // Each class keeps one body. A further member that the host could tell apart by its identity stays
 // a function of its own, and forwards to that body if this is shorter.
 #include "analysis/exposure.h"
-#include "binary/encode.h"
 #include "passes/registry.h"
+#include "passes/repetition/bodies.h"
 #include "wasm/leb128.h"
 #include "wasm/references.h"
 
@@ -178,14 +178,8 @@ static void forward_if_shorter(const Merger *merger, FunctionId id, FunctionId t
     Module *const module = merger->module;
     const ArenaMark mark = arena_mark(merger->arena);
     CodeWriter writer = code_writer_make(merger->arena);
-    write_unsigned(&writer.buffer, 0); // No locals.
-    for (uint32_t i = 0; i < module_function_type(module, id)->parameters.count; i++) {
-        encode_instruction(&writer, &(Instruction){.opcode = OP_LOCAL_GET, .index = i});
-    }
-    // A loop of tail calls through this function must not start to grow the stack.
-    const Opcode call = (module->used_features & FEATURE_TAIL_CALL) != 0 ? OP_RETURN_CALL : OP_CALL;
-    encode_instruction(&writer, &(Instruction){.opcode = call, .index = target});
-    encode_instruction(&writer, &(Instruction){.opcode = OP_END});
+    start_thunk(&writer, module, id);
+    finish_thunk(&writer, module, target);
 
     if (writer.buffer.size < code_patched_size(&module->functions.items[id].body, &(IdMaps){0})) {
         module_replace_body(module, id, code_writer_finish(&writer, module->arena));

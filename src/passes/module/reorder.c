@@ -1,12 +1,14 @@
 // Gives the shortest indices to the functions, globals or types that are named most.
 //
-// Indices of one width form a *band*. The passes only choose each entity's band: within it the
-// order stays as it was, which keeps related things together and so compresses best.
+// Indices of one width form a *band*. Within a band, globals and types keep their order, and
+// functions are ordered by similarity: both keep related things together, which compresses best.
+// Bands part such things for the sake of raw bytes, so for a download the functions have none.
 //
 // What moves is a *unit*: a recursion group, or any other single entity. A global or a type must
 // follow those that it names. So a unit's priority passes to what it needs, and of equal priorities
 // the earlier unit wins.
 #include "passes/registry.h"
+#include "passes/repetition/similarity.h"
 #include "support/bits.h"
 #include "support/sort.h"
 #include "wasm/leb128.h"
@@ -17,6 +19,9 @@ static const uint32_t UNSIGNED_LIMITS[] = {1 << 7, 1 << 14, UINT32_MAX};
 static const uint32_t TYPE_LIMITS[] = {1 << 6, 1 << 7, 1 << 13, 1 << 14, UINT32_MAX};
 
 enum { PRIORITY_SCALE = 16 }; // Priorities are uses for each index taken, in sixteenths.
+
+// How thinly bodies are sampled for their similarity. The time goes as one over this.
+enum { USUAL_SPACING = 12, SHRINKING_SPACING = 6, DOWNLOAD_SPACING = 2 };
 
 typedef struct Uses {
     uint32_t as_unsigned;
@@ -36,6 +41,7 @@ typedef struct Layout {
     Arena *arena;
     Space space;
     const uint32_t *limits;
+    uint32_t index_count;
     uint32_t import_count;
     IndexVector unmoved; // The ids that are imported or removed.
     VECTOR(Unit) units;  // In their present order.
@@ -44,18 +50,16 @@ typedef struct Layout {
     Unit *visitor;       // The unit whose needs are being visited.
 } Layout;
 
-// Returns how many indices the space has.
-static uint32_t collect_units(Layout *layout) {
+static void collect_units(Layout *layout) {
     const Module *const module = layout->module;
     const IndexVector order = module->order[layout->space];
     const uint32_t count = module_entity_count(module, layout->space);
-    uint32_t index_count = 0;
     layout->unit_of = ARENA_ONES(layout->arena, uint32_t, count);
     VECTOR_RESERVE(layout->arena, layout->units, count);
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t id = i < order.count ? order.items[i] : i;
         const Entity *const entity = module_entity(module, layout->space, id);
-        index_count += !entity->removed;
+        layout->index_count += !entity->removed;
         if (entity->removed || entity->imported) {
             layout->import_count += !entity->removed;
             VECTOR_PUSH(layout->arena, layout->unmoved, id);
@@ -67,7 +71,6 @@ static uint32_t collect_units(Layout *layout) {
         VECTOR_LAST(layout->units).size++;
         layout->unit_of[id] = layout->units.count - 1;
     }
-    return index_count;
 }
 
 static void count_use(void *state, Space space, uint32_t id) {
@@ -197,13 +200,17 @@ static SortKey *arrange_units(const Layout *layout) {
     return keys;
 }
 
-// The bytes that all mentions take under an arrangement, or under the present one for NULL.
+// NULL stands for the present arrangement.
+static Unit unit_at(const Layout *layout, const SortKey *arrangement, uint32_t position) {
+    return layout->units.items[arrangement != NULL ? sort_key_id(arrangement[position]) : position];
+}
+
+// The bytes that all mentions take.
 static uint64_t arrangement_cost(const Layout *layout, const SortKey *arrangement) {
     uint64_t cost = 0;
     uint32_t index = layout->import_count;
     for (uint32_t i = 0; i < layout->units.count; i++) {
-        const Unit unit =
-            layout->units.items[arrangement != NULL ? sort_key_id(arrangement[i]) : i];
+        const Unit unit = unit_at(layout, arrangement, i);
         for (uint32_t id = unit.first; id < unit.first + unit.size; id++, index++) {
             cost += (uint64_t)layout->uses[id].as_unsigned * unsigned_size(index) +
                     (uint64_t)layout->uses[id].as_signed * signed_size(index);
@@ -217,7 +224,7 @@ static void adopt_arrangement(const Layout *layout, const SortKey *arrangement) 
     IndexVector order = {0};
     VECTOR_RESERVE(module->arena, order, module_entity_count(module, layout->space));
     for (uint32_t i = 0; i < layout->units.count; i++) {
-        const Unit unit = layout->units.items[sort_key_id(arrangement[i])];
+        const Unit unit = unit_at(layout, arrangement, i);
         for (uint32_t id = unit.first; id < unit.first + unit.size; id++) {
             order.items[order.count++] = id;
         }
@@ -229,24 +236,52 @@ static void adopt_arrangement(const Layout *layout, const SortKey *arrangement) 
     module->order[layout->space] = order;
 }
 
-static void reorder(const PassRun *run, Module *module, Space space) {
+// Returns the units by band, or NULL if that would save nothing.
+static const SortKey *choose_bands(Layout *layout) {
+    if (layout->index_count <= layout->limits[0]) {
+        return NULL;
+    }
+    count_uses(layout);
+    set_priorities(layout);
+    const SortKey *const arrangement = arrange_units(layout);
+    return arrangement_cost(layout, arrangement) < arrangement_cost(layout, NULL) ? arrangement
+                                                                                  : NULL;
+}
+
+static Layout make_layout(const PassRun *run, Module *module, Space space) {
     Layout layout = {.module = module,
                      .arena = &run->worker->temporary,
                      .space = space,
                      .limits = space == SPACE_TYPE ? TYPE_LIMITS : UNSIGNED_LIMITS};
-    if (collect_units(&layout) <= layout.limits[0]) {
-        return;
-    }
-    count_uses(&layout);
-    set_priorities(&layout);
-    const SortKey *const arrangement = arrange_units(&layout);
-    if (arrangement_cost(&layout, arrangement) < arrangement_cost(&layout, NULL)) {
+    collect_units(&layout);
+    return layout;
+}
+
+static void reorder(const PassRun *run, Module *module, Space space) {
+    Layout layout = make_layout(run, module, space);
+    const SortKey *const arrangement = choose_bands(&layout);
+    if (arrangement != NULL) {
         adopt_arrangement(&layout, arrangement);
     }
 }
 
 static void reorder_functions(const PassRun *run, Module *module) {
-    reorder(run, module, SPACE_FUNCTION);
+    Layout layout = make_layout(run, module, SPACE_FUNCTION);
+    const bool for_download = run->options->goal == GOAL_DOWNLOAD;
+    const SortKey *const bands = for_download ? NULL : choose_bands(&layout);
+    const uint32_t spacing = for_download                      ? DOWNLOAD_SPACING
+                             : run->options->shrink_level != 0 ? SHRINKING_SPACING
+                                                               : USUAL_SPACING;
+    adopt_arrangement(&layout, bands);
+    FunctionId *const functions = module->order[SPACE_FUNCTION].items + layout.unmoved.count;
+    const uint32_t count = layout.units.count;
+    for (uint32_t start = 0, end = 1; end <= count; end++) {
+        if (end == count ||
+            (bands != NULL && sort_key_rank(bands[end]) != sort_key_rank(bands[start]))) {
+            order_by_similarity(module, functions + start, end - start, spacing);
+            start = end;
+        }
+    }
 }
 
 static void reorder_globals(const PassRun *run, Module *module) {
@@ -259,7 +294,7 @@ static void reorder_types(const PassRun *run, Module *module) {
 
 const Pass reorder_functions_pass = {
     .name = "reorder-functions",
-    .summary = "Give the most used functions the shortest indices",
+    .summary = "Give the most used functions short indices, and put similar ones together",
     .run_module = reorder_functions,
 };
 

@@ -1,0 +1,239 @@
+#include "passes/repetition/tokens.h"
+
+#include "binary/decode.h"
+#include "passes/repetition/bodies.h"
+#include "passes/repetition/last_uses.h"
+#include "wasm/signature.h"
+
+enum {
+    MAX_POPS = 15,
+    // A loop is taken to be hot if it has at most this many instructions, or calls nothing.
+    SHORT_LOOP = 400,
+};
+
+typedef struct Construct {
+    uint32_t start;
+    Opcode opcode;
+} Construct;
+
+typedef struct Tokenizer {
+    const Module *module;
+    Arena *arena;
+    Token *tokens;
+    TypeList locals;
+    uint32_t *last_accesses; // By local: the position after it, or 0.
+    VECTOR(Construct) constructs;
+    uint32_t try_depth;
+    uint32_t loop_depth;
+    uint32_t after_last_call;
+    VECTOR(Construct) hot_loops; // The outermost ones so far, with their ends in `hot_ends`.
+    IndexVector hot_ends;
+} Tokenizer;
+
+static const Token BARRIER = {.kind = TOKEN_BARRIER};
+
+static Token token_with_effect(TokenKind kind, uint32_t pops, uint32_t pushes) {
+    if (pops > MAX_POPS || pushes > 1) {
+        return BARRIER;
+    }
+    return (Token){.kind = (uint8_t)kind, .pops = pops & MAX_POPS, .pushes = pushes & 1};
+}
+
+// An outlined write reaches the local late or never, which a handler could see.
+static Token access_token(Tokenizer *tokenizer, const Instruction *access, uint32_t position) {
+    const ValueType type = tokenizer->locals.items[access->index];
+    const uint32_t after_last = tokenizer->last_accesses[access->index];
+    tokenizer->last_accesses[access->index] = position + 1;
+    const bool writes = access->opcode != OP_LOCAL_GET;
+    if (writes && (tokenizer->try_depth != 0 || !type_is_defaultable(type))) {
+        return BARRIER;
+    }
+    Token token = token_with_effect(writes ? TOKEN_WRITE : TOKEN_READ, writes,
+                                    access->opcode != OP_LOCAL_SET);
+    token.key = type;
+    if (after_last != 0 && position + 1 - after_last < MAX_SEQUENCE_LENGTH) {
+        token.distance = (uint8_t)(position + 1 - after_last);
+    }
+    return token;
+}
+
+static Token open_construct(Tokenizer *tokenizer, const Instruction *opener, uint32_t position) {
+    VECTOR_PUSH(tokenizer->arena, tokenizer->constructs, (Construct){position, opener->opcode});
+    tokenizer->loop_depth += opener->opcode == OP_LOOP;
+    tokenizer->try_depth += opener->opcode == OP_TRY || opener->opcode == OP_TRY_TABLE;
+    if ((opener->opcode != OP_BLOCK && opener->opcode != OP_IF) ||
+        (opener->block_type & BLOCK_SIGNATURE) != 0) {
+        return BARRIER;
+    }
+    return token_with_effect(TOKEN_OPEN, opener->opcode == OP_IF, opener->block_type != TYPE_NONE);
+}
+
+static void note_hot_loop(Tokenizer *tokenizer, Construct loop, uint32_t end) {
+    while (tokenizer->hot_loops.count != 0 &&
+           VECTOR_LAST(tokenizer->hot_loops).start > loop.start) {
+        tokenizer->hot_loops.count--;
+        tokenizer->hot_ends.count--;
+    }
+    VECTOR_PUSH(tokenizer->arena, tokenizer->hot_loops, loop);
+    VECTOR_PUSH(tokenizer->arena, tokenizer->hot_ends, end);
+}
+
+static Token close_construct(Tokenizer *tokenizer, uint32_t position) {
+    if (tokenizer->constructs.count == 0) {
+        return BARRIER;
+    }
+    const Construct closed = VECTOR_POP(tokenizer->constructs);
+    tokenizer->try_depth -= closed.opcode == OP_TRY || closed.opcode == OP_TRY_TABLE;
+    if (closed.opcode == OP_LOOP) {
+        tokenizer->loop_depth--;
+        if (position - closed.start <= SHORT_LOOP || tokenizer->after_last_call <= closed.start) {
+            note_hot_loop(tokenizer, closed, position);
+        }
+    }
+    return tokenizer->tokens[closed.start].kind == TOKEN_OPEN ? (Token){.kind = TOKEN_CLOSE}
+                                                              : BARRIER;
+}
+
+static Token operator_token(Tokenizer *tokenizer, const Instruction *instruction,
+                            uint32_t position) {
+    const InstructionInfo *const info = &instruction_table[instruction->opcode];
+    if (info->result != TYPE_DERIVED) {
+        return token_with_effect(TOKEN_PLAIN, info->operand_count, info->result != TYPE_NONE);
+    }
+    if ((info->traits & ENDS_FLOW) != 0 || info->immediate == IMMEDIATE_BRANCH_CAST ||
+        instruction_names(instruction->opcode, SPACE_LABEL)) {
+        return BARRIER;
+    }
+    const bool calls = (info->traits & CALLS) == CALLS;
+    tokenizer->after_last_call = calls ? position + 1 : tokenizer->after_last_call;
+    Signature signature;
+    instruction_signature(tokenizer->module, instruction, TYPE_NONE, &signature);
+    return token_with_effect(calls ? TOKEN_CALL : TOKEN_PLAIN, signature_operand_count(&signature),
+                             signature.results.count);
+}
+
+static Token classify(Tokenizer *tokenizer, const Instruction *instruction, uint32_t position) {
+    switch (instruction->opcode) {
+    case OP_LOCAL_GET:
+    case OP_LOCAL_SET:
+    case OP_LOCAL_TEE:
+        return access_token(tokenizer, instruction, position);
+    case OP_BLOCK:
+    case OP_LOOP:
+    case OP_IF:
+    case OP_TRY:
+    case OP_TRY_TABLE:
+        return open_construct(tokenizer, instruction, position);
+    case OP_END:
+    case OP_DELEGATE:
+        return close_construct(tokenizer, position);
+    case OP_CATCH:
+    case OP_CATCH_ALL:
+        return BARRIER;
+    case OP_ELSE:
+    case OP_UNREACHABLE:
+        return (Token){.kind = TOKEN_JUMP};
+    case OP_BR:
+    case OP_BR_IF:
+        return instruction->index < MAX_SEQUENCE_LENGTH
+                   ? (Token){.kind = TOKEN_JUMP, .distance = (uint8_t)instruction->index}
+                   : BARRIER;
+    case OP_DROP:
+        return token_with_effect(TOKEN_GENERIC, 1, 0);
+    case OP_SELECT:
+        return token_with_effect(TOKEN_GENERIC, 3, 1);
+    case OP_REF_IS_NULL:
+    case OP_REF_AS_NON_NULL:
+    case OP_ANY_CONVERT_EXTERN:
+    case OP_EXTERN_CONVERT_ANY:
+        return token_with_effect(TOKEN_GENERIC, 1, 1);
+    default:
+        return operator_token(tokenizer, instruction, position);
+    }
+}
+
+static uint32_t key_of(Token token, const Instruction *instruction, Bytes encoding) {
+    if (token.kind == TOKEN_BARRIER) {
+        return (uint32_t)encoding.size;
+    }
+    if (token.kind == TOKEN_READ || token.kind == TOKEN_WRITE) {
+        return (uint32_t)hash_mix(instruction->opcode, (uint64_t)token.key << 32);
+    }
+    const Immediate shape = instruction_table[instruction->opcode].immediate;
+    if (shape == IMMEDIATE_V128 || shape == IMMEDIATE_SHUFFLE) {
+        return (uint32_t)hash_bytes(0, encoding);
+    }
+    return (uint32_t)hash_mix(hash_mix(instruction->opcode, (uint64_t)instruction->index << 32),
+                              instruction->bits);
+}
+
+static void bar_hot_loops(const Tokenizer *tokenizer) {
+    for (uint32_t i = 0; i < tokenizer->hot_loops.count; i++) {
+        for (uint32_t at = tokenizer->hot_loops.items[i].start; at < tokenizer->hot_ends.items[i];
+             at++) {
+            Token *const token = &tokenizer->tokens[at];
+            *token = (Token){.key = token_size(*token), .kind = TOKEN_BARRIER};
+        }
+    }
+}
+
+typedef struct Job {
+    const Module *module;
+    Tokens tokens;
+} Job;
+
+static void count_instructions(void *state, Worker *worker, FunctionId id) {
+    const Job *const job = state;
+    const Function *const function = &job->module->functions.items[id];
+    if (function->never_inline) {
+        return;
+    }
+    Reader reader = reader_make(function->body.bytes, &worker->failure);
+    decode_local_count(&reader);
+    uint32_t count = 0;
+    for (Instruction instruction; !reader_at_end(&reader); count++) {
+        decode_instruction(&reader, &instruction);
+    }
+    job->tokens.starts[id + 1] = count;
+}
+
+static void tokenize(void *state, Worker *worker, FunctionId id) {
+    const Job *const job = state;
+    const Code *const body = &job->module->functions.items[id].body;
+    const uint32_t count = job->tokens.starts[id + 1] - job->tokens.starts[id];
+    Reader reader = reader_make(body->bytes, &worker->failure);
+    Tokenizer tokenizer = {job->module, &worker->scratch,
+                           job->tokens.items + job->tokens.starts[id],
+                           .locals = read_locals(job->module, id, &reader, &worker->scratch)};
+    tokenizer.last_accesses = ARENA_ZEROS(tokenizer.arena, uint32_t, tokenizer.locals.count);
+    Step *const steps = ARENA_ARRAY(tokenizer.arena, Step, count);
+    for (uint32_t position = 0; position < count; position++) {
+        const uint8_t *const start = reader.next;
+        Instruction instruction;
+        decode_instruction(&reader, &instruction);
+        const Bytes encoding = {start, (size_t)(reader.next - start)};
+        Token token = classify(&tokenizer, &instruction, position);
+        token.key = key_of(token, &instruction, encoding);
+        token.size = (uint8_t)encoding.size;
+        token.is_in_loop = tokenizer.loop_depth != 0;
+        tokenizer.tokens[position] = token;
+        steps[position] = step_make(&reader, &instruction);
+    }
+    if (!body->has_try) {
+        mark_last_uses(&reader, steps, tokenizer.tokens, count, tokenizer.arena);
+    }
+    bar_hot_loops(&tokenizer);
+}
+
+Tokens tokens_make(const Module *module, Arena *arena) {
+    const uint32_t function_count = module->functions.count;
+    Job job = {module, {.starts = ARENA_ZEROS(arena, uint32_t, function_count + 1)}};
+    module_for_each_body(module, count_instructions, &job);
+    for (FunctionId id = 0; id < function_count; id++) {
+        job.tokens.starts[id + 1] += job.tokens.starts[id];
+    }
+    job.tokens.count = job.tokens.starts[function_count];
+    job.tokens.items = ARENA_ARRAY(arena, Token, job.tokens.count);
+    module_for_each_body(module, tokenize, &job);
+    return job.tokens;
+}
