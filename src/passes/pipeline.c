@@ -64,7 +64,8 @@ void pipeline_append(Arena *arena, Plan *plan, const PassOptions *options) {
         return;
     }
     static const Effort efforts[] = {QUICK, QUICK, USUAL, THOROUGH, THOROUGH};
-    const Effort effort = options->shrink_level != 0 ? SHRINK : efforts[options->optimize_level];
+    const Effort shrinking = options->shrink_level == 1 ? SHRINK : SMALLEST;
+    const Effort effort = options->shrink_level != 0 ? shrinking : efforts[options->optimize_level];
     for (size_t i = 0; i < COUNT_OF(PIPELINE); i++) {
         if (PIPELINE[i].effort <= effort) {
             VECTOR_PUSH(arena, *plan,
