@@ -6,6 +6,7 @@
 #include "passes/repetition/sequence.h"
 
 enum {
+    LEAST_SITES = 3,   // Pairs would take most of the time, and save little.
     PREFIX_LENGTH = 3, // Shorter sequences are not looked for.
     TOKENS_PER_BUCKET = 4096,
     MAX_BUCKETS = 1024,
@@ -95,6 +96,24 @@ static bool advance(const Splitter *splitter, Group *group) {
                            splitter->search->tokens[group->sites[0] + group->sequence.length]);
 }
 
+// Whether all the sites get an operand from the same kind of instruction. The sequences that start
+// there have the same sites, and save more.
+static bool extends_backward(const Splitter *splitter, const Group *group) {
+    if (group->sequence.length < PREFIX_LENGTH || group->sequence.operand_count == 0) {
+        return false;
+    }
+    const Token *const tokens = splitter->search->tokens;
+    for (uint32_t i = 0; i < group->count; i++) {
+        const uint32_t site = group->sites[i];
+        if (site == 0 ||
+            (tokens[site - 1].kind != TOKEN_PLAIN && tokens[site - 1].kind != TOKEN_CALL) ||
+            tokens[site - 1].key != tokens[group->sites[0] - 1].key) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void split(Splitter *splitter, const Group *group) {
     const uint32_t branch_count = count_branches(splitter, group->count);
     if (branch_count == group->count) {
@@ -109,11 +128,11 @@ static void split(Splitter *splitter, const Group *group) {
         group->sites[branches[splitter->keys[i]].end++] = splitter->copy[i];
     }
     for (const Branch *branch = branches; branch != branches + branch_count; branch++) {
-        if (branch->count < 2 || branch->key == 0) {
+        if (branch->count < LEAST_SITES || branch->key == 0) {
             continue;
         }
         Group part = {group->sites + branch->end - branch->count, branch->count, group->sequence};
-        if (advance(splitter, &part)) {
+        if (advance(splitter, &part) && !extends_backward(splitter, &part)) {
             VECTOR_PUSH(splitter->arena, splitter->pending, part);
         }
     }
@@ -158,7 +177,7 @@ static void search_bucket(void *state, Worker *worker, uint32_t bucket) {
     const Search *const search = state;
     const uint32_t start = search->bucket_starts[bucket];
     const uint32_t count = search->bucket_starts[bucket + 1] - start;
-    if (count < 2) {
+    if (count < LEAST_SITES) {
         return;
     }
     Arena *const arena = &worker->scratch;
@@ -177,13 +196,17 @@ static void search_bucket(void *state, Worker *worker, uint32_t bucket) {
         ARENA_COPY(&worker->lasting, Repeat, found.items, found.count), found.count, found.count};
 }
 
-// NO_INDEX if no sequence should start here. One that starts with a write is no better than the
-// rest of it, which takes that local as an argument.
+// A sequence that starts with a write is no better than the rest of it, which takes that local as
+// an argument. Nor is one that starts with its only read of a local: the rest takes an operand.
+static bool may_start(Token token) {
+    return token.kind == TOKEN_PLAIN || token.kind == TOKEN_CALL || token.kind == TOKEN_OPEN ||
+           (token.kind == TOKEN_READ && token.is_named_again);
+}
+
+// NO_INDEX if no sequence starts here.
 static uint32_t bucket_of(const Search *search, uint32_t position) {
     const Token *const tokens = search->tokens + position;
-    const TokenKind first = tokens[0].kind;
-    if (first == TOKEN_BARRIER || first == TOKEN_GENERIC || first == TOKEN_JUMP ||
-        first == TOKEN_CLOSE || first == TOKEN_WRITE) {
+    if (!may_start(tokens[0])) {
         return NO_INDEX;
     }
     uint64_t hash = tokens[0].key;

@@ -6,7 +6,8 @@
 #include "wasm/signature.h"
 
 enum {
-    MAX_POPS = 15,
+    MAX_POPS = 7,
+    SOON = 16, // In instructions.
     // A loop is taken to be hot if it has at most this many instructions, or calls nothing.
     SHORT_LOOP = 400,
 };
@@ -53,6 +54,7 @@ static Token access_token(Tokenizer *tokenizer, const Instruction *access, uint3
     token.key = type;
     if (after_last != 0 && position + 1 - after_last < MAX_SEQUENCE_LENGTH) {
         token.distance = (uint8_t)(position + 1 - after_last);
+        tokenizer->tokens[after_last - 1].is_named_again = token.distance <= SOON;
     }
     return token;
 }

@@ -25,9 +25,10 @@ typedef struct Token {
     uint8_t kind;     // A TokenKind.
     uint8_t size;     // In bytes.
     uint8_t distance; // For a local, how far back its last access is; 0 if out of reach.
-    uint8_t pops : 4;
+    uint8_t pops : 3;
     uint8_t pushes : 1;
-    uint8_t is_last_use : 1; // Nothing afterwards reads what the local now holds.
+    uint8_t is_named_again : 1; // The next access to the local comes soon.
+    uint8_t is_last_use : 1;    // Nothing afterwards reads what the local now holds.
     uint8_t is_in_loop : 1;
 } Token;
 

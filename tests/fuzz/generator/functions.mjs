@@ -169,6 +169,20 @@ export function defineBodies(world) {
   }
 }
 
+// Near copies of a function, enough of them to be merged and outlined. Nothing calls them, but the
+// original runs whatever code it comes to share with them.
+export function defineClones(world) {
+  const {random} = world;
+  for (const original of world.functions.filter(() => random.chance(0.6))) {
+    const isExported = original.isEntry && random.chance(0.5);
+    for (let left = random.between(2, 7); left > 0; left--) {
+      const clone = declareFunction(world, original, original.signature);
+      duplicateBody(world, clone, original);
+      if (isExported) exportEntity(world, 'functions', clone);
+    }
+  }
+}
+
 // A start function and a constructor. They mostly keep quiet, so that they can be run in advance.
 export function defineStartUp(world, needsConstructor) {
   const {random, program} = world;

@@ -1,6 +1,6 @@
 // A seed to a valid program that terminates: see program/encode.mjs for what a program is.
 import {defineGlobals, defineMemories, defineRuntimeState, defineTables, defineTags} from './entities.mjs';
-import {declareFunctions, defineBodies, defineDriver, defineHazard, defineProbe, defineStartUp, defineUnknown, importFunctions} from './functions.mjs';
+import {declareFunctions, defineBodies, defineClones, defineDriver, defineHazard, defineProbe, defineStartUp, defineUnknown, importFunctions} from './functions.mjs';
 import {Random} from './random.mjs';
 import {World} from './world.mjs';
 
@@ -20,6 +20,7 @@ export function generate(seed, {needsConstructor = false} = {}) {
   defineDriver(world);
   if (world.random.chance(0.4)) defineProbe(world);
   if (world.program.mayTrap) world.random.list(1, 3, () => defineHazard(world));
+  if (world.random.chance(0.1)) defineClones(world);
   world.program.functions = world.random.shuffled(world.program.functions);
   return world.program;
 }

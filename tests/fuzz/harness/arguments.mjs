@@ -33,6 +33,7 @@ export function chooseArguments(seed, program, passes, required) {
     program.allowsFastMath && '--fast-math',
     random.chance(0.2) && '--zero-filled-memory',
     random.chance(0.03) && '--converge',
+    random.chance(0.05) && '--optimize-for=download',
     random.chance(0.1) && `--shrink-level=${random.below(3)}`,
     random.chance(0.1) && `--optimize-level=${random.below(5)}`,
     hasConstructor && random.chance(0.3) && `--kept-exports=${CONSTRUCTOR}`,

@@ -1,0 +1,43 @@
+// The order of functions, and the choice between the two sizes.
+import assert from "node:assert/strict";
+import test from "node:test";
+import { gzipSync } from "node:zlib";
+import { NAMES, assertError, instantiate, namesOf, optimize, repeat, run } from "./harness.mjs";
+
+// Code that resembles nothing but itself, and so does not compress.
+const noise = (seed, length) =>
+  repeat(length, (i) => `i32.const ${Math.imul(seed * 1000 + i + 1, 0x9e3779b1) >> 2} i32.xor`);
+
+const makeFunction = (name, code) => `(func $${name} (export "${name}") (param i32) (result i32) local.get 0 ${code})`;
+
+// Two halves, each larger than gzip's window, with a twin of each function in the other half.
+const twins = ["a", "b"].map((half) => repeat(60, (i) => makeFunction(`${half}${i}`, noise(i, 100)))).join("\n");
+
+test("similar functions become neighbours", () => {
+  const output = optimize(twins, "--reorder-functions", "-g");
+  const names = namesOf(output, NAMES.functions);
+  for (let i = 0; i < 60; i++) assert.equal(Math.abs(names.indexOf(`a${i}`) - names.indexOf(`b${i}`)), 1);
+  assert.ok(gzipSync(output).length < 0.7 * gzipSync(optimize(twins, "-g")).length);
+  assert.equal(instantiate(output).b7(1), instantiate(optimize(twins)).b7(1));
+});
+
+test("for a download, a function does not move for the sake of a short index", () => {
+  const text = `${repeat(200, (i) => `(func $f${i})`)} (func $caller ${repeat(9, () => "call $f199")})`;
+  const placeFor = (goal) =>
+    namesOf(optimize(text, "--reorder-functions", `--optimize-for=${goal}`, "-g"), NAMES.functions).indexOf("f199");
+  assert.equal(placeFor("size"), 127);
+  assert.equal(placeFor("download"), 199);
+});
+
+test("sharing code gives the same bytes on any number of threads", () => {
+  const text = repeat(400, (i) => makeFunction(`f${i}`, `${noise(i % 7, 9)} ${noise(i % 150, 2 + (i % 5))} ${noise(i % 3, 8)}`));
+  const passes = ["--outlining", "--merge-similar-functions", "--reorder-functions"];
+  const output = optimize(text, ...passes, "-j", "1");
+  assert.ok(output.length < optimize(text).length / 2);
+  assert.deepEqual(optimize(text, ...passes, "-j", "5"), output);
+  assert.equal(instantiate(output).f321(1), instantiate(optimize(text)).f321(1));
+});
+
+test("an unknown goal is an error", () => {
+  assertError(run(["--optimize-for=speed"], { input: "(module)" }), /takes size or download, not 'speed'/);
+});
