@@ -91,8 +91,7 @@ static bool try_to_extend(Lowering *lowering, LiveWalk *walk, Run *run, Move *mo
         live_walk_begin(walk, anchor, lowering->placements[anchor].terminator_step);
     }
     for (uint32_t i = 0; i <= run->count; i++) {
-        const BlockId source = run->moves[i]->edge->from;
-        if (!live_walk_add_use(walk, source, block_end_step(lowering, source))) {
+        if (!live_walk_add_use(walk, run->moves[i]->edge->from, WHOLE_BLOCK)) {
             return false;
         }
     }

@@ -3,95 +3,116 @@
 #include "support/bits.h"
 
 // Exact ranges cost blocks times live values. Past the budget, a long-lived value gets one range
-// that covers all its uses and the loops around them.
-enum { WORK_PER_STEP = 24, FREE_WORK = 1 << 16, SHORT_WALK = 32 };
+// that covers its uses and the loops around them.
+enum { WORK_PER_STEP = 24, FREE_WORK = 1 << 16, SHORT_WALK = 32, DEEPEST_SEARCH = 32 };
 
 // The part that the current walk has in one block.
 typedef struct Visit {
     uint32_t walk; // Stale unless it is the current number.
-    uint32_t end;
+    uint32_t end;  // WHOLE_BLOCK if the value is live on leaving it.
+    // Where the block's predecessors start among `sources`. They end at those of the next rank.
+    uint32_t first_source;
 } Visit;
+
+// The ranks from which an edge may be taken: one, or for a handler the whole body of its `try`.
+typedef struct Source {
+    uint32_t first;
+    uint32_t end;
+} Source;
 
 struct LiveWalk {
     Lowering *lowering;
-    Visit *visits;     // By rank.
+    Visit *visits; // By rank.
+    VECTOR(Source) sources;
     uint32_t *visited; // Ranks. They double as the work list.
     uint32_t visited_count;
-    uint32_t explored_count;
     uint32_t number;
     uint32_t first_step;
     int64_t work_left;
 };
 
-static inline void visit(LiveWalk *walk, uint32_t rank, uint32_t end) {
-    Visit *const known = &walk->visits[rank];
-    if (known->walk != walk->number) {
-        *known = (Visit){walk->number, end};
-        walk->visited[walk->visited_count++] = rank;
-    } else if (known->end < end) {
-        known->end = end;
+static LiveWalk *live_walk_create(Lowering *lowering, int64_t size) {
+    Arena *const arena = lowering->arena;
+    const uint32_t count = lowering->layout.count;
+    LiveWalk *const walk = ARENA_ARRAY(arena, LiveWalk, 1);
+    *walk = (LiveWalk){.lowering = lowering,
+                       .visits = ARENA_ARRAY(arena, Visit, count + 1),
+                       .visited = ARENA_ARRAY(arena, uint32_t, count + 1),
+                       .work_left = FREE_WORK + WORK_PER_STEP * size};
+    VECTOR_RESERVE(arena, walk->sources, 2 * count);
+    for (uint32_t rank = 0; rank < count; rank++) {
+        const Block *const block = graph_block(lowering->graph, lowering->layout.items[rank]);
+        walk->visits[rank] = (Visit){.first_source = walk->sources.count};
+        for (uint32_t i = 0; i < block->incoming_count; i++) {
+            const Edge *const edge = block->incoming[i];
+            const Placement *const from = &lowering->placements[edge->from];
+            const bool is_handler =
+                from->body_end != 0 && edge != graph_block(lowering->graph, edge->from)->edges;
+            VECTOR_PUSH(arena, walk->sources,
+                        (Source){from->rank, is_handler ? from->body_end : from->rank + 1});
+        }
     }
+    walk->visits[count] = (Visit){.first_source = walk->sources.count};
+    return walk;
 }
 
 void live_walk_begin(LiveWalk *walk, BlockId block, uint32_t step) {
-    walk->number++;
-    walk->visited_count = 0;
-    walk->explored_count = 1;
+    const uint32_t rank = walk->lowering->placements[block].rank;
+    walk->visits[rank].walk = ++walk->number;
+    walk->visits[rank].end = step + 1;
+    walk->visited[0] = rank;
+    walk->visited_count = 1;
     walk->first_step = step;
-    visit(walk, walk->lowering->placements[block].rank, step + 1);
-}
-
-static void visit_predecessors(LiveWalk *walk, BlockId id) {
-    const Lowering *const lowering = walk->lowering;
-    const Block *const block = graph_block(lowering->graph, id);
-    for (uint32_t i = 0; i < block->incoming_count; i++) {
-        const Edge *const edge = block->incoming[i];
-        const Placement *const source = &lowering->placements[edge->from];
-        // A handler may be entered from anywhere in the body of its `try`.
-        const bool is_handler =
-            source->body_end != 0 && edge != graph_block(lowering->graph, edge->from)->edges;
-        const uint32_t end = is_handler ? source->body_end : source->rank + 1;
-        for (uint32_t rank = source->rank; rank < end; rank++) {
-            visit(walk, rank, lowering->start_steps[rank + 1]);
-        }
-        walk->work_left -= end - source->rank;
-    }
 }
 
 bool live_walk_add_use(LiveWalk *walk, BlockId block, uint32_t step) {
-    const Lowering *const lowering = walk->lowering;
-    visit(walk, lowering->placements[block].rank, step);
-    while (walk->explored_count < walk->visited_count) {
-        const BlockId id = lowering->layout.items[walk->visited[walk->explored_count++]];
-        if (walk->work_left < 0 &&
-            walk->visited_count + graph_block(lowering->graph, id)->incoming_count > SHORT_WALK) {
-            return false;
-        }
-        visit_predecessors(walk, id);
+    Visit *const visits = walk->visits;
+    uint32_t *const visited = walk->visited;
+    const uint32_t number = walk->number;
+    const uint32_t home = walk->lowering->placements[block].rank;
+    if (visits[home].walk == number) {
+        visits[home].end = max_u32(visits[home].end, step);
+        return true;
     }
-    return true;
-}
-
-// Whether the value is live from the block of this rank into the next.
-static bool runs_on(const LiveWalk *walk, uint32_t rank) {
-    return walk->visits[rank].walk == walk->number &&
-           walk->visits[rank].end == walk->lowering->start_steps[rank + 1] &&
-           walk->visits[rank + 1].walk == walk->number;
+    visits[home].walk = number;
+    visits[home].end = step;
+    uint32_t count = walk->visited_count;
+    visited[count++] = home;
+    int64_t work_left = walk->work_left < 0 ? SHORT_WALK - (int64_t)count : walk->work_left;
+    const int64_t allowed = work_left;
+    for (uint32_t next = count - 1; next < count && work_left >= 0; next++) {
+        const Source *const end = walk->sources.items + visits[visited[next] + 1].first_source;
+        for (const Source *source = walk->sources.items + visits[visited[next]].first_source;
+             source != end && work_left >= 0; source++) {
+            for (uint32_t rank = source->first; rank < source->end && --work_left >= 0; rank++) {
+                visited[count] = rank;
+                count += visits[rank].walk != number;
+                visits[rank].walk = number;
+                visits[rank].end = WHOLE_BLOCK;
+            }
+        }
+    }
+    walk->visited_count = count;
+    walk->work_left -= allowed - work_left;
+    return work_left >= 0;
 }
 
 // The block of the definition comes first in the layout, since it dominates the others.
 RangeList live_walk_ranges(LiveWalk *walk) {
+    const uint32_t *const starts = walk->lowering->start_steps;
+    const Visit *const visits = walk->visits;
+    const uint32_t number = walk->number;
     RangeList list = NO_RANGES;
     for (uint32_t i = 0; i < walk->visited_count; i++) {
         uint32_t rank = walk->visited[i];
-        if (i != 0 && runs_on(walk, rank - 1)) {
+        if (i != 0 && visits[rank - 1].walk == number && visits[rank - 1].end == WHOLE_BLOCK) {
             continue;
         }
-        const uint32_t start = i == 0 ? walk->first_step : walk->lowering->start_steps[rank];
-        while (runs_on(walk, rank)) {
+        const uint32_t start = i == 0 ? walk->first_step : starts[rank];
+        while (visits[rank].end == WHOLE_BLOCK && visits[rank + 1].walk == number) {
             rank++;
         }
-        range_list_add(walk->lowering, &list, start, walk->visits[rank].end);
+        range_list_add(walk->lowering, &list, start, min_u32(visits[rank].end, starts[rank + 1]));
     }
     return list;
 }
@@ -106,13 +127,22 @@ typedef struct Site {
     BlockId block; // Of the definition.
     uint32_t step;
     uint32_t first_use;
+    bool leaves_block;
 } Site;
+
+typedef struct Loop {
+    uint32_t start;
+    uint32_t end;
+    uint32_t parent;
+    uint32_t outermost;
+} Loop;
 
 typedef struct Survey {
     Lowering *lowering;
     Site *sites; // By holder.
     VECTOR(Use) uses;
-    uint32_t *loop_ends; // By rank: the step that ends the outermost loop around it, or 0.
+    VECTOR(Loop) loops;    // The first stands for the function.
+    uint32_t *block_loops; // By block: the innermost around its start.
 } Survey;
 
 static void define(Survey *survey, HolderId id, ValueType type, BlockId block, uint32_t step) {
@@ -123,7 +153,7 @@ static void define(Survey *survey, HolderId id, ValueType type, BlockId block, u
                                      .tree = NO_INDEX,
                                      .parameter = NO_INDEX,
                                      .local = NO_INDEX};
-    survey->sites[id] = (Site){block, step, NO_INDEX};
+    survey->sites[id] = (Site){block, step, NO_INDEX, false};
     VECTOR_PUSH(lowering->arena, lowering->held, id);
 }
 
@@ -131,6 +161,7 @@ static void add_use(Survey *survey, HolderId id, BlockId block, uint32_t step) {
     VECTOR_PUSH(survey->lowering->graph->temporary, survey->uses,
                 (Use){block, step, survey->sites[id].first_use});
     survey->sites[id].first_use = survey->uses.count - 1;
+    survey->sites[id].leaves_block |= block != survey->sites[id].block || step == WHOLE_BLOCK;
 }
 
 // A variable has a local to itself. For a parameter that stayed a variable, it is the parameter's.
@@ -172,11 +203,30 @@ static bool is_terminator(const Lowering *lowering, Step step) {
     return opcode == OP_IF || opcode == OP_TRY || opcode == OP_TRY_TABLE;
 }
 
+// Returns the innermost loop that is open after the step, which opens or ends a construct.
+static uint32_t track_loops(Survey *survey, uint32_t loop, uint32_t index) {
+    const Step step = survey->lowering->steps.items[index];
+    if (lowering_construct(survey->lowering, step.subject)->opcode != OP_LOOP) {
+        return loop;
+    }
+    if (step.kind == STEP_END) {
+        survey->loops.items[loop].end = index;
+        return survey->loops.items[loop].parent;
+    }
+    const uint32_t inner = survey->loops.count;
+    const Loop opened = {index + 1, 0, loop,
+                         loop == 0 ? inner : survey->loops.items[loop].outermost};
+    VECTOR_PUSH(survey->lowering->graph->temporary, survey->loops, opened);
+    return inner;
+}
+
 static void survey_steps(Survey *survey) {
     Lowering *const lowering = survey->lowering;
     const Graph *const graph = lowering->graph;
     BlockId block = ENTRY_BLOCK;
     bool is_resumed = false;
+    uint32_t loop = 0;
+    VECTOR_PUSH(graph->temporary, survey->loops, (Loop){0});
     for (uint32_t i = 0; i < lowering->steps.count; i++) {
         const Step step = lowering->steps.items[i];
         if (step.kind >= STEP_GET) {
@@ -184,7 +234,7 @@ static void survey_steps(Survey *survey) {
                 continue;
             }
             if (step.kind == STEP_GET) {
-                add_use(survey, step.subject, block, is_resumed ? NO_INDEX : i);
+                add_use(survey, step.subject, block, is_resumed ? WHOLE_BLOCK : i);
             } else {
                 define(survey, step.subject, graph_node(graph, step.subject)->type, block, i);
             }
@@ -192,14 +242,18 @@ static void survey_steps(Survey *survey) {
             block = step.subject;
             is_resumed = false;
             lowering->start_steps[lowering->placements[block].rank] = i;
+            survey->block_loops[block] = loop;
             define_parameters(survey, block, i);
         } else if (step.kind == STEP_RESUME) {
             // With nothing laid out in between, the steps are still the block's own.
             is_resumed = step.subject != block;
             block = step.subject;
-        } else if (lowering->placements[block].terminator_step == 0 &&
-                   is_terminator(lowering, step)) {
-            lowering->placements[block].terminator_step = i;
+        } else if (step.kind < STEP_NODE) {
+            loop = step.kind == STEP_OPEN || step.kind == STEP_END ? track_loops(survey, loop, i)
+                                                                   : loop;
+            if (lowering->placements[block].terminator_step == 0 && is_terminator(lowering, step)) {
+                lowering->placements[block].terminator_step = i;
+            }
         }
     }
     lowering->start_steps[lowering->layout.count] = lowering->steps.count;
@@ -217,61 +271,58 @@ static void survey_arguments(Survey *survey) {
                  e++) {
                 const ValueId argument = block->incoming[e]->arguments[p];
                 if (!node_is_constant(graph_node(graph, argument))) {
-                    add_use(survey, argument, block->incoming[e]->from, NO_INDEX);
+                    add_use(survey, argument, block->incoming[e]->from, WHOLE_BLOCK);
                 }
             }
         }
     }
 }
 
-static uint32_t *find_loop_ends(const Lowering *lowering) {
-    uint32_t *const ends =
-        ARENA_ZEROS(lowering->graph->temporary, uint32_t, lowering->layout.count);
-    uint32_t depth = 0;
-    uint32_t end = 0;
-    for (uint32_t i = lowering->steps.count; i-- > 0;) {
-        const Step step = lowering->steps.items[i];
-        if (step.kind == STEP_START) {
-            ends[lowering->placements[step.subject].rank] = depth != 0 ? end : 0;
-        } else if ((step.kind == STEP_OPEN || step.kind == STEP_END) &&
-                   lowering_construct(lowering, step.subject)->opcode == OP_LOOP) {
-            end = depth == 0 ? i : end;
-            depth = step.kind == STEP_END ? depth + 1 : depth - 1;
-        }
-    }
-    return ends;
+static RangeList single_range(Lowering *lowering, uint32_t start, uint32_t end) {
+    RangeList list = NO_RANGES;
+    range_list_add(lowering, &list, start, end);
+    return list;
 }
 
-static RangeList coarse_ranges(Survey *survey, Site site) {
-    Lowering *const lowering = survey->lowering;
-    if (survey->loop_ends == NULL) {
-        survey->loop_ends = find_loop_ends(lowering);
+// A value that is live in a loop, and defined before it, is live to the end of it.
+static uint32_t extend_over_loops(const Survey *survey, uint32_t loop, uint32_t definition,
+                                  uint32_t end) {
+    const Loop *const loops = survey->loops.items;
+    for (uint32_t depth = 0; loops[loop].start > definition; loop = loops[loop].parent) {
+        if (++depth == DEEPEST_SEARCH) {
+            return loops[loops[loop].outermost].end;
+        }
+        end = loops[loop].end;
     }
-    uint32_t end = 0;
+    return end;
+}
+
+// A handler comes after its body, or leads back to the header of a loop around it.
+static RangeList coarse_ranges(const Survey *survey, Site site) {
+    Lowering *const lowering = survey->lowering;
+    uint32_t end = site.step + 1;
     for (uint32_t i = site.first_use; i != NO_INDEX; i = survey->uses.items[i].next) {
         const Use use = survey->uses.items[i];
-        end = max_u32(end, min_u32(use.step, block_end_step(lowering, use.block)));
-        end = max_u32(end, survey->loop_ends[lowering->placements[use.block].rank]);
+        const uint32_t rank = lowering->placements[use.block].rank;
+        end = max_u32(end, min_u32(use.step, lowering->start_steps[rank + 1]));
+        end = max_u32(end, extend_over_loops(survey, survey->block_loops[use.block], site.step, 0));
     }
-    // A handler that leads back to a loop header may be entered from any later step of that loop,
-    // which the loop's end covers. Other handlers come after their bodies.
-    RangeList list = NO_RANGES;
-    range_list_add(lowering, &list, site.step, end);
-    return list;
+    return single_range(lowering, site.step, end);
 }
 
 static RangeList find_ranges(Survey *survey, LiveWalk *walk, Site site) {
     Lowering *const lowering = survey->lowering;
     if (site.block == NO_BLOCK) {
-        RangeList list = NO_RANGES;
-        range_list_add(lowering, &list, 0, lowering->steps.count);
-        return list;
+        return single_range(lowering, 0, lowering->steps.count);
+    }
+    // Most values never leave their block.
+    if (site.first_use != NO_INDEX && !site.leaves_block) {
+        return single_range(lowering, site.step, survey->uses.items[site.first_use].step);
     }
     live_walk_begin(walk, site.block, site.step);
     for (uint32_t i = site.first_use; i != NO_INDEX; i = survey->uses.items[i].next) {
         const Use use = survey->uses.items[i];
-        const uint32_t step = use.step != NO_INDEX ? use.step : block_end_step(lowering, use.block);
-        if (!live_walk_add_use(walk, use.block, step)) {
+        if (!live_walk_add_use(walk, use.block, use.step)) {
             return coarse_ranges(survey, site);
         }
     }
@@ -290,20 +341,15 @@ LiveWalk *lowering_find_ranges(Lowering *lowering) {
 
     const ArenaMark mark = arena_mark(graph->temporary);
     Survey survey = {.lowering = lowering,
-                     .sites = ARENA_ARRAY(graph->temporary, Site, lowering->holder_count)};
+                     .sites = ARENA_ARRAY(graph->temporary, Site, lowering->holder_count),
+                     .block_loops = ARENA_ARRAY(graph->temporary, uint32_t, graph->blocks.count)};
     VECTOR_RESERVE(graph->temporary, survey.uses, lowering->steps.count / 2);
     define_variables(&survey);
     survey_steps(&survey);
     survey_arguments(&survey);
 
-    LiveWalk *const walk = ARENA_ARRAY(arena, LiveWalk, 1);
-    *walk = (LiveWalk){
-        .lowering = lowering,
-        .visits = ARENA_ZEROS(arena, Visit, block_count + 1),
-        .visited = ARENA_ARRAY(arena, uint32_t, block_count),
-        .work_left =
-            FREE_WORK + WORK_PER_STEP * ((int64_t)lowering->steps.count + survey.uses.count),
-    };
+    LiveWalk *const walk =
+        live_walk_create(lowering, (int64_t)lowering->steps.count + survey.uses.count);
     for (uint32_t i = 0; i < lowering->held.count; i++) {
         Holder *const holder = &lowering->holders[lowering->held.items[i]];
         const RangeList list = find_ranges(&survey, walk, survey.sites[lowering->held.items[i]]);

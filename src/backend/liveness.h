@@ -4,6 +4,9 @@
 
 #include "backend/ranges.h"
 
+// As the step of a use: on an edge that leaves the block.
+#define WHOLE_BLOCK UINT32_MAX
+
 // Begins a walk for a value that is defined at `step`, in `block`.
 void live_walk_begin(LiveWalk *walk, BlockId block, uint32_t step);
 
@@ -12,10 +15,5 @@ void live_walk_begin(LiveWalk *walk, BlockId block, uint32_t step);
 bool live_walk_add_use(LiveWalk *walk, BlockId block, uint32_t step);
 
 RangeList live_walk_ranges(LiveWalk *walk);
-
-// Where the edges of a block use their arguments.
-static inline uint32_t block_end_step(const Lowering *lowering, BlockId block) {
-    return lowering->start_steps[lowering->placements[block].rank + 1];
-}
 
 #endif

@@ -55,6 +55,13 @@ static inline void code_writer_clear(CodeWriter *writer) {
     writer->has_try = false;
 }
 
+// The same as `encode_instruction`, for the third of all instructions that need no table.
+static inline void encode_local_access(CodeWriter *writer, Opcode opcode, uint32_t local) {
+    uint8_t *const next = buffer_reserve(&writer->buffer, 1 + MAX_LEB128_SIZE);
+    *next = (uint8_t)instruction_table[opcode].encoding;
+    writer->buffer.size += (size_t)(put_unsigned(next + 1, local) - next);
+}
+
 // Copies the result into `arena`.
 Code code_writer_finish(const CodeWriter *writer, Arena *arena);
 

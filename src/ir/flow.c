@@ -28,7 +28,8 @@ static uint32_t keep_reachable_blocks(Graph *graph) {
 
 // NOLINTBEGIN(bugprone-sizeof-expression): an array of pointers
 static void list_incoming_edges(Graph *graph, uint32_t edge_count) {
-    Edge **room = ARENA_ARRAY(graph->arena, Edge *, edge_count);
+    VECTOR_RESERVE(graph->arena, graph->incoming, edge_count);
+    Edge **room = graph->incoming.items;
     for (uint32_t i = 0; i < graph->order.count; i++) {
         Block *const block = graph_block(graph, graph->order.items[i]);
         block->incoming = room;
@@ -125,8 +126,10 @@ static void rank_tree(Graph *graph) {
         blocks[block->dominator].tree_size += block->tree_size;
     }
     uint32_t *const next_rank = ARENA_ARRAY(graph->temporary, uint32_t, order.count);
-    graph->preorder = ARENA_ARRAY(graph->arena, BlockId, order.count);
-    graph->preorder[0] = ENTRY_BLOCK;
+    graph->preorder.count = 0;
+    VECTOR_RESERVE(graph->arena, graph->preorder, order.count);
+    graph->preorder.count = order.count;
+    graph->preorder.items[0] = ENTRY_BLOCK;
     blocks[ENTRY_BLOCK].tree_rank = 0;
     next_rank[0] = 1;
     for (uint32_t i = 1; i < order.count; i++) {
@@ -135,7 +138,7 @@ static void rank_tree(Graph *graph) {
         block->tree_rank = *rank;
         *rank += block->tree_size;
         next_rank[i] = block->tree_rank + 1;
-        graph->preorder[block->tree_rank] = order.items[i];
+        graph->preorder.items[block->tree_rank] = order.items[i];
     }
 }
 

@@ -8,18 +8,20 @@ static void add_parameters(Graph *graph, BlockId block, TypeList types) {
     }
 }
 
-Graph *graph_create(const Module *module, FunctionId function, Arena *arena, Arena *temporary) {
-    // Real code has a node for about every three bytes, and a block for every twenty.
-    const uint32_t size = (uint32_t)module->functions.items[function].body.bytes.size;
+Graph *graph_create(const Module *module, FunctionId function, uint32_t size, Arena *arena,
+                    Arena *temporary) {
+    // Room that goes unused is never touched, while growing leaves a copy behind. Real code has a
+    // node for about every three bytes, and a block for every twenty.
     Graph *const graph = ARENA_ARRAY(arena, Graph, 1);
     *graph = (Graph){.module = module,
                      .function = function,
                      .arena = arena,
                      .temporary = temporary,
-                     .constants = hash_table_make(arena, 8 + size / 128),
+                     .constants = hash_table_make(arena, 15 + size / 64),
                      .flow_is_stale = true};
-    graph_reserve_nodes(graph, 64 + size / 2);
-    VECTOR_RESERVE(arena, graph->blocks, 8 + size / 8);
+    graph_reserve_nodes(graph, 128 + size - size / 4);
+    VECTOR_RESERVE(arena, graph->blocks, 8 + size / 5);
+    VECTOR_RESERVE(arena, graph->order, 8 + size / 5);
     VECTOR_PUSH(arena, graph->scopes, (Scope){.kind = SCOPE_FUNCTION});
 
     const DefinedType *const type = module_function_type(module, function);

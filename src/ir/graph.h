@@ -134,8 +134,9 @@ typedef struct Graph {
     // Every edge goes forward in this order, or back to a block that dominates its source. It
     // starts as the order of the input, with the exit last, and breaks ties in the back end.
     BlockVector order;
-    BlockId *preorder;  // The same blocks by `tree_rank`; forward edges go forward here too.
-    bool flow_is_stale; // Set by whoever changes an edge.
+    VECTOR(Edge *) incoming; // Room for the lists of all the blocks.
+    BlockVector preorder;    // The same blocks by `tree_rank`; forward edges go forward here too.
+    bool flow_is_stale;      // Set by whoever changes an edge.
 
     // How often each value is an operand or argument: exact after `graph_tidy`, a guide after
     // edits.
@@ -145,7 +146,9 @@ typedef struct Graph {
 } Graph;
 
 // A graph with an entry and an exit block, both with their parameters, and nothing in its order.
-Graph *graph_create(const Module *module, FunctionId function, Arena *arena, Arena *temporary);
+// It has room for about `size` bytes of code.
+Graph *graph_create(const Module *module, FunctionId function, uint32_t size, Arena *arena,
+                    Arena *temporary);
 
 static inline Node *graph_node(const Graph *graph, ValueId value) {
     return &graph->nodes.items[value];

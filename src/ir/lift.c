@@ -277,9 +277,24 @@ static bool skip_instruction(Lifter *lifter, Opcode opcode) {
     }
 }
 
+// The size of the body and of what goes directly into it.
+static uint32_t expected_size(const Code *code, const LiftOptions *options) {
+    size_t size = code->bytes.size;
+    for (uint32_t i = 0; options->inlinees != NULL && i < code->reference_count; i++) {
+        const Reference reference = code->references[i];
+        if (reference.space == SPACE_FUNCTION && options->inlinees[reference.id] != NULL &&
+            size < options->size_limit) {
+            size += options->inlinees[reference.id]->bytes.size;
+        }
+    }
+    return (uint32_t)size;
+}
+
 Graph *graph_lift_with(const Module *module, FunctionId function, Worker *worker,
                        const LiftOptions *options) {
-    Graph *const graph = graph_create(module, function, &worker->scratch, &worker->temporary);
+    const Code *const code = &module->functions.items[function].body;
+    Graph *const graph = graph_create(module, function, expected_size(code, options),
+                                      &worker->scratch, &worker->temporary);
     graph->traps_never_happen = options->traps_never_happen;
 
     const ArenaMark mark = arena_mark(graph->temporary);
@@ -288,7 +303,7 @@ Graph *graph_lift_with(const Module *module, FunctionId function, Worker *worker
     VECTOR_RESERVE(graph->temporary, lifter.listed, 128);
     VECTOR_RESERVE(graph->temporary, lifter.frames, 16);
     lifter_start_block(&lifter, ENTRY_BLOCK);
-    enter_body(&lifter, function, &module->functions.items[function].body, true);
+    enter_body(&lifter, function, code, true);
     lifter.frames.items[0].label = EXIT_BLOCK;
     lifter.stack.count = 0;
     while (lifter.frames.count != 0) {

@@ -189,15 +189,16 @@ static void place_all_parameters(Promotion *promotion, const VariableId *batch,
                                  VariableSet promoted) {
     const Graph *const graph = promotion->graph;
     for (uint32_t rank = graph->order.count; rank-- > 0;) {
-        const Block *const parent = graph_block(graph, graph->preorder[rank]);
+        const Block *const parent = graph_block(graph, graph->preorder.items[rank]);
         const uint32_t end = rank + parent->tree_size;
         for (uint32_t child = rank + 1; child < end;
-             child += graph_block(graph, graph->preorder[child])->tree_size) {
-            place_parameters(promotion, graph->preorder[child], batch, promoted);
+             child += graph_block(graph, graph->preorder.items[child])->tree_size) {
+            place_parameters(promotion, graph->preorder.items[child], batch, promoted);
         }
         for (uint32_t child = rank + 1; child < end;
-             child += graph_block(graph, graph->preorder[child])->tree_size) {
-            promotion->sets[position_of(graph, graph->preorder[child])].ancestor = parent->position;
+             child += graph_block(graph, graph->preorder.items[child])->tree_size) {
+            promotion->sets[position_of(graph, graph->preorder.items[child])].ancestor =
+                parent->position;
         }
     }
 }
@@ -311,7 +312,7 @@ static void rename_variables(Promotion *promotion) {
             const Shadowed shadowed = VECTOR_POP(renamer.shadowed);
             renamer.values[shadowed.variable] = shadowed.value;
         }
-        rename_block(&renamer, graph_block(graph, graph->preorder[rank]));
+        rename_block(&renamer, graph_block(graph, graph->preorder.items[rank]));
     }
 }
 

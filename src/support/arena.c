@@ -2,7 +2,9 @@
 
 #include <stdlib.h>
 
-enum { CHUNK_SIZE = 256 * 1024 };
+#include "support/platform.h"
+
+enum { CHUNK_SIZE = 256 * 1024, LARGE_CHUNK_SIZE = 4 * 1024 * 1024 };
 
 struct ArenaChunk {
     ArenaChunk *next;
@@ -41,6 +43,9 @@ static ArenaChunk *take_chunk(Arena *arena, size_t size) {
     ArenaChunk *const chunk = malloc(sizeof(ArenaChunk) + chunk_size);
     if (chunk == NULL) {
         fail_out_of_memory(arena->failure);
+    }
+    if (chunk_size >= LARGE_CHUNK_SIZE) {
+        platform_expect_dense_use(chunk, chunk_size);
     }
     chunk->size = chunk_size;
     arena->reserved += chunk_size;

@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -22,6 +23,17 @@ uint32_t platform_core_count(void) {
 #endif
     const long online = sysconf(_SC_NPROCESSORS_ONLN);
     return online > 0 ? (uint32_t)online : 1;
+}
+
+void platform_expect_dense_use(void *memory, size_t size) {
+#ifdef MADV_HUGEPAGE
+    const size_t page_size = (size_t)sysconf(_SC_PAGESIZE);
+    const size_t skipped = page_size - (uintptr_t)memory % page_size;
+    madvise((char *)memory + skipped, size - skipped, MADV_HUGEPAGE);
+#else
+    (void)memory;
+    (void)size;
+#endif
 }
 
 struct PlatformThread {

@@ -10,6 +10,9 @@
 // The cores that this process may use; at least 1.
 uint32_t platform_core_count(void);
 
+// Says that a large allocation will be used densely, so that it may get large pages.
+void platform_expect_dense_use(void *memory, size_t size);
+
 typedef struct PlatformThread PlatformThread;
 
 // Returns NULL if the system has no thread to give.

@@ -59,10 +59,7 @@ void history_enter_block(Rewriter *rewriter) {
 
 void history_record(Rewriter *rewriter, ValueId value) {
     const Node *const node = node_of(rewriter, value);
-    if ((node_traits(node) & (WRITES_MEMORY | WRITES_HEAP)) != 0) {
-        add_write(rewriter,
-                  is_plain_store(node) || node->opcode == OP_STRUCT_SET ? value : NO_VALUE);
-    }
+    add_write(rewriter, is_plain_store(node) || node->opcode == OP_STRUCT_SET ? value : NO_VALUE);
 }
 
 typedef enum Overlap { OVERLAP_NONE, OVERLAP_SAME_START, OVERLAP_UNKNOWN } Overlap;

@@ -11,7 +11,7 @@
 // Takes up the chain where the live edges into the current block left it.
 void history_enter_block(Rewriter *rewriter);
 
-// Adds a node that has just been listed, if it writes.
+// Adds a node that has just been listed, and may write to a memory or an object.
 void history_record(Rewriter *rewriter, ValueId value);
 
 // Whether this is a read that the history can answer.

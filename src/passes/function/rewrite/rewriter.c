@@ -9,15 +9,19 @@
 enum { NODES_PER_RULE = 16 };
 
 // Makes room for what one rule may add.
-static void reserve(Rewriter *rewriter) {
+static void reserve_more(Rewriter *rewriter) {
     Graph *const graph = rewriter->graph;
-    graph_reserve_nodes(graph, NODES_PER_RULE);
-    const uint32_t known = rewriter->facts.count;
-    if (known < graph->nodes.count + NODES_PER_RULE) {
-        const uint32_t more = graph->nodes.count + 4 * NODES_PER_RULE - known;
-        VECTOR_RESERVE(graph->temporary, rewriter->facts, more);
-        memset(rewriter->facts.items + known, 0, more * sizeof(Facts));
-        rewriter->facts.count += more;
+    const uint32_t room = 3 * NODES_PER_RULE;
+    const uint32_t more = graph->nodes.count + room - rewriter->facts.count;
+    graph_reserve_nodes(graph, room);
+    VECTOR_RESERVE(graph->temporary, rewriter->facts, more);
+    memset(rewriter->facts.items + rewriter->facts.count, 0, more * sizeof(Facts));
+    rewriter->facts.count += more;
+}
+
+static inline void reserve(Rewriter *rewriter) {
+    if (rewriter->facts.count < rewriter->graph->nodes.count + NODES_PER_RULE) {
+        reserve_more(rewriter);
     }
 }
 
@@ -77,12 +81,15 @@ static void hold_operands(const Rewriter *rewriter, const Node *node) {
     }
 }
 
-static void list(Rewriter *rewriter, ValueId value) {
+// Returns whether the node is an integer that is known to be zero.
+static inline bool list(Rewriter *rewriter, ValueId value) {
     const Node *const node = node_of(rewriter, value);
-    if (node->type == TYPE_I32 || node->type == TYPE_I64) {
-        rewriter->facts.items[value].zeros = derive_zeros(rewriter, node);
-    }
     VECTOR_PUSH(rewriter->graph->temporary, rewriter->listed, value);
+    if (node->type != TYPE_I32 && node->type != TYPE_I64) {
+        return false;
+    }
+    const uint64_t zeros = rewriter->facts.items[value].zeros = derive_zeros(rewriter, node);
+    return (~zeros & all_ones(node->type)) == 0;
 }
 
 ValueId build(Rewriter *rewriter, Opcode opcode, ValueId a, ValueId b) {
@@ -217,20 +224,19 @@ static void visit_node(Rewriter *rewriter, ValueId value) {
         }
     }
     const Node *const node = graph_node(graph, value);
-    if ((node->type == TYPE_I32 || node->type == TYPE_I64) && !rewriter->only_folds &&
-        (~derive_zeros(rewriter, node) & all_ones(node->type)) == 0 &&
-        node_is_removable(graph, node) && pass_may_rewrite(rewriter->run)) {
-        rewriter->changed = true;
-        graph_forward(graph, value, number(rewriter, node->type, 0));
-        return;
-    }
     if (node->type == TYPE_NONE && !rewriter->only_folds && history_repeats(rewriter, value) &&
         pass_may_rewrite(rewriter->run)) {
         rewriter->changed = true;
         return;
     }
-    list(rewriter, value);
-    history_record(rewriter, value);
+    if (list(rewriter, value) && !rewriter->only_folds && node_is_removable(graph, node) &&
+        pass_may_rewrite(rewriter->run)) {
+        rewriter->changed = true;
+        graph_forward(graph, value, number(rewriter, node->type, 0));
+    }
+    if ((node_traits(node) & (WRITES_MEMORY | WRITES_HEAP)) != 0) {
+        history_record(rewriter, value);
+    }
 }
 
 // Blocks
@@ -263,7 +269,7 @@ static void learn_from_branch(const Rewriter *rewriter, const Block *block) {
     const Node *const branch = graph_node(graph, source->terminator);
     if (branch->opcode == OP_BR_IF) {
         Facts *const facts = &rewriter->facts.items[branch->operands[0]];
-        facts->tested_in = rewriter->block;
+        facts->tested_in = rewriter->block & INT32_MAX;
         facts->is_nonzero = source->edges[0].to == rewriter->block;
     }
 }
@@ -326,13 +332,17 @@ bool rewrite_graph(const PassRun *run, Graph *graph, bool only_folds) {
         .run = run,
         .graph = graph,
         .only_folds = only_folds,
-        .numbers = hash_table_make(graph->temporary, graph->nodes.count / 8),
+        .numbers = hash_table_make(graph->temporary, graph->nodes.count / 4),
         .is_reached = ARENA_ZEROS(graph->temporary, bool, graph->blocks.count),
         .last_writes = ARENA_ARRAY(graph->temporary, uint32_t, graph->blocks.count),
     };
     rewriter.is_reached[ENTRY_BLOCK] = true;
+    VECTOR_RESERVE(graph->temporary, rewriter.facts,
+                   graph->nodes.count + graph->nodes.count / 4 + 128);
+    VECTOR_RESERVE(graph->temporary, rewriter.writes, graph->nodes.count / 4);
+    VECTOR_RESERVE(graph->temporary, rewriter.listed, 128);
     for (uint32_t rank = 0; rank < graph->order.count; rank++) {
-        rewriter.block = graph->preorder[rank];
+        rewriter.block = graph->preorder.items[rank];
         if (rewriter.is_reached[rewriter.block]) {
             visit_block(&rewriter);
         }

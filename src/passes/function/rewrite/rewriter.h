@@ -13,10 +13,10 @@
 
 // What the walk knows of a value.
 typedef struct Facts {
-    uint64_t zeros;      // Bits of an integer that are never set.
-    BlockId tested_in;   // Below this block a branch has tested it; the entry if none has.
-    bool is_nonzero;     // What that branch found.
-    uint32_t last_write; // Of a read: see history.h.
+    uint64_t zeros;         // Bits of an integer that are never set.
+    BlockId tested_in : 31; // Below this block a branch has tested it; the entry if none has.
+    bool is_nonzero : 1;    // What that branch found.
+    uint32_t last_write;    // Of a read: see history.h.
 } Facts;
 
 typedef struct Write {
