@@ -1,13 +1,13 @@
 // The differential fuzzer: see docs/testing.md.
-import {mkdirSync, writeFileSync} from 'node:fs';
-import {join} from 'node:path';
-import {parseArgs} from 'node:util';
-import {generate} from './generator/generate.mjs';
-import {chooseArguments} from './harness/arguments.mjs';
-import {Optimizer} from './harness/optimizer.mjs';
-import {Reducer} from './harness/reduce.mjs';
-import {trial} from './harness/trial.mjs';
-import {encode} from './program/encode.mjs';
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { generate } from "./generator/generate.mjs";
+import { chooseArguments } from "./harness/arguments.mjs";
+import { Optimizer } from "./harness/optimizer.mjs";
+import { Reducer } from "./harness/reduce.mjs";
+import { trial } from "./harness/trial.mjs";
+import { encode } from "./program/encode.mjs";
 
 const USAGE = `usage: node tests/fuzz/fuzz.mjs [OPTION...] [-- ARGUMENT...]
 
@@ -24,21 +24,21 @@ Each ARGUMENT joins every command line that the optimizer is given.`;
 
 const PROGRESS_INTERVAL = 10000;
 
-const {values: options, positionals: required} = parseArgs({
+const { values: options, positionals: required } = parseArgs({
   allowPositionals: true,
   options: {
-    first: {type: 'string', default: '0'},
-    count: {type: 'string', default: '1000'},
-    server: {type: 'string', default: 'build/tests/fuzz/fuzz-server'},
-    findings: {type: 'string', default: 'build/findings'},
-    'stop-after': {type: 'string', default: '5'},
-    constructors: {type: 'boolean'},
-    save: {type: 'string'},
-    'no-reduce': {type: 'boolean'},
-    help: {type: 'boolean'},
+    first: { type: "string", default: "0" },
+    count: { type: "string", default: "1000" },
+    server: { type: "string", default: "build/tests/fuzz/fuzz-server" },
+    findings: { type: "string", default: "build/findings" },
+    "stop-after": { type: "string", default: "5" },
+    constructors: { type: "boolean" },
+    save: { type: "string" },
+    "no-reduce": { type: "boolean" },
+    help: { type: "boolean" },
   },
 });
-const numbers = [options.first, options.count, options['stop-after']].map(Number);
+const numbers = [options.first, options.count, options["stop-after"]].map(Number);
 const [first, count, stopAfter] = numbers;
 if (options.help || !numbers.every(Number.isSafeInteger)) {
   console.log(USAGE);
@@ -48,17 +48,17 @@ if (options.help || !numbers.every(Number.isSafeInteger)) {
 const optimizer = new Optimizer(options.server);
 
 function makeCase(seed) {
-  const program = generate(seed, {needsConstructor: options.constructors});
+  const program = generate(seed, { needsConstructor: options.constructors });
   const words = chooseArguments(seed, program, optimizer.passes, required);
-  return {seed, program, words, bytes: encode(program)};
+  return { seed, program, words, bytes: encode(program) };
 }
 
 // The binary is kept too, in case the fault lies in reading or printing it.
-async function save(seed, {bytes, words, finding}) {
+async function save(seed, { bytes, words, finding }) {
   const path = join(options.findings, `seed-${seed}`);
-  const {output: text = ''} = await optimizer.run(['--emit-text', '--quiet'], bytes);
-  const heading = `${words.join(' ')} => ${finding.source}: ${finding.message.split('\n')[0]}`;
-  mkdirSync(options.findings, {recursive: true});
+  const { output: text = "" } = await optimizer.run(["--emit-text", "--quiet"], bytes);
+  const heading = `${words.join(" ")} => ${finding.source}: ${finding.message.split("\n")[0]}`;
+  mkdirSync(options.findings, { recursive: true });
   writeFileSync(`${path}.wasm`, bytes);
   writeFileSync(`${path}.wat`, `;; ${heading}\n${text}`);
   console.log(`${path}.wat: ${heading}`);
@@ -67,12 +67,12 @@ async function save(seed, {bytes, words, finding}) {
 const seen = new Set();
 
 // One failure is reduced for each kind of finding and shortest command line.
-async function report({seed, program, words}, finding) {
+async function report({ seed, program, words }, finding) {
   console.log(`seed ${seed}: ${finding.kind}`);
   const reducer = new Reducer(optimizer, program, words, finding);
-  const isReducible = finding.source !== 'generator' && !options['no-reduce'];
+  const isReducible = finding.source !== "generator" && !options["no-reduce"];
   if (isReducible) await reducer.shrinkArguments();
-  const key = finding.source === 'optimizer' ? finding.kind : `${finding.kind} ${reducer.words}`;
+  const key = finding.source === "optimizer" ? finding.kind : `${finding.kind} ${reducer.words}`;
   if (seen.has(key)) return;
   seen.add(key);
   if (isReducible) await reducer.shrink();
@@ -95,9 +95,9 @@ async function fuzz() {
 }
 
 if (options.save) {
-  const {bytes, words} = makeCase(first);
+  const { bytes, words } = makeCase(first);
   writeFileSync(options.save, bytes);
-  console.log(words.join(' '));
+  console.log(words.join(" "));
 } else {
   await fuzz();
 }

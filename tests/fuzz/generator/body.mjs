@@ -6,11 +6,11 @@
 //
 // Programs terminate because every loop counts its trips, calls go to earlier functions or spend
 // from a global supply of fuel, and `cost` bounds the product of both.
-import {OP} from '../program/instructions.mjs';
-import {Label, Node, cast, conditional, get, sequence, set} from '../program/tree.mjs';
-import {I32, isDefaultable, isSubtype} from '../program/types.mjs';
-import {arbitraryConstant} from './constants.mjs';
-import {plainReference} from './references.mjs';
+import { OP } from "../program/instructions.mjs";
+import { Label, Node, cast, conditional, get, sequence, set } from "../program/tree.mjs";
+import { I32, isDefaultable, isSubtype } from "../program/types.mjs";
+import { arbitraryConstant } from "./constants.mjs";
+import { plainReference } from "./references.mjs";
 
 const MAX_COST = 2500; // Roughly the productions that one call may execute.
 const MAX_REPEATS = 40;
@@ -30,8 +30,8 @@ export class Body {
 
   // A pure function writes nothing but its locals, and calls no import. One with a `checksum`, a
   // local or a global, mixes into it what others would log.
-  constructor(world, owner, {size, isPure = false, mayThrow = false, risk = world.risk}) {
-    Object.assign(this, {world, owner, size, isPure, mayThrow, risk, random: world.random});
+  constructor(world, owner, { size, isPure = false, mayThrow = false, risk = world.risk }) {
+    Object.assign(this, { world, owner, size, isPure, mayThrow, risk, random: world.random });
     this.menus = isPure ? world.pureMenus : world.menus;
     this.labels.push(owner.label);
   }
@@ -47,7 +47,7 @@ export class Body {
 
   // A local that only its creator touches. It `holds` values of a subtype of its declared type.
   temporary(type, holds = type) {
-    const local = {type, holds, mutable: false, isGlobal: false};
+    const local = { type, holds, mutable: false, isGlobal: false };
     this.owner.locals.push(local);
     return local;
   }
@@ -82,16 +82,18 @@ export class Body {
   // These three return undefined if there is none.
   readableLocal(type) {
     return this.random.pickRecent(
-      this.variables.filter(local => isSubtype(local.holds, type) && this.isReadable(local)));
+      this.variables.filter((local) => isSubtype(local.holds, type) && this.isReadable(local)),
+    );
   }
 
   writableLocal(type) {
     return this.random.pickRecent(
-      this.variables.filter(local => local.mutable && isSubtype(type, local.holds)));
+      this.variables.filter((local) => local.mutable && isSubtype(type, local.holds)),
+    );
   }
 
   anyReadableLocal() {
-    return this.random.pickRecent(this.variables.filter(local => this.isReadable(local)));
+    return this.random.pickRecent(this.variables.filter((local) => this.isReadable(local)));
   }
 
   // Use the result only as a statement, since later statements may rely on it.
@@ -118,7 +120,8 @@ export class Body {
   // A label to branch to, or undefined. Only `br_if` can honour a label's permit.
   target(accepts, honoursPermit = false) {
     const label = this.random.pickRecent(
-      this.labels.filter(label => (honoursPermit || !label.permit) && accepts(label)));
+      this.labels.filter((label) => (honoursPermit || !label.permit) && accepts(label)),
+    );
     if (label) this.ties++;
     return label;
   }
@@ -126,8 +129,12 @@ export class Body {
   // `if (condition) consequent else alternative`, from functions that make the arms' nodes.
   choose(results, condition, consequent, alternative = null) {
     const label = new Label([], results);
-    return conditional(label, [condition], this.within(label, consequent),
-                       alternative && this.within(label, alternative));
+    return conditional(
+      label,
+      [condition],
+      this.within(label, consequent),
+      alternative && this.within(label, alternative),
+    );
   }
 
   // How many trips a new loop may make; below 2 there is no room for one.
@@ -152,11 +159,11 @@ export class Body {
 
   // Keeps what `make` returns for `recall`, if it is small and would be valid anywhere.
   remember(topic, make) {
-    const {ties, cost, size} = this;
+    const { ties, cost, size } = this;
     const node = make();
     if (node && this.ties === ties && size - this.size < 6) {
       if (!this.memos.has(topic)) this.memos.set(topic, []);
-      this.memos.get(topic).push({node, cost: (this.cost - cost) / this.repeats});
+      this.memos.get(topic).push({ node, cost: (this.cost - cost) / this.repeats });
     }
     return node;
   }
@@ -171,20 +178,23 @@ export class Body {
     this.depth++;
     this.cost += this.repeats;
     let node = null;
-    for (let attempt = 0; !node && attempt < 6; attempt++) node = menu.draw(this.random)(this, type);
+    for (let attempt = 0; !node && attempt < 6; attempt++)
+      node = menu.draw(this.random)(this, type);
     this.depth--;
     return node;
   }
 
   leaf(type) {
-    const {random, world} = this;
+    const { random, world } = this;
     const local = random.chance(type.heap ? 0.85 : 0.7) && this.readableLocal(type);
     if (local) return this.read(local, type);
-    const global = random.chance(0.3) &&
-      random.pick(world.globals.filter(item => !item.isWriteOnly && isSubtype(item.holds, type)));
+    const global =
+      random.chance(0.3) &&
+      random.pick(world.globals.filter((item) => !item.isWriteOnly && isSubtype(item.holds, type)));
     if (global) return this.read(global, type);
-    return type.heap ? plainReference(world, type, field => this.leaf(field))
-                     : arbitraryConstant(world, type);
+    return type.heap
+      ? plainReference(world, type, (field) => this.leaf(field))
+      : arbitraryConstant(world, type);
   }
 
   // A value of `type` or of a subtype.
@@ -193,16 +203,18 @@ export class Body {
       return this.leaf(type);
     }
     const menu = type.heap ? this.menus.references : this.menus.numbers;
-    return this.scoped(() => this.remember(type, () => this.produce(menu, type))) ?? this.leaf(type);
+    return (
+      this.scoped(() => this.remember(type, () => this.produce(menu, type))) ?? this.leaf(type)
+    );
   }
 
   // Nodes that together leave `types`.
   values(types) {
-    if (types.length > 1 && this.size > 0 && this.has('MULTIVALUE') && this.random.chance(0.25)) {
+    if (types.length > 1 && this.size > 0 && this.has("MULTIVALUE") && this.random.chance(0.25)) {
       const node = this.scoped(() => this.produce(this.menus.tuples, types));
       if (node) return [node];
     }
-    return types.map(type => this.value(type));
+    return types.map((type) => this.value(type));
   }
 
   // An i32 that is zero about half of the time.

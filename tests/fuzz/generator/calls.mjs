@@ -1,12 +1,21 @@
 // Calls. One that might start a cycle first spends from the program's fuel.
-import {OP} from '../program/instructions.mjs';
+import { OP } from "../program/instructions.mjs";
 import {
-  Node, binary, call, constant, functionReference, get, i32, select, sequence, set,
-} from '../program/tree.mjs';
-import {I32, areSubtypes, isSubheap} from '../program/types.mjs';
-import {unknownValue} from './algebra.mjs';
-import {tableIndex} from './tables.mjs';
-import {consumeStack, observe} from './variables.mjs';
+  Node,
+  binary,
+  call,
+  constant,
+  functionReference,
+  get,
+  i32,
+  select,
+  sequence,
+  set,
+} from "../program/tree.mjs";
+import { I32, areSubtypes, isSubheap } from "../program/types.mjs";
+import { unknownValue } from "./algebra.mjs";
+import { tableIndex } from "./tables.mjs";
+import { consumeStack, observe } from "./variables.mjs";
 
 const TAIL_FORMS = new Map([
   [OP.CALL, OP.RETURN_CALL],
@@ -16,56 +25,71 @@ const TAIL_FORMS = new Map([
 
 // Runs `make` only while there is fuel left.
 function fuelled(body, results, make) {
-  const {fuel} = body.world;
-  const spend = set(fuel, binary('SUB', get(fuel), i32(1)));
-  return body.choose(results, get(fuel), () => [spend, make()],
-                     results.length > 0 ? () => results.map(type => body.leaf(type)) : null);
+  const { fuel } = body.world;
+  const spend = set(fuel, binary("SUB", get(fuel), i32(1)));
+  return body.choose(
+    results,
+    get(fuel),
+    () => [spend, make()],
+    results.length > 0 ? () => results.map((type) => body.leaf(type)) : null,
+  );
 }
 
 // Whether a call to any of `targets` is harmless here. If so, its cost is now accounted for.
 function isBounded(body, targets) {
-  const suits = ({body: code, isPure, mayThrow}) => code && (isPure || !body.isPure) &&
+  const suits = ({ body: code, isPure, mayThrow }) =>
+    code &&
+    (isPure || !body.isPure) &&
     (!mayThrow || body.mayThrow || body.handlers > 0 || body.random.chance(0.1));
-  return targets.every(suits) && body.afford(Math.max(...targets.map(target => target.cost)));
+  return targets.every(suits) && body.afford(Math.max(...targets.map((target) => target.cost)));
 }
 
 // Some parameters get the same constant from every direct caller.
-function argumentsFor(body, {params, fixedArguments}) {
+function argumentsFor(body, { params, fixedArguments }) {
   if (!fixedArguments?.some(Boolean)) return body.values(params);
   return params.map((type, i) => fixedArguments[i] ?? body.value(type));
 }
 
 // Two types that were made apart may still be the same type, so this errs on the large side.
-const lookalikes = (world, {params, results}) => world.referenced.filter(
-  target => target.params.length === params.length && target.results.length === results.length);
+const lookalikes = (world, { params, results }) =>
+  world.referenced.filter(
+    (target) => target.params.length === params.length && target.results.length === results.length,
+  );
 
 // A plan names the possible `targets` of a call, and can `make` it.
 function directPlan(body, accepts) {
   const fitting = body.world.functions.filter(accepts);
-  const finished = fitting.filter(callee => callee.body);
-  const unused = finished.filter(callee => !callee.isCalled);
+  const finished = fitting.filter((callee) => callee.body);
+  const unused = finished.filter((callee) => !callee.isCalled);
   const pool = body.random.chance(0.1) ? fitting : body.random.pick([unused, finished]);
   const callee = body.random.pick(pool);
-  return callee && {
-    targets: [callee],
-    results: callee.results,
-    make() {
-      callee.isCalled = true;
-      return call(callee, argumentsFor(body, callee));
-    },
-  };
+  return (
+    callee && {
+      targets: [callee],
+      results: callee.results,
+      make() {
+        callee.isCalled = true;
+        return call(callee, argumentsFor(body, callee));
+      },
+    }
+  );
 }
 
 function indirectPlan(body, accepts) {
-  const {random, world} = body;
-  const table = random.pick(world.tables.filter(item => item.slots || item.signature));
+  const { random, world } = body;
+  const table = random.pick(world.tables.filter((item) => item.slots || item.signature));
   const signature = table && (table.signature ?? random.pick(table.slots)?.signature);
   if (!signature || !accepts(signature)) return null;
-  const named = signature.parent.kind && accepts(signature.parent) && random.chance(0.3)
-    ? signature.parent : signature;
-  const fits = target => target && isSubheap(target.signature, named);
-  const slot = () => constant(table.address, random.pick(
-    table.slots.flatMap((target, index) => (fits(target) ? [index] : []))));
+  const named =
+    signature.parent.kind && accepts(signature.parent) && random.chance(0.3)
+      ? signature.parent
+      : signature;
+  const fits = (target) => target && isSubheap(target.signature, named);
+  const slot = () =>
+    constant(
+      table.address,
+      random.pick(table.slots.flatMap((target, index) => (fits(target) ? [index] : []))),
+    );
   const index = () => {
     if (!table.slots || body.risky()) return tableIndex(body, table);
     return random.chance(0.5) ? slot() : select(table.address, slot(), slot(), body.condition());
@@ -73,28 +97,47 @@ function indirectPlan(body, accepts) {
   return {
     targets: lookalikes(world, named),
     results: named.results,
-    make: () => new Node(OP.CALL_INDIRECT, named.results, [...body.values(named.params), index()],
-                         named, table),
+    make: () =>
+      new Node(
+        OP.CALL_INDIRECT,
+        named.results,
+        [...body.values(named.params), index()],
+        named,
+        table,
+      ),
   };
 }
 
 function referencePlan(body, accepts) {
-  const {random, world} = body;
-  const example = body.has('GC') && random.pick(world.referenced.filter(accepts));
+  const { random, world } = body;
+  const example = body.has("GC") && random.pick(world.referenced.filter(accepts));
   if (!example) return null;
-  const {signature} = example;
-  const callee = () => (random.chance(0.3) ? functionReference(example)
-                                           : body.value(body.risky() ? signature.nullRef : signature.ref));
+  const { signature } = example;
+  const callee = () =>
+    random.chance(0.3)
+      ? functionReference(example)
+      : body.value(body.risky() ? signature.nullRef : signature.ref);
   return {
     targets: lookalikes(world, signature),
     results: signature.results,
-    make: () => new Node(OP.CALL_REF, signature.results,
-                         [...body.values(signature.params), callee()], signature),
+    make: () =>
+      new Node(
+        OP.CALL_REF,
+        signature.results,
+        [...body.values(signature.params), callee()],
+        signature,
+      ),
   };
 }
 
 function planCall(body, accepts) {
-  const planner = body.random.pick([directPlan, directPlan, directPlan, indirectPlan, referencePlan]);
+  const planner = body.random.pick([
+    directPlan,
+    directPlan,
+    directPlan,
+    indirectPlan,
+    referencePlan,
+  ]);
   return planner(body, accepts) || directPlan(body, accepts);
 }
 
@@ -105,7 +148,8 @@ function makeCall(body, accepts) {
   return body.isPure || body.random.chance(0.5) ? null : fuelled(body, plan.results, plan.make);
 }
 
-export const callValues = (body, types) => makeCall(body, ({results}) => areSubtypes(results, types));
+export const callValues = (body, types) =>
+  makeCall(body, ({ results }) => areSubtypes(results, types));
 
 export function callStatement(body) {
   const node = makeCall(body, () => true);
@@ -116,8 +160,9 @@ function asTailCall(node) {
   return new Node(TAIL_FORMS.get(node.op), [], node.operands, node.first, node.second);
 }
 
-const tailPlan = body =>
-  body.has('TAIL_CALL') && planCall(body, ({results}) => areSubtypes(results, body.owner.results));
+const tailPlan = (body) =>
+  body.has("TAIL_CALL") &&
+  planCall(body, ({ results }) => areSubtypes(results, body.owner.results));
 
 // A terminator, or null.
 export function tailCall(body) {
@@ -128,13 +173,15 @@ export function tailCall(body) {
 export function recursiveTailCall(body) {
   const plan = tailPlan(body);
   if (!plan) return null;
-  return body.choose([], body.condition(), () => [fuelled(body, [], () => asTailCall(plan.make()))]);
+  return body.choose([], body.condition(), () => [
+    fuelled(body, [], () => asTailCall(plan.make())),
+  ]);
 }
 
-export const callExport = body =>
+export const callExport = (body) =>
   fuelled(body, [], () => call(body.world.callExport, [body.value(I32)]));
 
 // The host changes exported state.
-export const callDisturb = body => observe(body, call(body.world.disturb, []));
+export const callDisturb = (body) => observe(body, call(body.world.disturb, []));
 
 export const callUnknown = (body, type) => unknownValue(body.world, type);

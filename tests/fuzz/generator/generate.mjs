@@ -1,10 +1,27 @@
 // A seed to a valid program that terminates: see program/encode.mjs for what a program is.
-import {defineGlobals, defineMemories, defineRuntimeState, defineTables, defineTags} from './entities.mjs';
-import {declareFunctions, defineBodies, defineClones, defineDriver, defineHazard, defineProbe, defineStartUp, defineUnknown, importFunctions} from './functions.mjs';
-import {Random} from './random.mjs';
-import {World} from './world.mjs';
+import {
+  defineGlobals,
+  defineMemories,
+  defineRuntimeState,
+  defineTables,
+  defineTags,
+} from "./entities.mjs";
+import {
+  declareFunctions,
+  defineBodies,
+  defineClones,
+  defineDriver,
+  defineHazard,
+  defineProbe,
+  defineTailCalls,
+  defineStartUp,
+  defineUnknown,
+  importFunctions,
+} from "./functions.mjs";
+import { Random } from "./random.mjs";
+import { World } from "./world.mjs";
 
-export function generate(seed, {needsConstructor = false} = {}) {
+export function generate(seed, { needsConstructor = false } = {}) {
   const world = new World(new Random(seed));
   world.defineTypes();
   importFunctions(world);
@@ -18,6 +35,7 @@ export function generate(seed, {needsConstructor = false} = {}) {
   defineBodies(world);
   defineStartUp(world, needsConstructor);
   defineDriver(world);
+  if (world.features.has("TAIL_CALL") && world.random.chance(0.04)) defineTailCalls(world);
   if (world.random.chance(0.4)) defineProbe(world);
   if (world.program.mayTrap) world.random.list(1, 3, () => defineHazard(world));
   if (world.random.chance(0.1)) defineClones(world);

@@ -1,19 +1,20 @@
 // Every production, with its weight and what it needs. Each program scales the weights at random
 // and leaves some productions out, so that programs differ in kind and not only in detail.
-import * as algebra from './algebra.mjs';
-import * as calls from './calls.mjs';
-import * as control from './control.mjs';
-import * as exceptions from './exceptions.mjs';
-import * as loops from './loops.mjs';
-import * as memory from './memory.mjs';
-import * as numbers from './numbers.mjs';
-import * as objects from './objects.mjs';
-import * as references from './references.mjs';
-import * as tables from './tables.mjs';
-import * as variables from './variables.mjs';
+import * as algebra from "./algebra.mjs";
+import * as aliasing from "./aliasing.mjs";
+import * as calls from "./calls.mjs";
+import * as control from "./control.mjs";
+import * as exceptions from "./exceptions.mjs";
+import * as loops from "./loops.mjs";
+import * as memory from "./memory.mjs";
+import * as numbers from "./numbers.mjs";
+import * as objects from "./objects.mjs";
+import * as references from "./references.mjs";
+import * as tables from "./tables.mjs";
+import * as variables from "./variables.mjs";
 
 // Not a feature: the production writes what outlives the call, or calls an import.
-const EFFECTS = 'EFFECTS';
+const EFFECTS = "EFFECTS";
 
 // These take the list of types to leave, so they serve as values, tuples and statements.
 const CONSTRUCTS = [
@@ -24,21 +25,25 @@ const CONSTRUCTS = [
   [control.flagAndTest, 2],
   [loops.doWhileLoop, 4],
   [loops.whileLoop, 3],
-  [exceptions.legacyTry, 5, 'LEGACY_EXCEPTIONS'],
-  [exceptions.tryTable, 5, 'EXNREF'],
+  [exceptions.legacyTry, 5, "LEGACY_EXCEPTIONS"],
+  [exceptions.tryTable, 5, "EXNREF"],
 ];
 
 const TUPLES = [...CONSTRUCTS, [calls.callValues, 25], [control.branchValues, 4]];
 
 const VALUES = [
-  ...TUPLES.map(([make, weight, ...needs]) => [(body, type) => make(body, [type]), weight / 2, ...needs]),
+  ...TUPLES.map(([make, weight, ...needs]) => [
+    (body, type) => make(body, [type]),
+    weight / 2,
+    ...needs,
+  ]),
   [variables.repeatedValue, 10],
   [variables.teeLocal, 7],
   [variables.selectValue, 4],
   [variables.readThenClobber, 2],
   [variables.valueAcrossStatements, 4],
   [variables.valueAfterStatements, 2],
-  [objects.getField, 12, 'GC'],
+  [objects.getField, 12, "GC"],
 ];
 
 const NUMBERS = [
@@ -46,26 +51,26 @@ const NUMBERS = [
   [numbers.operator, 40],
   [numbers.floatIdentity, 8],
   [numbers.quietBit, 1],
-  [numbers.wideArithmetic, 10, 'WIDE_ARITHMETIC'],
+  [numbers.wideArithmetic, 10, "WIDE_ARITHMETIC"],
   [algebra.algebraicValue, 14],
   [variables.conditionValue, 4],
   [calls.callUnknown, 3, EFFECTS],
   [memory.load, 16],
   [memory.guardedLoad, 1],
   [memory.memorySize, 0.5],
-  [memory.atomicValue, 4, 'THREADS', EFFECTS],
-  [tables.tableSize, 0.5, 'REFERENCE_TYPES'],
-  [references.i31Value, 2, 'GC'],
-  [objects.arrayLength, 2, 'GC'],
+  [memory.atomicValue, 4, "THREADS", EFFECTS],
+  [tables.tableSize, 0.5, "REFERENCE_TYPES"],
+  [references.i31Value, 2, "GC"],
+  [objects.arrayLength, 2, "GC"],
 ];
 
 const REFERENCES = [
   ...VALUES,
   [references.newReference, 20],
-  [references.castReference, 12, 'GC'],
-  [references.refineOrFallBack, 10, 'GC'],
-  [references.convertedReference, 8, 'GC'],
-  [objects.arrayFromSegment, 4, 'GC'],
+  [references.castReference, 12, "GC"],
+  [references.refineOrFallBack, 10, "GC"],
+  [references.convertedReference, 8, "GC"],
+  [objects.arrayFromSegment, 4, "GC"],
   [tables.tableGet, 8],
 ];
 
@@ -76,13 +81,13 @@ const CONDITIONS = [
   [algebra.bitTest, 6],
   [algebra.nonZeroTest, 3],
   [algebra.shortCircuit, 2],
-  [references.nullTest, 2, 'REFERENCE_TYPES'],
-  [references.typeTest, 3, 'GC'],
-  [references.identityTest, 2, 'GC'],
+  [references.nullTest, 2, "REFERENCE_TYPES"],
+  [references.typeTest, 3, "GC"],
+  [references.identityTest, 2, "GC"],
 ];
 
 const STATEMENTS = [
-  ...CONSTRUCTS.map(([make, ...rest]) => [body => make(body, []), ...rest]),
+  ...CONSTRUCTS.map(([make, ...rest]) => [(body) => make(body, []), ...rest]),
   [variables.setLocal, 16],
   [variables.updateLocal, 8],
   [variables.declareLocal, 5],
@@ -99,37 +104,40 @@ const STATEMENTS = [
   [algebra.algebraicProbe, 1.5, EFFECTS],
   [control.branchStatement, 6],
   [control.earlyExit, 4],
+  [control.assertion, 1.5],
   [control.repeatedExit, 1],
   [loops.dispatchLoop, 1.5],
   [calls.callStatement, 12],
-  [calls.recursiveTailCall, 1, 'TAIL_CALL', EFFECTS],
+  [calls.recursiveTailCall, 1, "TAIL_CALL", EFFECTS],
   [calls.callExport, 1, EFFECTS],
   [calls.callDisturb, 1, EFFECTS],
   [exceptions.maybeThrow, 5],
   [memory.store, 10, EFFECTS],
-  [memory.storeAndReload, 4, EFFECTS],
+  [aliasing.memoryBurst, 3, EFFECTS],
+  [aliasing.objectBurst, 3, "GC", EFFECTS],
+  [aliasing.globalBurst, 1, EFFECTS],
   [memory.setPointer, 2],
   [memory.growMemory, 0.3, EFFECTS],
-  [memory.atomicStatement, 2, 'THREADS', EFFECTS],
-  [memory.copyOrFill, 3, 'BULK_MEMORY_OPT', EFFECTS],
-  [memory.initializeMemory, 3, 'BULK_MEMORY', EFFECTS],
-  [memory.dropData, 0.7, 'BULK_MEMORY', EFFECTS],
-  [tables.writeTable, 2, 'REFERENCE_TYPES', EFFECTS],
-  [tables.copyIntoTable, 1, 'REFERENCE_TYPES', EFFECTS],
-  [tables.dropElements, 0.3, 'REFERENCE_TYPES', EFFECTS],
-  [references.branchOnReference, 4, 'GC'],
-  [objects.setField, 6, 'GC', EFFECTS],
-  [objects.objectLifetime, 4, 'GC'],
-  [objects.bulkArrayWrite, 2, 'GC', EFFECTS],
+  [memory.atomicStatement, 2, "THREADS", EFFECTS],
+  [memory.copyOrFill, 3, "BULK_MEMORY_OPT", EFFECTS],
+  [memory.initializeMemory, 3, "BULK_MEMORY", EFFECTS],
+  [memory.dropData, 0.7, "BULK_MEMORY", EFFECTS],
+  [tables.writeTable, 2, "REFERENCE_TYPES", EFFECTS],
+  [tables.copyIntoTable, 1, "REFERENCE_TYPES", EFFECTS],
+  [tables.dropElements, 0.3, "REFERENCE_TYPES", EFFECTS],
+  [references.branchOnReference, 4, "GC"],
+  [objects.setField, 6, "GC", EFFECTS],
+  [objects.objectLifetime, 4, "GC"],
+  [objects.bulkArrayWrite, 2, "GC", EFFECTS],
 ];
 
 const SCALES = [0, 0.3, 1, 1, 1, 1, 1, 3];
 
 class Menu {
   constructor(entries) {
-    this.productions = entries.map(entry => entry.make);
+    this.productions = entries.map((entry) => entry.make);
     let total = 0;
-    this.bounds = entries.map(entry => (total += entry.weight));
+    this.bounds = entries.map((entry) => (total += entry.weight));
   }
 
   draw(random) {
@@ -143,18 +151,26 @@ class Menu {
 // The menus for functions with effects, and those for pure functions.
 export function makeMenus(random, features) {
   const lists = {
-    numbers: NUMBERS, references: REFERENCES, tuples: TUPLES, conditions: CONDITIONS, statements: STATEMENTS,
+    numbers: NUMBERS,
+    references: REFERENCES,
+    tuples: TUPLES,
+    conditions: CONDITIONS,
+    statements: STATEMENTS,
   };
   const [menus, pureMenus] = [{}, {}];
   for (const [name, list] of Object.entries(lists)) {
     const entries = [];
     for (const [make, weight, ...needs] of list) {
-      if (needs.every(need => need === EFFECTS || features.has(need))) {
-        entries.push({make, weight: weight * random.pick(SCALES), isPure: !needs.includes(EFFECTS)});
+      if (needs.every((need) => need === EFFECTS || features.has(need))) {
+        entries.push({
+          make,
+          weight: weight * random.pick(SCALES),
+          isPure: !needs.includes(EFFECTS),
+        });
       }
     }
     menus[name] = new Menu(entries);
-    pureMenus[name] = new Menu(entries.filter(entry => entry.isPure));
+    pureMenus[name] = new Menu(entries.filter((entry) => entry.isPure));
   }
-  return {menus, pureMenus};
+  return { menus, pureMenus };
 }

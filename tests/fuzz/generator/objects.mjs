@@ -1,27 +1,53 @@
 // Structs and arrays. Every array has at least ARRAY_LENGTH items, so small indices are safe.
-import {OP} from '../program/instructions.mjs';
-import {Node, effect, get, i32, sequence, set} from '../program/tree.mjs';
-import {F32, F64, I16, I32, I64, I8, V128, isDefaultable, isPacked, isSubtype, unpacked}
-  from '../program/types.mjs';
-import {smallIndex, usableSize} from './memory.mjs';
-import {observe} from './variables.mjs';
+import { OP } from "../program/instructions.mjs";
+import { Node, effect, get, i32, sequence, set } from "../program/tree.mjs";
+import {
+  F32,
+  F64,
+  I16,
+  I32,
+  I64,
+  I8,
+  V128,
+  isDefaultable,
+  isPacked,
+  isSubtype,
+  unpacked,
+} from "../program/types.mjs";
+import { smallIndex, usableSize } from "./memory.mjs";
+import { observe } from "./variables.mjs";
 
 export const ARRAY_LENGTH = 4;
 
-const BYTE_SIZES = new Map([[I8, 1], [I16, 2], [I32, 4], [F32, 4], [I64, 8], [F64, 8], [V128, 16]]);
+const BYTE_SIZES = new Map([
+  [I8, 1],
+  [I16, 2],
+  [I32, 4],
+  [F32, 4],
+  [I64, 8],
+  [F64, 8],
+  [V128, 16],
+]);
 
 // A new object, with operands from `make(type)`.
-export function allocate({random, nesting}, heap, make) {
+export function allocate({ random, nesting }, heap, make) {
   const build = (op, operands, count = null) => new Node(op, [heap.ref], operands, heap, count);
-  const isDefault = heap.fields.every(field => isDefaultable(field.type)) && random.chance(0.2);
-  const fill = field => make(unpacked(field.type));
-  if (heap.kind === 'struct') {
-    return isDefault ? build(OP.STRUCT_NEW_DEFAULT, []) : build(OP.STRUCT_NEW, heap.fields.map(fill));
+  const isDefault = heap.fields.every((field) => isDefaultable(field.type)) && random.chance(0.2);
+  const fill = (field) => make(unpacked(field.type));
+  if (heap.kind === "struct") {
+    return isDefault
+      ? build(OP.STRUCT_NEW_DEFAULT, [])
+      : build(OP.STRUCT_NEW, heap.fields.map(fill));
   }
   const length = ARRAY_LENGTH + random.below(2);
   if (isDefault) return build(OP.ARRAY_NEW_DEFAULT, [i32(length)]);
-  if (nesting > 1 || random.chance(0.5)) return build(OP.ARRAY_NEW, [fill(heap.fields[0]), i32(length)]);
-  return build(OP.ARRAY_NEW_FIXED, random.list(length, length, () => fill(heap.fields[0])), length);
+  if (nesting > 1 || random.chance(0.5))
+    return build(OP.ARRAY_NEW, [fill(heap.fields[0]), i32(length)]);
+  return build(
+    OP.ARRAY_NEW_FIXED,
+    random.list(length, length, () => fill(heap.fields[0])),
+    length,
+  );
 }
 
 // The object that an instruction works on. Its static type is often nullable when it is not null.
@@ -31,41 +57,53 @@ function receiver(body, heap) {
   return local ? body.read(local, heap.nullRef) : body.value(heap.ref);
 }
 
-const itemIndex = body => smallIndex(body, (body.risky() ? 2 * ARRAY_LENGTH : ARRAY_LENGTH) - 1);
+const itemIndex = (body) => smallIndex(body, (body.risky() ? 2 * ARRAY_LENGTH : ARRAY_LENGTH) - 1);
 
 export function readField(body, heap, field, object, index = i32(body.random.below(ARRAY_LENGTH))) {
-  const suffix = isPacked(field.type) ? body.random.pick(['_S', '_U']) : '';
+  const suffix = isPacked(field.type) ? body.random.pick(["_S", "_U"]) : "";
   const results = [unpacked(field.type)];
-  if (heap.kind === 'array') return new Node(OP[`ARRAY_GET${suffix}`], results, [object, index], heap);
+  if (heap.kind === "array")
+    return new Node(OP[`ARRAY_GET${suffix}`], results, [object, index], heap);
   return new Node(OP[`STRUCT_GET${suffix}`], results, [object], heap, heap.fields.indexOf(field));
 }
 
 function writeField(body, heap, field, object) {
   const value = body.value(unpacked(field.type));
-  if (heap.kind === 'array') return effect(OP.ARRAY_SET, [object, itemIndex(body), value], heap);
+  if (heap.kind === "array") return effect(OP.ARRAY_SET, [object, itemIndex(body), value], heap);
   return effect(OP.STRUCT_SET, [object, value], heap, heap.fields.indexOf(field));
 }
 
 export function getField(body, type) {
-  const {heap, field} =
-    body.random.pick(body.world.fields.filter(item => isSubtype(unpacked(item.field.type), type))) ?? {};
+  const { heap, field } =
+    body.random.pick(
+      body.world.fields.filter((item) => isSubtype(unpacked(item.field.type), type)),
+    ) ?? {};
   if (!heap) return null;
-  return readField(body, heap, field, receiver(body, heap), heap.kind === 'array' && itemIndex(body));
+  return readField(
+    body,
+    heap,
+    field,
+    receiver(body, heap),
+    heap.kind === "array" && itemIndex(body),
+  );
 }
 
 export function setField(body) {
-  const {heap, field} = body.random.pick(body.world.fields.filter(item => item.field.mutable)) ?? {};
+  const { heap, field } =
+    body.random.pick(body.world.fields.filter((item) => item.field.mutable)) ?? {};
   return heap ? writeField(body, heap, field, receiver(body, heap)) : null;
 }
 
 // Reads and writes of one field, through a new object and through others that may be the same.
 export function objectLifetime(body) {
-  const {random, world} = body;
-  const {heap, field} = random.pick(world.fields) ?? {};
+  const { random, world } = body;
+  const { heap, field } = random.pick(world.fields) ?? {};
   if (!heap) return null;
   const local = body.temporary(heap.nullRef, heap.ref);
-  const create = set(local, random.chance(0.7) ? allocate(world, heap, type => body.value(type))
-                                               : body.value(heap.ref));
+  const create = set(
+    local,
+    random.chance(0.7) ? allocate(world, heap, (type) => body.value(type)) : body.value(heap.ref),
+  );
   // Outside these statements the local may still be null.
   const isShared = random.chance(0.6);
   if (isShared) body.publish(local, false);
@@ -81,7 +119,7 @@ export function objectLifetime(body) {
   return sequence([], [create, ...steps]);
 }
 
-const arrayTypes = body => body.world.concreteHeaps.filter(heap => heap.kind === 'array');
+const arrayTypes = (body) => body.world.concreteHeaps.filter((heap) => heap.kind === "array");
 
 export function arrayLength(body, type) {
   const heap = type === I32 && body.random.pick(arrayTypes(body));
@@ -91,17 +129,23 @@ export function arrayLength(body, type) {
 // A segment with at least ARRAY_LENGTH items for this array, or undefined. Floats would get NaNs
 // with known bits, which is harmless.
 function sourceSegment(body, heap) {
-  const {data, elements} = body.world.program;
-  const {type} = heap.fields[0];
+  const { data, elements } = body.world.program;
+  const { type } = heap.fields[0];
   const fitting = type.heap
-    ? elements.filter(item => item.type && isSubtype(item.type, type) &&
-                              usableSize(body, item, item.items.length) >= ARRAY_LENGTH)
-    : data.filter(item => usableSize(body, item, item.bytes.length) >= ARRAY_LENGTH * BYTE_SIZES.get(type));
+    ? elements.filter(
+        (item) =>
+          item.type &&
+          isSubtype(item.type, type) &&
+          usableSize(body, item, item.items.length) >= ARRAY_LENGTH,
+      )
+    : data.filter(
+        (item) => usableSize(body, item, item.bytes.length) >= ARRAY_LENGTH * BYTE_SIZES.get(type),
+      );
   return body.random.pick(fitting);
 }
 
 export function arrayFromSegment(body, type) {
-  const heap = body.random.pick(arrayTypes(body).filter(item => isSubtype(item.ref, type)));
+  const heap = body.random.pick(arrayTypes(body).filter((item) => isSubtype(item.ref, type)));
   const segment = heap && sourceSegment(body, heap);
   if (!segment) return null;
   const op = segment.bytes ? OP.ARRAY_NEW_DATA : OP.ARRAY_NEW_ELEM;
@@ -109,8 +153,8 @@ export function arrayFromSegment(body, type) {
 }
 
 export function bulkArrayWrite(body) {
-  const {random} = body;
-  const heap = random.pick(arrayTypes(body).filter(item => item.fields[0].mutable));
+  const { random } = body;
+  const heap = random.pick(arrayTypes(body).filter((item) => item.fields[0].mutable));
   if (!heap) return null;
   const place = () => [receiver(body, heap), smallIndex(body, 1)];
   const count = smallIndex(body, body.risky() ? 7 : 3);
@@ -120,5 +164,9 @@ export function bulkArrayWrite(body) {
     return effect(op, [...place(), smallIndex(body, 1), count], heap, segment);
   }
   if (random.chance(0.5)) return effect(OP.ARRAY_COPY, [...place(), ...place(), count], heap, heap);
-  return effect(OP.ARRAY_FILL, [...place(), body.value(unpacked(heap.fields[0].type)), count], heap);
+  return effect(
+    OP.ARRAY_FILL,
+    [...place(), body.value(unpacked(heap.fields[0].type)), count],
+    heap,
+  );
 }

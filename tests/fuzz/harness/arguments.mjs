@@ -1,21 +1,25 @@
 // A random command line that is sound for a program.
-import {CONSTRUCTOR} from '../generator/functions.mjs';
-import {Random} from '../generator/random.mjs';
+import { CONSTRUCTOR } from "../generator/functions.mjs";
+import { Random } from "../generator/random.mjs";
 
-const LEVELS = ['-O1', '-O2', '-O2', '-O3', '-O3', '-O4', '-Os', '-Oz', '-Oz'];
+const LEVELS = ["-O1", "-O2", "-O2", "-O3", "-O3", "-O4", "-Os", "-Oz", "-Oz"];
 
 // Every other pass in the registry must keep a program's behaviour, and is fuzzed.
 const NOT_FUZZED = /^print|=$/;
 
 // The generator's names that are not the optimizer's.
-const STYLES = ['LEGACY_EXCEPTIONS', 'DELEGATE', 'EXNREF'];
+const STYLES = ["LEGACY_EXCEPTIONS", "DELEGATE", "EXNREF"];
 
-export const passFlags = passes => passes.filter(name => !NOT_FUZZED.test(name)).map(name => `--${name}`);
+export const passFlags = (passes) =>
+  passes.filter((name) => !NOT_FUZZED.test(name)).map((name) => `--${name}`);
 
 function featureFlags(random, features) {
-  if (random.chance(0.2)) return random.pick([[], ['--all-features']]);
-  const names = [...features].filter(feature => !STYLES.includes(feature));
-  return ['--mvp-features', ...names.map(name => `--enable-${name.toLowerCase().replaceAll('_', '-')}`)];
+  if (random.chance(0.2)) return random.pick([[], ["--all-features"]]);
+  const names = [...features].filter((feature) => !STYLES.includes(feature));
+  return [
+    "--mvp-features",
+    ...names.map((name) => `--enable-${name.toLowerCase().replaceAll("_", "-")}`),
+  ];
 }
 
 // `required` words go among the passes of every command line.
@@ -23,22 +27,27 @@ export function chooseArguments(seed, program, passes, required) {
   const random = new Random(seed, 1);
   const flags = passFlags(passes);
   const steps = random.chance(0.45) ? [] : random.list(1, 5, () => random.pick(flags));
-  if (steps.length === 0 || random.chance(0.3)) steps.push(...random.list(1, 2, () => random.pick(LEVELS)));
-  const hasConstructor = program.exports.some(({name}) => name === CONSTRUCTOR);
+  if (steps.length === 0 || random.chance(0.3))
+    steps.push(...random.list(1, 2, () => random.pick(LEVELS)));
+  const hasConstructor = program.exports.some(({ name }) => name === CONSTRUCTOR);
   if (hasConstructor) steps.push(`--eval-ctors=${CONSTRUCTOR}`);
   const options = [
-    random.chance(0.4) && '--closed-world',
-    !program.mayTrap && random.chance(0.4) && '--traps-never-happen',
-    !program.mayTrap && random.chance(0.05) && '--ignore-implicit-traps',
-    program.allowsFastMath && '--fast-math',
-    random.chance(0.2) && '--zero-filled-memory',
-    random.chance(0.03) && '--converge',
-    random.chance(0.05) && '--optimize-for=download',
+    random.chance(0.4) && "--closed-world",
+    !program.mayTrap && random.chance(0.4) && "--traps-never-happen",
+    !program.mayTrap && random.chance(0.05) && "--ignore-implicit-traps",
+    !program.mayWrapAddresses && random.chance(0.5) && "--low-memory-unused",
+    program.allowsFastMath && "--fast-math",
+    random.chance(0.2) && "--zero-filled-memory",
+    random.chance(0.03) && "--converge",
+    random.chance(0.05) && "--optimize-for=download",
     random.chance(0.1) && `--shrink-level=${random.below(3)}`,
     random.chance(0.1) && `--optimize-level=${random.below(5)}`,
     hasConstructor && random.chance(0.3) && `--kept-exports=${CONSTRUCTOR}`,
     hasConstructor && random.chance(0.3) && `--ctor-steps=${random.between(1, 2000)}`,
   ];
-  return [...random.shuffled([...steps, ...required]), ...options.filter(Boolean),
-          ...featureFlags(random, program.features)];
+  return [
+    ...random.shuffled([...steps, ...required]),
+    ...options.filter(Boolean),
+    ...featureFlags(random, program.features),
+  ];
 }

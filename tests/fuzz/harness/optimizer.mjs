@@ -1,5 +1,5 @@
 // The optimizer, in a server process that is started again after a crash or a hang.
-import {execFileSync, spawn} from 'node:child_process';
+import { execFileSync, spawn } from "node:child_process";
 
 const TIME_LIMIT_MS = 60000;
 
@@ -16,7 +16,7 @@ function parseReply(bytes) {
     if (at + 4 > bytes.length || at + 4 + bytes.readUInt32LE(at) > bytes.length) return null;
     strings.push(bytes.subarray(at + 4, at + 4 + bytes.readUInt32LE(at)));
   }
-  return {error: strings[0].toString().trim(), log: strings[1].toString(), output: strings[2]};
+  return { error: strings[0].toString().trim(), log: strings[1].toString(), output: strings[2] };
 }
 
 export class Optimizer {
@@ -26,26 +26,26 @@ export class Optimizer {
   constructor(server) {
     this.server = server;
     // A name ends in `=` if the pass takes an argument.
-    this.passes = execFileSync(server, ['--list-passes'], {encoding: 'utf8'}).trim().split('\n');
+    this.passes = execFileSync(server, ["--list-passes"], { encoding: "utf8" }).trim().split("\n");
   }
 
   #start() {
     const child = spawn(this.server);
     let received = Buffer.alloc(0);
-    let complaints = '';
-    child.stdin.on('error', () => {}); // The 'close' event tells why.
-    child.stderr.on('data', chunk => (complaints += chunk));
-    child.stdout.on('data', chunk => {
+    let complaints = "";
+    child.stdin.on("error", () => {}); // The 'close' event tells why.
+    child.stderr.on("data", (chunk) => (complaints += chunk));
+    child.stdout.on("data", (chunk) => {
       received = Buffer.concat([received, chunk]);
       const reply = parseReply(received);
       if (!reply) return;
       received = Buffer.alloc(0);
       this.#settle(reply);
     });
-    child.on('close', (code, signal) => {
+    child.on("close", (code, signal) => {
       this.#child = null;
       const summary = /^SUMMARY: .*|.*runtime error.*|.*Assertion.*/m.exec(complaints)?.[0];
-      this.#settle({error: child.killed ? 'hang' : `crash: ${summary ?? signal ?? code}`});
+      this.#settle({ error: child.killed ? "hang" : `crash: ${summary ?? signal ?? code}` });
     });
     return child;
   }
@@ -53,9 +53,9 @@ export class Optimizer {
   // Resolves to `{error, log, output}`. One run at a time.
   async run(words, input, timeLimit = TIME_LIMIT_MS) {
     const child = (this.#child ??= this.#start());
-    const reply = new Promise(resolve => (this.#settle = resolve));
-    const timer = setTimeout(() => child.kill('SIGKILL'), timeLimit);
-    const request = Buffer.from(words.map(word => `${word}\0`).join(''));
+    const reply = new Promise((resolve) => (this.#settle = resolve));
+    const timer = setTimeout(() => child.kill("SIGKILL"), timeLimit);
+    const request = Buffer.from(words.map((word) => `${word}\0`).join(""));
     child.stdin.write(Buffer.concat([...frame(request), ...frame(input)]));
     return reply.finally(() => clearTimeout(timer));
   }

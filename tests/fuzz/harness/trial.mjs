@@ -1,37 +1,43 @@
 // One program and one command line: does the optimizer keep the program's behaviour?
-import {difference, execute, runsInNode} from './engine.mjs';
+import { difference, execute, runsInNode } from "./engine.mjs";
 
-export const ALWAYS = ['--verify-each', '--fuzz-exec', '--jobs=1'];
+export const ALWAYS = ["--verify-each", "--fuzz-exec", "--jobs=1"];
 
 const ASSUMES_NO_TRAPS = /^--(traps-never-happen|ignore-implicit-traps)$/;
 
 // Two findings of the same `kind` are taken for the same fault.
-const finding = (source, kind, message) => ({source, kind: `${source}: ${kind}`, message});
+const finding = (source, kind, message) => ({ source, kind: `${source}: ${kind}`, message });
 
-const withoutNumbers = message => message.split('\n')[0].replace(/0x[\da-f]+|\d+/g, 'N');
+const withoutNumbers = (message) => message.split("\n")[0].replace(/0x[\da-f]+|\d+/g, "N");
 
 function optimizerFinding(error) {
-  if (error.includes('--fuzz-exec')) return finding('interpreter', 'difference', error);
-  return finding('optimizer', withoutNumbers(error), error);
+  if (error.includes("--fuzz-exec")) return finding("interpreter", "difference", error);
+  return finding("optimizer", withoutNumbers(error), error);
 }
 
 function nodeFinding(program, words, input, output, timeLimit) {
-  const settings = {isClosedWorld: words.includes('--closed-world'), timeLimit};
+  const settings = { isClosedWorld: words.includes("--closed-world"), timeLimit };
   const before = execute(program, input, settings);
-  if (before.failure) return finding('generator', withoutNumbers(before.failure), before.failure);
-  if (before.trapped && words.some(word => ASSUMES_NO_TRAPS.test(word))) {
-    return finding('generator', 'trap', 'a program that must not trap did');
+  if (before.failure) return finding("generator", withoutNumbers(before.failure), before.failure);
+  if (before.trapped && words.some((word) => ASSUMES_NO_TRAPS.test(word))) {
+    return finding("generator", "trap", "a program that must not trap did");
   }
   const after = execute(program, output, settings);
-  if (after.failure) return finding('node', withoutNumbers(after.failure), after.failure);
+  if (after.failure) return finding("node", withoutNumbers(after.failure), after.failure);
   const message = difference(before, after);
-  return message && finding('node', 'difference', message);
+  return message && finding("node", "difference", message);
 }
 
 // Resolves to a finding, or null. `input` is the program's encoding.
-export async function trial(optimizer, program, input, words, {skipsNode = false, timeLimit} = {}) {
-  const {error, output} = await optimizer.run([...words, ...ALWAYS], input, timeLimit);
-  if (error) return optimizerFinding(error.replace('<input>: error: ', ''));
+export async function trial(
+  optimizer,
+  program,
+  input,
+  words,
+  { skipsNode = false, timeLimit } = {},
+) {
+  const { error, output } = await optimizer.run([...words, ...ALWAYS], input, timeLimit);
+  if (error) return optimizerFinding(error.replace("<input>: error: ", ""));
   if (skipsNode || !runsInNode(program)) return null;
   return nodeFinding(program, words, input, output, timeLimit);
 }

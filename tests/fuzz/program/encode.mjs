@@ -3,13 +3,13 @@
 // A program has the lists `groups` (of defined heap types), `functions`, `tables`, `memories`,
 // `globals`, `tags`, `elements`, `data` and `exports`, and perhaps a `start`. An entity with an
 // `import` name comes from the module "fuzz". A function or tag without a `signature` gets one.
-import {OP} from './instructions.mjs';
-import {FUNC, Heap, I64} from './types.mjs';
+import { OP } from "./instructions.mjs";
+import { FUNC, Heap, I64 } from "./types.mjs";
 
 // An edit left a use of something that is no longer there.
 export class DanglingReference extends Error {}
 
-const EXTERNAL_KINDS = ['functions', 'tables', 'memories', 'globals', 'tags'];
+const EXTERNAL_KINDS = ["functions", "tables", "memories", "globals", "tags"];
 
 class Writer {
   bytes = Buffer.allocUnsafe(1 << 14);
@@ -25,7 +25,7 @@ class Writer {
   }
 
   unsigned(value) {
-    for (; value >= 0x80; value = Math.floor(value / 0x80)) this.byte(0x80 | value % 0x80);
+    for (; value >= 0x80; value = Math.floor(value / 0x80)) this.byte(0x80 | (value % 0x80));
     this.byte(value);
   }
 
@@ -88,18 +88,18 @@ class Encoder {
     this.preamble = preamble;
     const types = program.groups.flat();
     this.typeCount = types.length;
-    const spaces = EXTERNAL_KINDS.map(kind => [...this.imported(kind), ...this.defined(kind)]);
+    const spaces = EXTERNAL_KINDS.map((kind) => [...this.imported(kind), ...this.defined(kind)]);
     for (const space of [types, ...spaces, program.elements, program.data]) {
       space.forEach((entity, index) => this.indices.set(entity, index));
     }
   }
 
   imported(kind) {
-    return this.program[kind].filter(entity => entity.import);
+    return this.program[kind].filter((entity) => entity.import);
   }
 
   defined(kind) {
-    return this.program[kind].filter(entity => !entity.import);
+    return this.program[kind].filter((entity) => !entity.import);
   }
 
   indexOf(entity) {
@@ -114,12 +114,12 @@ class Encoder {
     return position;
   }
 
-  signatureIndex({signature, params, results}) {
+  signatureIndex({ signature, params, results }) {
     if (signature) return this.indexOf(signature);
-    const spell = ({code, heap}) => (heap ? `${code}:${heap.code || -this.indexOf(heap)}` : code);
+    const spell = ({ code, heap }) => (heap ? `${code}:${heap.code || -this.indexOf(heap)}` : code);
     const key = `${params.map(spell)}>${results.map(spell)}`;
     if (!this.signatures.has(key)) {
-      const heap = new Heap({kind: 'func', parent: FUNC, params, results});
+      const heap = new Heap({ kind: "func", parent: FUNC, params, results });
       this.signatures.set(key, heap);
       this.indices.set(heap, this.typeCount++);
     }
@@ -148,65 +148,79 @@ class Encoder {
   }
 
   index(space, item) {
-    if (space === 'LABEL') this.label(item);
-    else if (space === 'LOCAL') out.unsigned(this.position(this.locals, item));
-    else out.unsigned(typeof item === 'number' ? item : this.indexOf(item));
-    if (space === 'DATA') this.namesData = true;
+    if (space === "LABEL") this.label(item);
+    else if (space === "LOCAL") out.unsigned(this.position(this.locals, item));
+    else out.unsigned(typeof item === "number" ? item : this.indexOf(item));
+    if (space === "DATA") this.namesData = true;
   }
 
-  access({memory, alignment, offset}) {
+  access({ memory, alignment, offset }) {
     const index = this.indexOf(memory);
     out.byte(alignment | (index === 0 ? 0 : 0x40));
     if (index !== 0) out.unsigned(index);
     out.unsigned(offset);
   }
 
-  catchClause({tag, withReference, label}) {
+  catchClause({ tag, withReference, label }) {
     out.byte((tag ? 0 : 2) + (withReference ? 1 : 0));
     if (tag) out.unsigned(this.indexOf(tag));
     this.label(label);
   }
 
-  immediates({op, first, second}) {
+  immediates({ op, first, second }) {
     switch (op.shape) {
-    case 'BARE': return;
-    case 'INDEX': return this.index(op.spaces[0], first);
-    case 'INDICES':
-      this.index(op.spaces[0], first);
-      return this.index(op.spaces[1], second);
-    case 'ACCESS': return this.access(first);
-    case 'ACCESS_LANE':
-      this.access(first);
-      return out.byte(second);
-    case 'LANE': return out.byte(first);
-    case 'I32': return out.signed(BigInt.asIntN(32, first));
-    case 'I64': return out.signed(BigInt.asIntN(64, first));
-    case 'F32': return out.littleEndian(first, 4);
-    case 'F64': return out.littleEndian(first, 8);
-    case 'V128':
-    case 'SHUFFLE': return out.littleEndian(first, 16);
-    case 'BLOCK_TYPE': return this.blockType(first);
-    case 'TRY_TABLE':
-      this.blockType(first);
-      return out.vector(second, clause => this.catchClause(clause));
-    case 'LABEL_TABLE':
-      out.unsigned(first.length - 1);
-      return first.forEach(label => this.label(label));
-    case 'RESULT_TYPE': return out.vector([first], type => this.type(type));
-    case 'NULLABLE_TYPE':
-    case 'NON_NULL_TYPE': return this.heap(first);
-    case 'BRANCH_CAST':
-      out.byte((second.source.nullable ? 1 : 0) | (second.target.nullable ? 2 : 0));
-      this.label(first);
-      this.heap(second.source.heap);
-      return this.heap(second.target.heap);
-    case 'ZERO_BYTE': return out.byte(0);
-    default: throw new Error(`the fuzzer cannot encode the immediates of ${op.name}`);
+      case "BARE":
+        return;
+      case "INDEX":
+        return this.index(op.spaces[0], first);
+      case "INDICES":
+        this.index(op.spaces[0], first);
+        return this.index(op.spaces[1], second);
+      case "ACCESS":
+        return this.access(first);
+      case "ACCESS_LANE":
+        this.access(first);
+        return out.byte(second);
+      case "LANE":
+        return out.byte(first);
+      case "I32":
+        return out.signed(BigInt.asIntN(32, first));
+      case "I64":
+        return out.signed(BigInt.asIntN(64, first));
+      case "F32":
+        return out.littleEndian(first, 4);
+      case "F64":
+        return out.littleEndian(first, 8);
+      case "V128":
+      case "SHUFFLE":
+        return out.littleEndian(first, 16);
+      case "BLOCK_TYPE":
+        return this.blockType(first);
+      case "TRY_TABLE":
+        this.blockType(first);
+        return out.vector(second, (clause) => this.catchClause(clause));
+      case "LABEL_TABLE":
+        out.unsigned(first.length - 1);
+        return first.forEach((label) => this.label(label));
+      case "RESULT_TYPE":
+        return out.vector([first], (type) => this.type(type));
+      case "NULLABLE_TYPE":
+      case "NON_NULL_TYPE":
+        return this.heap(first);
+      case "BRANCH_CAST":
+        out.byte((second.source.nullable ? 1 : 0) | (second.target.nullable ? 2 : 0));
+        this.label(first);
+        this.heap(second.source.heap);
+        return this.heap(second.target.heap);
+      case "ZERO_BYTE":
+        return out.byte(0);
+      default:
+        throw new Error(`the fuzzer cannot encode the immediates of ${op.name}`);
     }
   }
 
   instruction(node) {
-    const {encoding} = node.op;
+    const { encoding } = node.op;
     if (encoding > 0xff) {
       out.byte(encoding >> 12);
       out.unsigned(encoding & 0xfff);
@@ -244,14 +258,14 @@ class Encoder {
     out.byte(OP.END.encoding);
   }
 
-  body({params, locals, label, body}) {
+  body({ params, locals, label, body }) {
     this.locals = locals;
     const runs = [];
-    for (const {type} of locals.slice(params.length)) {
+    for (const { type } of locals.slice(params.length)) {
       if (runs.at(-1)?.type === type) runs.at(-1).count++;
-      else runs.push({type, count: 1});
+      else runs.push({ type, count: 1 });
     }
-    out.vector(runs, ({type, count}) => {
+    out.vector(runs, ({ type, count }) => {
       out.unsigned(count);
       this.type(type);
     });
@@ -261,7 +275,7 @@ class Encoder {
     this.labels = [];
   }
 
-  field({type, mutable}) {
+  field({ type, mutable }) {
     this.type(type);
     out.byte(mutable ? 1 : 0);
   }
@@ -270,12 +284,13 @@ class Encoder {
     const supertypes = heap.parent.kind ? [heap.parent] : [];
     if (supertypes.length > 0 || !heap.final) {
       out.byte(heap.final ? 0x4f : 0x50);
-      out.vector(supertypes, supertype => out.unsigned(this.indexOf(supertype)));
+      out.vector(supertypes, (supertype) => out.unsigned(this.indexOf(supertype)));
     }
-    out.byte({func: 0x60, struct: 0x5f, array: 0x5e}[heap.kind]);
-    if (heap.kind === 'array') this.field(heap.fields[0]);
-    else if (heap.kind === 'struct') out.vector(heap.fields, field => this.field(field));
-    else for (const list of [heap.params, heap.results]) out.vector(list, type => this.type(type));
+    out.byte({ func: 0x60, struct: 0x5f, array: 0x5e }[heap.kind]);
+    if (heap.kind === "array") this.field(heap.fields[0]);
+    else if (heap.kind === "struct") out.vector(heap.fields, (field) => this.field(field));
+    else
+      for (const list of [heap.params, heap.results]) out.vector(list, (type) => this.type(type));
   }
 
   group(members) {
@@ -283,46 +298,50 @@ class Encoder {
     for (const heap of members) this.definedType(heap);
   }
 
-  limits({minimum, maximum, shared, address, tinyPages}) {
-    out.byte((maximum ? 1 : 0) | (shared ? 2 : 0) | (address === I64 ? 4 : 0) | (tinyPages ? 8 : 0));
+  limits({ minimum, maximum, shared, address, tinyPages }) {
+    out.byte(
+      (maximum ? 1 : 0) | (shared ? 2 : 0) | (address === I64 ? 4 : 0) | (tinyPages ? 8 : 0),
+    );
     out.unsigned(minimum);
     if (maximum) out.unsigned(maximum);
     if (tinyPages) out.byte(0);
   }
 
   externalType(kind, entity) {
-    if (kind === 'globals') return this.field(entity);
-    if (kind === 'tables') this.type(entity.type);
-    if (kind === 'tables' || kind === 'memories') return this.limits(entity);
-    if (kind === 'tags') out.byte(0);
+    if (kind === "globals") return this.field(entity);
+    if (kind === "tables") this.type(entity.type);
+    if (kind === "tables" || kind === "memories") return this.limits(entity);
+    if (kind === "tags") out.byte(0);
     out.unsigned(this.signatureIndex(entity));
   }
 
   definitions(id, kind) {
-    out.section(id, this.defined(kind), entity => {
-      if (kind === 'tables' && entity.initializer) out.raw([0x40, 0]);
+    out.section(id, this.defined(kind), (entity) => {
+      if (kind === "tables" && entity.initializer) out.raw([0x40, 0]);
       this.externalType(kind, entity);
       if (entity.initializer) this.expression(entity.initializer);
     });
   }
 
   // Without a `type`, the items are all `ref.func` and are written as plain indices.
-  element({table, offset, type, items}) {
+  element({ table, offset, type, items }) {
     const isShort = table && this.indexOf(table) === 0 && (!type || type === FUNC.nullRef);
     out.byte((type ? 4 : 0) | (isShort ? 0 : table ? 2 : 1));
     if (table && !isShort) out.unsigned(this.indexOf(table));
     if (table) this.expression(offset);
     if (!isShort && type) this.type(type);
     else if (!isShort) out.byte(0);
-    out.vector(items, item => (type ? this.expression(item) : this.index('FUNCTION', item.first)));
+    out.vector(items, (item) =>
+      type ? this.expression(item) : this.index("FUNCTION", item.first),
+    );
   }
 
   declarations() {
     out.raw([3, 0]);
-    out.vector([...this.declared], target => this.index('FUNCTION', target));
+    out.vector([...this.declared], (target) => this.index("FUNCTION", target));
   }
 
-  data({memory, offset, bytes}) {
+  data({ memory, offset, bytes }) {
     const index = memory && this.indexOf(memory);
     out.raw(!memory ? [1] : index === 0 ? [0] : [2, index]);
     if (memory) this.expression(offset);
@@ -331,25 +350,27 @@ class Encoder {
 
   // Later sections come first here, since they decide what the earlier ones must declare.
   module() {
-    const {program} = this;
+    const { program } = this;
     out.size = 0;
-    out.section(10, this.defined('functions'), entity => out.sized(() => this.body(entity)));
-    out.section(11, program.data, segment => this.data(segment));
+    out.section(10, this.defined("functions"), (entity) => out.sized(() => this.body(entity)));
+    out.section(11, program.data, (segment) => this.data(segment));
     const code = out.take();
 
-    const imports = EXTERNAL_KINDS.flatMap(kind => this.imported(kind).map(item => [kind, item]));
+    const imports = EXTERNAL_KINDS.flatMap((kind) =>
+      this.imported(kind).map((item) => [kind, item]),
+    );
     out.section(2, imports, ([kind, entity]) => {
-      out.string('fuzz');
+      out.string("fuzz");
       out.string(entity.import);
       out.byte(EXTERNAL_KINDS.indexOf(kind));
       this.externalType(kind, entity);
     });
-    this.definitions(3, 'functions');
-    this.definitions(4, 'tables');
-    this.definitions(5, 'memories');
-    this.definitions(13, 'tags');
-    this.definitions(6, 'globals');
-    out.section(7, program.exports, ({name, kind, entity}) => {
+    this.definitions(3, "functions");
+    this.definitions(4, "tables");
+    this.definitions(5, "memories");
+    this.definitions(13, "tags");
+    this.definitions(6, "globals");
+    out.section(7, program.exports, ({ name, kind, entity }) => {
       out.string(name);
       out.byte(EXTERNAL_KINDS.indexOf(kind));
       out.unsigned(this.indexOf(entity));
@@ -359,13 +380,13 @@ class Encoder {
       out.sized(() => out.unsigned(this.indexOf(program.start)));
     }
     const elements = this.declared.size > 0 ? [...program.elements, null] : program.elements;
-    out.section(9, elements, segment => (segment ? this.element(segment) : this.declarations()));
+    out.section(9, elements, (segment) => (segment ? this.element(segment) : this.declarations()));
     if (this.namesData) out.raw([12, 1, program.data.length]);
     const entities = out.take();
 
     out.raw([0, 0x61, 0x73, 0x6d, 1, 0, 0, 0]);
-    const groups = [...program.groups, ...[...this.signatures.values()].map(heap => [heap])];
-    out.section(1, groups, members => this.group(members));
+    const groups = [...program.groups, ...[...this.signatures.values()].map((heap) => [heap])];
+    out.section(1, groups, (members) => this.group(members));
     return Buffer.concat([out.take(), entities, code]);
   }
 }

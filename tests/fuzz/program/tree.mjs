@@ -3,8 +3,8 @@
 // Immediates name entities, locals and labels by object, so a subtree can move or go without any
 // renumbering. Sequences and holes express stack code that is not a tree. The generator shares
 // subtrees freely; `copy` separates them.
-import {OP, typed} from './instructions.mjs';
-import {EXTERN, F32, F64, I31, I32, I64, V128} from './types.mjs';
+import { OP, typed } from "./instructions.mjs";
+import { EXTERN, F32, F64, I31, I32, I64, V128 } from "./types.mjs";
 
 export const NOTHING = Object.freeze([]);
 
@@ -31,11 +31,11 @@ export const effect = (op, operands = NOTHING, first = null, second = null) =>
 export const sequence = (results, nodes) => new Node(null, results, nodes);
 
 // A value that is on the stack already.
-export const hole = type => new Node(null, [type]);
+export const hole = (type) => new Node(null, [type]);
 
-export const drop = value => effect(OP.DROP, [value]);
+export const drop = (value) => effect(OP.DROP, [value]);
 
-export const get = variable =>
+export const get = (variable) =>
   new Node(variable.isGlobal ? OP.GLOBAL_GET : OP.LOCAL_GET, [variable.type], NOTHING, variable);
 export const set = (variable, value) =>
   effect(variable.isGlobal ? OP.GLOBAL_SET : OP.LOCAL_SET, [value], variable);
@@ -50,22 +50,26 @@ export const cast = (type, value) =>
   new Node(type.nullable ? OP.REF_CAST_NULL : OP.REF_CAST, [type], [value], type.heap);
 export const test = (type, value) =>
   new Node(type.nullable ? OP.REF_TEST_NULL : OP.REF_TEST, [I32], [value], type.heap);
-export const isNull = value => new Node(OP.REF_IS_NULL, [I32], [value]);
-export const nullOf = heap => new Node(OP.REF_NULL, [heap.nullRef], NOTHING, heap);
-export const functionReference = target =>
+export const isNull = (value) => new Node(OP.REF_IS_NULL, [I32], [value]);
+export const nullOf = (heap) => new Node(OP.REF_NULL, [heap.nullRef], NOTHING, heap);
+export const functionReference = (target) =>
   new Node(OP.REF_FUNC, [target.signature.ref], NOTHING, target);
-export const i31 = value => new Node(OP.REF_I31, [I31.ref], [value]);
-export const externalize = value =>
-  new Node(OP.EXTERN_CONVERT_ANY, [value.results[0].nullable ? EXTERN.nullRef : EXTERN.ref], [value]);
+export const i31 = (value) => new Node(OP.REF_I31, [I31.ref], [value]);
+export const externalize = (value) =>
+  new Node(
+    OP.EXTERN_CONVERT_ANY,
+    [value.results[0].nullable ? EXTERN.nullRef : EXTERN.ref],
+    [value],
+  );
 
 // Floats and vectors are given as bits.
 export const constant = (type, bits) =>
-  new Node(typed(type, 'CONST'), [type], NOTHING, BigInt(bits));
-export const i32 = bits => constant(I32, bits);
-export const i64 = bits => constant(I64, bits);
+  new Node(typed(type, "CONST"), [type], NOTHING, BigInt(bits));
+export const i32 = (bits) => constant(I32, bits);
+export const i64 = (bits) => constant(I64, bits);
 
-export const isNumber = type => [I32, I64, F32, F64, V128].includes(type);
-export const zero = type => (type.heap ? nullOf(type.heap) : constant(type, 0));
+export const isNumber = (type) => [I32, I64, F32, F64, V128].includes(type);
+export const zero = (type) => (type.heap ? nullOf(type.heap) : constant(type, 0));
 
 export class Label {
   constructor(params, results, isLoop = false) {

@@ -1,47 +1,47 @@
 // Value and heap types. Each type exists once, so `===` compares them.
 
-const plain = (name, code) => ({name, code, heap: null, nullable: false});
+const plain = (name, code) => ({ name, code, heap: null, nullable: false });
 
-export const I32 = plain('I32', 0x7f);
-export const I64 = plain('I64', 0x7e);
-export const F32 = plain('F32', 0x7d);
-export const F64 = plain('F64', 0x7c);
-export const V128 = plain('V128', 0x7b);
-export const I8 = plain('I8', 0x78);
-export const I16 = plain('I16', 0x77);
+export const I32 = plain("I32", 0x7f);
+export const I64 = plain("I64", 0x7e);
+export const F32 = plain("F32", 0x7d);
+export const F64 = plain("F64", 0x7c);
+export const V128 = plain("V128", 0x7b);
+export const I8 = plain("I8", 0x78);
+export const I16 = plain("I16", 0x77);
 
 // An abstract heap type has a `code`. A defined one has a `kind`: 'func' with `params` and
 // `results`, or 'struct' or 'array' with `fields`, each a `{type, mutable}`.
 export class Heap {
-  constructor({code = 0, kind = null, parent = null, final = true, params, results, fields}) {
-    Object.assign(this, {code, kind, parent, final, params, results, fields});
+  constructor({ code = 0, kind = null, parent = null, final = true, params, results, fields }) {
+    Object.assign(this, { code, kind, parent, final, params, results, fields });
     this.top = parent?.top ?? this;
     this.bottom = null; // Set on each top.
-    this.ref = {name: 'REF', code: 0x64, heap: this, nullable: false};
-    this.nullRef = {name: 'REF', code: 0x63, heap: this, nullable: true};
+    this.ref = { name: "REF", code: 0x64, heap: this, nullable: false };
+    this.nullRef = { name: "REF", code: 0x63, heap: this, nullable: true };
   }
 }
 
-export const ANY = new Heap({code: 0x6e});
-export const EQ = new Heap({code: 0x6d, parent: ANY});
-export const I31 = new Heap({code: 0x6c, parent: EQ});
-export const STRUCT = new Heap({code: 0x6b, parent: EQ});
-export const ARRAY = new Heap({code: 0x6a, parent: EQ});
-export const FUNC = new Heap({code: 0x70});
-export const EXTERN = new Heap({code: 0x6f});
-export const EXN = new Heap({code: 0x69});
+export const ANY = new Heap({ code: 0x6e });
+export const EQ = new Heap({ code: 0x6d, parent: ANY });
+export const I31 = new Heap({ code: 0x6c, parent: EQ });
+export const STRUCT = new Heap({ code: 0x6b, parent: EQ });
+export const ARRAY = new Heap({ code: 0x6a, parent: EQ });
+export const FUNC = new Heap({ code: 0x70 });
+export const EXTERN = new Heap({ code: 0x6f });
+export const EXN = new Heap({ code: 0x69 });
 
-ANY.bottom = new Heap({code: 0x71, parent: ANY});
-EXTERN.bottom = new Heap({code: 0x72, parent: EXTERN});
-FUNC.bottom = new Heap({code: 0x73, parent: FUNC});
-EXN.bottom = new Heap({code: 0x74, parent: EXN});
+ANY.bottom = new Heap({ code: 0x71, parent: ANY });
+EXTERN.bottom = new Heap({ code: 0x72, parent: EXTERN });
+FUNC.bottom = new Heap({ code: 0x73, parent: FUNC });
+EXN.bottom = new Heap({ code: 0x74, parent: EXN });
 
-export const isInteger = type => type === I32 || type === I64;
-export const isFloat = type => type === F32 || type === F64;
-export const isPacked = type => type === I8 || type === I16;
-export const isDefaultable = type => type.heap === null || type.nullable;
-export const isBottom = heap => heap === heap.top.bottom;
-export const unpacked = type => (isPacked(type) ? I32 : type);
+export const isInteger = (type) => type === I32 || type === I64;
+export const isFloat = (type) => type === F32 || type === F64;
+export const isPacked = (type) => type === I8 || type === I16;
+export const isDefaultable = (type) => type.heap === null || type.nullable;
+export const isBottom = (heap) => heap === heap.top.bottom;
+export const unpacked = (type) => (isPacked(type) ? I32 : type);
 
 export function isSubheap(below, above) {
   if (isBottom(below)) return below.top === above.top;
