@@ -16,7 +16,7 @@ TypeId code_indirect_call_type(const Code *code, uint32_t index) {
     return is_call ? type.id : NO_INDEX;
 }
 
-static BitSet exported(const Module *module, Space space, Arena *arena) {
+BitSet exported_entities(const Module *module, Space space, Arena *arena) {
     const BitSet set = bit_set_make(arena, module_entity_count(module, space));
     for (uint32_t i = 0; i < module->exports.count; i++) {
         if (module->exports.items[i].space == space) {
@@ -26,8 +26,8 @@ static BitSet exported(const Module *module, Space space, Arena *arena) {
     return set;
 }
 
-static BitSet host_tables(const Module *module, Arena *arena) {
-    const BitSet tables = exported(module, SPACE_TABLE, arena);
+BitSet host_tables(const Module *module, Arena *arena) {
+    const BitSet tables = exported_entities(module, SPACE_TABLE, arena);
     for (TableId id = 0; id < module->tables.count; id++) {
         if (module->tables.items[id].entity.imported) {
             bit_set_add(tables, id);
@@ -93,7 +93,7 @@ static void expose_held_by_code(const Module *module, BitSet functions) {
 }
 
 BitSet exposed_functions(const Module *module, bool closed_world, Arena *arena) {
-    BitSet functions = exported(module, SPACE_FUNCTION, arena);
+    BitSet functions = exported_entities(module, SPACE_FUNCTION, arena);
     const BitSet tables = closed_world ? host_tables(module, arena) : exposed_tables(module, arena);
     for (TableId id = 0; id < module->tables.count; id++) {
         if (!module->tables.items[id].entity.removed && bit_set_has(tables, id)) {

@@ -9,6 +9,11 @@
 // NO_INDEX.
 TypeId code_indirect_call_type(const Code *code, uint32_t index);
 
+BitSet exported_entities(const Module *module, Space space, Arena *arena);
+
+// The tables that are imported or exported.
+BitSet host_tables(const Module *module, Arena *arena);
+
 // The tables that are imported, exported, or used for anything but indirect calls. What is in the
 // others can only ever be called.
 BitSet exposed_tables(const Module *module, Arena *arena);

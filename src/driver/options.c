@@ -118,8 +118,11 @@ static void add_pass_list(Parser *parser, const char *list) {
 
 // A key that names no pass is for whichever pass reads it. Callers give such keys on the chance, so
 // one that no pass reads is no error.
-static void add_pass_argument(const Parser *parser, const char *text) {
+static void add_pass_argument(Parser *parser, const char *text) {
     const Halves halves = split(parser->arena, text, '@');
+    if (strcmp(halves.before, "directize-initial-contents-immutable") == 0) {
+        parser->options.pass.initial_table_contents_stay = true;
+    }
     if (registry_find(halves.before).meaning == NAME_UNKNOWN) {
         return;
     }

@@ -33,6 +33,7 @@ typedef struct PassOptions {
     bool zero_filled_memory;
     bool fast_math;
     bool closed_world;
+    bool initial_table_contents_stay; // --pass-arg=directize-initial-contents-immutable
     bool keep_names;
     InliningOptions inlining;
     bool quiet; // A pass prints only what it exists to print.

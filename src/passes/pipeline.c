@@ -25,6 +25,9 @@ typedef struct Entry {
 static const Entry PIPELINE[] = {
     RUN(remove_unused_module_elements, QUICK),
     RUN(duplicate_import_elimination, USUAL),
+    RUN(once_reduction, USUAL),
+    RUN(simplify_globals, USUAL),
+    RUN(directize, USUAL),
     RUN(dae, USUAL),
     RUN(duplicate_function_elimination, USUAL),
 
@@ -39,6 +42,8 @@ static const Entry PIPELINE[] = {
     RUN(simplify_control_flow, THOROUGH),
     RUN(const_hoisting, SHRINK),
 
+    RUN(directize, USUAL),
+    RUN(prune_tables, USUAL),
     RUN(duplicate_function_elimination, QUICK),
     RUN(remove_unused_module_elements, QUICK),
 

@@ -22,6 +22,9 @@ void entity_visit_references(const Module *module, Space space, uint32_t id,
 // Visits what the module itself refers to: its exports, then its start function.
 void module_visit_roots(const Module *module, ReferenceVisitor *visit, void *state);
 
+// Visits the roots, and what the tables, globals and segments that are not removed refer to.
+void module_visit_outside_code(const Module *module, ReferenceVisitor *visit, void *state);
+
 // Makes everything that refers to `id` of `space` refer to `map[id]`: code, segments, types,
 // exports and the start function. The map has an entry for every id and is applied once, not
 // followed in chains. It removes nothing, and leaves removed entities and imports as they are.

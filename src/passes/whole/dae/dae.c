@@ -5,8 +5,8 @@
 // supplies, and so the reads in those. A parameter that only goes round a recursion is never kept.
 #include "passes/whole/dae/dae.h"
 
-#include "binary/decode.h"
 #include "passes/registry.h"
+#include "passes/whole/nearby.h"
 #include "support/bits.h"
 #include "wasm/limits.h"
 #include "wasm/references.h"
@@ -49,17 +49,8 @@ static bool is_near_limit(const Code *body) {
 
 // The functions that must keep their types.
 static BitSet pinned_functions(const Module *module, Arena *arena) {
-    static const Space holders[] = {SPACE_TABLE, SPACE_GLOBAL, SPACE_ELEMENT};
     BitSet pinned = bit_set_make(arena, module->functions.count);
-    module_visit_roots(module, pin_function, &pinned);
-    for (size_t i = 0; i < COUNT_OF(holders); i++) {
-        const uint32_t count = module_entity_count(module, holders[i]);
-        for (uint32_t id = 0; id < count; id++) {
-            if (!module_entity(module, holders[i], id)->removed) {
-                entity_visit_references(module, holders[i], id, pin_function, &pinned);
-            }
-        }
-    }
+    module_visit_outside_code(module, pin_function, &pinned);
     for (FunctionId id = 0; id < module->functions.count; id++) {
         const Code *const body = &module->functions.items[id].body;
         if (!function_has_body(&module->functions.items[id])) {
@@ -131,8 +122,7 @@ static bool join(Slot *slot, Certainty certainty, const Instruction *constant) {
         slot->constant = *constant;
         return true;
     }
-    if (certainty == ALWAYS_CONSTANT && constant->opcode == slot->constant.opcode &&
-        constant->index == slot->constant.index && constant->bits == slot->constant.bits) {
+    if (certainty == ALWAYS_CONSTANT && instructions_equal(constant, &slot->constant)) {
         return false;
     }
     slot->certainty = VARIES;
@@ -151,10 +141,8 @@ static void price_supply(Slot *slot, const Operand *operand, bool may_stay) {
 
 static void join_supply(Slot *slot, const Operand *operand, const Code *body, Failure *failure) {
     if (operand->origin == FROM_CONSTANT && slot->certainty != VARIES) {
-        Reader reader = reader_make(body->bytes, failure);
-        Instruction constant;
-        reader.next += operand->start;
-        decode_instruction(&reader, &constant);
+        Reader reader = reader_in(body, operand->start, failure);
+        const Instruction constant = next_instruction(&reader);
         join(slot, ALWAYS_CONSTANT, &constant);
     } else if (operand->origin != FROM_NOWHERE) {
         slot->certainty = VARIES;

@@ -1,0 +1,37 @@
+;; Exports, element segments, and `ref.func` in code or in a global all keep a function's type.
+;; arguments: --dae --print
+(module
+  (table 1 funcref)
+  (elem (i32.const 0) $in_table)
+  (elem declare func $in_code)
+  (global funcref (ref.func $in_global))
+  (func $exported (export "exported") (param i32))
+  (func $in_table (param i32))
+  (func $in_code (param i32))
+  (func $in_global (param i32))
+  (func $test (export "test")
+    (drop (ref.func $in_code))
+    (call $exported (i32.const 1000))
+    (call $in_table (i32.const 1000))
+    (call $in_code (i32.const 1000))
+    (call $in_global (i32.const 1000))))
+;; expected:
+;; (module
+;;   (type (;0;) (func (param i32)))
+;;   (type (;1;) (func))
+;;   (table (;0;) 1 funcref)
+;;   (global (;0;) funcref (ref.func $in_global))
+;;   (export "exported" (func $exported))
+;;   (export "test" (func $test))
+;;   (elem (;0;) (i32.const 0) func $in_table)
+;;   (elem (;1;) declare func $in_code)
+;;   (func $exported (param i32))
+;;   (func $in_table (param i32))
+;;   (func $in_code (param i32))
+;;   (func $in_global (param i32))
+;;   (func $test
+;;     (drop (ref.func $in_code))
+;;     (call $exported (i32.const 1000))
+;;     (call $in_table (i32.const 1000))
+;;     (call $in_code (i32.const 1000))
+;;     (call $in_global (i32.const 1000))))

@@ -1,0 +1,41 @@
+;; Nothing is known of a table that is exported, written, or filled at an unknown offset. Reading
+;; one changes nothing.
+;; arguments: --directize --print
+(module
+  (import "env" "base" (global $base i32))
+  (table $exported (export "table") 1 funcref)
+  (table $written 1 funcref)
+  (table $shifted 100 funcref)
+  (table $read 1 funcref)
+  (elem (table $exported) (i32.const 0) func $callee)
+  (elem (table $written) (i32.const 0) func $callee)
+  (elem (table $shifted) (global.get $base) func $callee)
+  (elem (table $read) (i32.const 0) func $callee)
+  (func $callee)
+  (func $test (export "test")
+    (table.set $written (i32.const 0) (table.get $read (i32.const 0)))
+    (call_indirect $exported (i32.const 0))
+    (call_indirect $written (i32.const 0))
+    (call_indirect $shifted (i32.const 0))
+    (call_indirect $read (i32.const 0))))
+;; expected:
+;; (module
+;;   (type (;0;) (func))
+;;   (import "env" "base" (global $base i32))
+;;   (table $exported 1 funcref)
+;;   (table $written 1 funcref)
+;;   (table $shifted 100 funcref)
+;;   (table $read 1 funcref)
+;;   (export "table" (table $exported))
+;;   (export "test" (func $test))
+;;   (elem (;0;) (i32.const 0) func $callee)
+;;   (elem (;1;) (table $written) (i32.const 0) func $callee)
+;;   (elem (;2;) (table $shifted) (global.get $base) func $callee)
+;;   (elem (;3;) (table $read) (i32.const 0) func $callee)
+;;   (func $callee)
+;;   (func $test
+;;     (table.set $written (i32.const 0) (table.get $read (i32.const 0)))
+;;     (call_indirect (i32.const 0))
+;;     (call_indirect $written (i32.const 0))
+;;     (call_indirect $shifted (i32.const 0))
+;;     (call $callee)))
