@@ -25,9 +25,7 @@ typedef struct Entry {
 static const Entry PIPELINE[] = {
     RUN(remove_unused_module_elements, QUICK),
     RUN(duplicate_import_elimination, USUAL),
-    RUN(once_reduction, USUAL),
     RUN(simplify_globals, USUAL),
-    RUN(directize, USUAL),
     RUN(dae, USUAL),
     RUN(duplicate_function_elimination, USUAL),
 
@@ -42,12 +40,15 @@ static const Entry PIPELINE[] = {
     RUN(simplify_control_flow, THOROUGH),
     RUN(const_hoisting, SHRINK),
 
+    // Inlining and folding have brought calls together, and made more table indices constant.
+    RUN(once_reduction, USUAL),
     RUN(directize, USUAL),
     RUN(prune_tables, USUAL),
     RUN(duplicate_function_elimination, QUICK),
     RUN(remove_unused_module_elements, QUICK),
 
     // Dead code and duplicates have taken calls with them, so more functions have one caller.
+    RUN(simplify_globals, THOROUGH),
     RUN(inlining, THOROUGH),
     RERUN(optimize_instructions, THOROUGH),
     RERUN(simplify_control_flow, THOROUGH),
