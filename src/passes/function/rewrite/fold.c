@@ -66,7 +66,7 @@ static bool is_null(const Node *node) {
 }
 
 static Verdict test_null(const Node *reference) {
-    if (!type_is_nullable(reference->type)) {
+    if (!type_is_nullable(reference->type) || reference->opcode == OP_REF_FUNC) {
         return VERDICT_NO;
     }
     return is_null(reference) ? VERDICT_YES : VERDICT_UNKNOWN;
