@@ -3,7 +3,7 @@ if(NOT NODE OR NOT EXISTS "${SHARED_DIRECTORY}/cases/check.mjs")
   return()
 endif()
 
-foreach(folder ctor-eval memory-packing)
+foreach(folder ctor-eval gufa memory-packing precompute)
   add_test(NAME cases_${folder}
            COMMAND "${NODE}" "${SHARED_DIRECTORY}/cases/check.mjs" --tool $<TARGET_FILE:wasm-opt-c>
                    "${SHARED_DIRECTORY}/cases/${folder}")
