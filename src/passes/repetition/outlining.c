@@ -14,10 +14,11 @@
 enum {
     CLAIM_ROUNDS = 4,
     FEW_SITES = 8,
+    LEAST_LENGTH_IN_LOOP = 8,
 
     // A compressor shrinks repeats too, and a function that saves little makes its output larger.
-    LEAST_SAVING = 2,
-    LEAST_GAIN = 48,
+    LEAST_SAVING = 3,
+    LEAST_GAIN = 60,
     LEAST_SAVING_FOR_DOWNLOAD = 4,
     LEAST_GAIN_FOR_DOWNLOAD = 300,
 };
@@ -66,15 +67,16 @@ static void flip_span(Span span) {
     span.words[1] ^= span.high;
 }
 
-// Claims the sites that are still free, for the next outline. In a loop, only a sequence that
+// Claims the sites that are still free, for the next outline. In a loop, only a long sequence that
 // makes a call anyway can afford another.
 static uint32_t claim_sites(Outliner *outliner, const Repeat *repeat) {
+    const bool suits_loops = repeat->calls && repeat->length >= LEAST_LENGTH_IN_LOOP;
     const uint32_t before = outliner->sites.count;
     for (uint32_t i = 0; i < repeat->site_count; i++) {
         const uint32_t position = repeat->sites[i];
         const Span span = span_of(outliner, position, repeat->length);
         if (((span.words[0] & span.low) | (span.words[1] & span.high)) == 0 &&
-            (repeat->calls || !outliner->tokens.items[position].is_in_loop)) {
+            (suits_loops || !outliner->tokens.items[position].is_in_loop)) {
             flip_span(span);
             VECTOR_PUSH(outliner->arena, outliner->sites,
                         sort_key(position, outliner->outlines.count));

@@ -1,5 +1,7 @@
 #include "passes/repetition/tokens.h"
 
+#include <stdatomic.h>
+
 #include "binary/decode.h"
 #include "passes/repetition/bodies.h"
 #include "passes/repetition/last_uses.h"
@@ -17,6 +19,11 @@ typedef struct Construct {
     Opcode opcode;
 } Construct;
 
+typedef struct Range {
+    uint32_t start;
+    uint32_t end;
+} Range;
+
 typedef struct Tokenizer {
     const Module *module;
     Arena *arena;
@@ -25,10 +32,9 @@ typedef struct Tokenizer {
     uint32_t *last_accesses; // By local: the position after it, or 0.
     VECTOR(Construct) constructs;
     uint32_t try_depth;
-    uint32_t loop_depth;
+    uint32_t loop_depth; // A loop in a caller counts too.
     uint32_t after_last_call;
-    VECTOR(Construct) hot_loops; // The outermost ones so far, with their ends in `hot_ends`.
-    IndexVector hot_ends;
+    VECTOR(Range) hot_loops; // The outermost ones so far.
 } Tokenizer;
 
 static const Token BARRIER = {.kind = TOKEN_BARRIER};
@@ -70,14 +76,12 @@ static Token open_construct(Tokenizer *tokenizer, const Instruction *opener, uin
     return token_with_effect(TOKEN_OPEN, opener->opcode == OP_IF, opener->block_type != TYPE_NONE);
 }
 
-static void note_hot_loop(Tokenizer *tokenizer, Construct loop, uint32_t end) {
+static void note_hot_loop(Tokenizer *tokenizer, Range loop) {
     while (tokenizer->hot_loops.count != 0 &&
            VECTOR_LAST(tokenizer->hot_loops).start > loop.start) {
         tokenizer->hot_loops.count--;
-        tokenizer->hot_ends.count--;
     }
     VECTOR_PUSH(tokenizer->arena, tokenizer->hot_loops, loop);
-    VECTOR_PUSH(tokenizer->arena, tokenizer->hot_ends, end);
 }
 
 static Token close_construct(Tokenizer *tokenizer, uint32_t position) {
@@ -89,7 +93,7 @@ static Token close_construct(Tokenizer *tokenizer, uint32_t position) {
     if (closed.opcode == OP_LOOP) {
         tokenizer->loop_depth--;
         if (position - closed.start <= SHORT_LOOP || tokenizer->after_last_call <= closed.start) {
-            note_hot_loop(tokenizer, closed, position);
+            note_hot_loop(tokenizer, (Range){closed.start, position});
         }
     }
     return tokenizer->tokens[closed.start].kind == TOKEN_OPEN ? (Token){.kind = TOKEN_CLOSE}
@@ -171,8 +175,8 @@ static uint32_t key_of(Token token, const Instruction *instruction, Bytes encodi
 
 static void bar_hot_loops(const Tokenizer *tokenizer) {
     for (uint32_t i = 0; i < tokenizer->hot_loops.count; i++) {
-        for (uint32_t at = tokenizer->hot_loops.items[i].start; at < tokenizer->hot_ends.items[i];
-             at++) {
+        const Range loop = tokenizer->hot_loops.items[i];
+        for (uint32_t at = loop.start; at < loop.end; at++) {
             Token *const token = &tokenizer->tokens[at];
             *token = (Token){.key = token_size(*token), .kind = TOKEN_BARRIER};
         }
@@ -182,21 +186,42 @@ static void bar_hot_loops(const Tokenizer *tokenizer) {
 typedef struct Job {
     const Module *module;
     Tokens tokens;
+    // By function: 1 if a loop calls it, 2 if such a function does, and otherwise 0.
+    atomic_uchar *loop_distances;
 } Job;
 
-static void count_instructions(void *state, Worker *worker, FunctionId id) {
+// Counts the instructions, and finds the calls in loops.
+static void survey(void *state, Worker *worker, FunctionId id) {
     const Job *const job = state;
     const Function *const function = &job->module->functions.items[id];
-    if (function->never_inline) {
-        return;
-    }
     Reader reader = reader_make(function->body.bytes, &worker->failure);
     decode_local_count(&reader);
     uint32_t count = 0;
+    uint32_t depth = 0; // Of the constructs from the outermost loop inwards.
     for (Instruction instruction; !reader_at_end(&reader); count++) {
         decode_instruction(&reader, &instruction);
+        if (depth == 0) {
+            depth = instruction.opcode == OP_LOOP;
+        } else if (instruction.opcode == OP_CALL) {
+            atomic_store_explicit(&job->loop_distances[instruction.index], 1, memory_order_relaxed);
+        } else {
+            depth += opcode_opens_construct(instruction.opcode);
+            depth -= instruction.opcode == OP_END || instruction.opcode == OP_DELEGATE;
+        }
     }
-    job->tokens.starts[id + 1] = count;
+    job->tokens.starts[id + 1] = function->never_inline ? 0 : count;
+}
+
+static void spread_loop_distance(const Job *job) {
+    for (FunctionId id = 0; id < job->module->functions.count; id++) {
+        const Code *const body = &job->module->functions.items[id].body;
+        for (uint32_t i = 0; job->loop_distances[id] == 1 && i < body->reference_count; i++) {
+            const Reference callee = body->references[i];
+            if (callee.space == SPACE_FUNCTION && job->loop_distances[callee.id] == 0) {
+                job->loop_distances[callee.id] = 2;
+            }
+        }
+    }
 }
 
 static void tokenize(void *state, Worker *worker, FunctionId id) {
@@ -208,6 +233,7 @@ static void tokenize(void *state, Worker *worker, FunctionId id) {
                            job->tokens.items + job->tokens.starts[id],
                            .locals = read_locals(job->module, id, &reader, &worker->scratch)};
     tokenizer.last_accesses = ARENA_ZEROS(tokenizer.arena, uint32_t, tokenizer.locals.count);
+    tokenizer.loop_depth = job->loop_distances[id] != 0;
     Step *const steps = ARENA_ARRAY(tokenizer.arena, Step, count);
     for (uint32_t position = 0; position < count; position++) {
         const uint8_t *const start = reader.next;
@@ -229,8 +255,11 @@ static void tokenize(void *state, Worker *worker, FunctionId id) {
 
 Tokens tokens_make(const Module *module, Arena *arena) {
     const uint32_t function_count = module->functions.count;
-    Job job = {module, {.starts = ARENA_ZEROS(arena, uint32_t, function_count + 1)}};
-    module_for_each_body(module, count_instructions, &job);
+    Job job = {module,
+               {.starts = ARENA_ZEROS(arena, uint32_t, function_count + 1)},
+               ARENA_ZEROS(arena, atomic_uchar, function_count)};
+    module_for_each_body(module, survey, &job);
+    spread_loop_distance(&job);
     for (FunctionId id = 0; id < function_count; id++) {
         job.tokens.starts[id + 1] += job.tokens.starts[id];
     }

@@ -29,7 +29,7 @@ typedef struct Token {
     uint8_t pushes : 1;
     uint8_t is_named_again : 1; // The next access to the local comes soon.
     uint8_t is_last_use : 1;    // Nothing afterwards reads what the local now holds.
-    uint8_t is_in_loop : 1;
+    uint8_t is_in_loop : 1;     // Or in a function that is a call or two away from one.
 } Token;
 
 typedef struct Tokens {
