@@ -191,6 +191,17 @@ export function defineTables(world) {
   }
 }
 
+// Passive segments for arrays of references to be made from.
+export function defineArrayElements(world) {
+  for (const { heap, field } of world.fields) {
+    if (heap.kind !== "array" || !field.type.heap) continue;
+    const items = world.random.list(ARRAY_LENGTH, ARRAY_LENGTH, () =>
+      world.initializer(field.type),
+    );
+    world.program.elements.push({ type: field.type, holds: field.type, items });
+  }
+}
+
 export function defineTags(world) {
   const { random, features } = world;
   if (!features.has("EXCEPTION_HANDLING")) return;

@@ -11,7 +11,6 @@ import {
   drop,
   effect,
   get,
-  hole,
   i32,
   i64,
   select,
@@ -21,15 +20,13 @@ import {
   walk,
 } from "../program/tree.mjs";
 import { ANY, EXTERN, F32, F64, FUNC, I32, I64, isDefaultable } from "../program/types.mjs";
-import { algebraicProbe, unknownValue } from "./algebra.mjs";
-import { memoryBurst } from "./aliasing.mjs";
+import { unknownValue } from "./algebra.mjs";
 import { Body } from "./body.mjs";
 import { tailCall } from "./calls.mjs";
 import { ARBITRARY, awkwardFloats, numberBits } from "./constants.mjs";
 import { crossesToHost, exportEntity, privateGlobal } from "./entities.mjs";
-import { load, setPointer, stackFrame, store } from "./memory.mjs";
-import { unguarded } from "./numbers.mjs";
-import { mix, observe, observeLocal, setGlobal, transform } from "./variables.mjs";
+import { setPointer, stackFrame } from "./memory.mjs";
+import { mix, observe } from "./variables.mjs";
 
 // The host calls the export of this name once, before any other.
 export const CONSTRUCTOR = "initialize";
@@ -50,7 +47,7 @@ export function importFunctions(world) {
   world.disturb = declare("disturb", [], [I32]);
 }
 
-function declareFunction(world, { params, results }, signature = null) {
+export function declareFunction(world, { params, results }, signature = null) {
   const locals = params.map((type) => ({ type, holds: type, mutable: true, isGlobal: false }));
   const declared = {
     signature,
@@ -127,7 +124,7 @@ export function declareFunctions(world) {
 }
 
 // Most locals get a value that is hard to predict; the others are read as zero, if at all.
-function declareLocals(body, count) {
+export function declareLocals(body, count) {
   const { random, world } = body;
   return random
     .list(0, count, () => {
@@ -242,89 +239,4 @@ export function defineStartUp(world, needsConstructor) {
   if (random.chance(0.12)) program.start = define();
   if (random.chance(0.15) || needsConstructor)
     exportEntity(world, "functions", define(), CONSTRUCTOR);
-}
-
-// A trap ends its export, so most traps are in short exports of their own. The result that may trap
-// is unused, or is needed only after other effects or on one side of a branch.
-export function defineHazard(world) {
-  const { random } = world;
-  const owner = declareFunction(world, { params: [I32], results: [] });
-  const body = new Body(world, owner, { size: 8, risk: 0.5 });
-  body.publish(owner.locals[0]);
-  const nodes = declareLocals(body, 2);
-  const type = world.valueType();
-  const hazard =
-    (random.chance(0.5) && (type.heap ? null : load(body, type))) ||
-    (random.chance(0.5) ? unguarded(body, random.pick(world.trapping)) : body.value(type));
-  const saved = body.temporary(hazard.results[0].heap ? type : hazard.results[0]);
-  const effects = () => [random.pick([setGlobal, store, observeLocal])(body) ?? body.statement()];
-  nodes.push(
-    ...random.pick([
-      () => [drop(hazard)],
-      () => [memoryBurst(body) ?? drop(hazard)],
-      () => [set(saved, hazard), ...effects(), observe(body, transform(body, get(saved)))],
-      () => [
-        set(saved, hazard),
-        body.choose([], body.condition(), () => [observe(body, get(saved))]),
-      ],
-    ])(),
-    ...effects(),
-  );
-  owner.body = sequence([], nodes);
-  exportEntity(world, "functions", owner);
-}
-
-// A ring of tail calls that goes round more often than a stack has frames.
-export function defineTailCalls(world) {
-  const { random } = world;
-  const ring = random.list(2, 3, () => declareFunction(world, { params: [I32], results: [I32] }));
-  ring.forEach((owner, i) => {
-    const [count] = owner.locals;
-    const onward = effect(
-      OP.RETURN_CALL,
-      [binary("SUB", get(count), i32(1))],
-      ring[(i + 1) % ring.length],
-    );
-    const leave = drop(branchIf(owner.label, [get(count)], binary("LE_S", get(count), i32(0))));
-    owner.body = sequence([I32], i === 0 || random.chance(0.5) ? [leave, onward] : [onward]);
-  });
-  const entry = declareFunction(world, { params: [], results: [I32] });
-  const rounds = privateGlobal(world, i32(40000));
-  entry.body = sequence([I32], [call(ring[0], [get(rounds)]), set(rounds, i32(3))]);
-  exportEntity(world, "functions", entry);
-}
-
-// An export with nothing but expressions for peephole rules to work on.
-export function defineProbe(world) {
-  const owner = declareFunction(world, { params: [], results: [] });
-  owner.body = algebraicProbe(new Body(world, owner, { size: 0 }), null, 14);
-  exportEntity(world, "functions", owner);
-}
-
-// An export that calls what nothing else does.
-export function defineDriver(world) {
-  const { random } = world;
-  const owner = declareFunction(world, { params: [], results: [] });
-  const body = new Body(world, owner, { size: 0 });
-  const argument = (type) =>
-    type.heap || random.chance(0.3) ? body.leaf(type) : unknownValue(world, type);
-  const forgotten = world.functions.filter(
-    (item) => !item.isEntry && !item.isCalled && random.chance(0.85),
-  );
-  forgotten.sort((a, b) => a.mayThrow - b.mayThrow);
-  owner.body = sequence(
-    [],
-    forgotten.flatMap((callee) => [
-      call(
-        callee,
-        callee.params.map((type, i) => callee.fixedArguments?.[i] ?? argument(type)),
-      ),
-      ...callee.results.toReversed().map((type) => observe(body, hole(type))),
-    ]),
-  );
-  for (const global of world.globals.filter((item) => item.isWritten && !item.isWriteOnly)) {
-    if (random.chance(0.7)) owner.body.operands.push(observe(body, get(global)));
-  }
-  owner.body.operands.unshift(observe(body, get(world.checksum)));
-  exportEntity(world, "functions", owner);
 }

@@ -1,5 +1,6 @@
 // A seed to a valid program that terminates: see program/encode.mjs for what a program is.
 import {
+  defineArrayElements,
   defineGlobals,
   defineMemories,
   defineRuntimeState,
@@ -7,13 +8,16 @@ import {
   defineTags,
 } from "./entities.mjs";
 import {
-  declareFunctions,
-  defineBodies,
-  defineClones,
   defineDriver,
   defineHazard,
   defineProbe,
+  defineSampler,
   defineTailCalls,
+} from "./exercises.mjs";
+import {
+  declareFunctions,
+  defineBodies,
+  defineClones,
   defineStartUp,
   defineUnknown,
   importFunctions,
@@ -29,6 +33,7 @@ export function generate(seed, { needsConstructor = false } = {}) {
   defineGlobals(world);
   defineMemories(world);
   defineTables(world);
+  defineArrayElements(world);
   defineTags(world);
   defineRuntimeState(world);
   defineUnknown(world);
@@ -37,6 +42,7 @@ export function generate(seed, { needsConstructor = false } = {}) {
   defineDriver(world);
   if (world.features.has("TAIL_CALL") && world.random.chance(0.04)) defineTailCalls(world);
   if (world.random.chance(0.4)) defineProbe(world);
+  if (world.random.chance(0.5)) defineSampler(world);
   if (world.program.mayTrap) world.random.list(1, 3, () => defineHazard(world));
   if (world.random.chance(0.1)) defineClones(world);
   world.program.functions = world.random.shuffled(world.program.functions);

@@ -20,7 +20,6 @@ for (const flag of [
 ])
   setFlagsFromString(flag);
 
-const TIME_LIMIT_MS = 60000;
 const MAX_TICKS = 60000;
 const ARGUMENTS = [
   [0, 0, 0],
@@ -220,8 +219,9 @@ class Host {
 const watchdog = new Script("action()");
 const watched = createContext({ action: null });
 
-// What the host saw. `bytes` are the program, or what the optimizer made of it.
-export function execute(program, bytes, { isClosedWorld, timeLimit = TIME_LIMIT_MS }) {
+// What the host saw. `bytes` are the program, or what the optimizer made of it. A time limit
+// costs a thread, so it is optional.
+export function execute(program, bytes, { isClosedWorld, timeLimit }) {
   const host = new Host(program, isClosedWorld);
   try {
     const module = new WebAssembly.Module(bytes);

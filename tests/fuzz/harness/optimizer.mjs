@@ -1,7 +1,7 @@
 // The optimizer, in a server process that is started again after a crash or a hang.
 import { execFileSync, spawn } from "node:child_process";
 
-const TIME_LIMIT_MS = 60000;
+export const TIME_LIMIT_MS = 60000;
 
 function frame(bytes) {
   const size = Buffer.alloc(4);

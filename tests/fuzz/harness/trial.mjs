@@ -1,7 +1,8 @@
 // One program and one command line: does the optimizer keep the program's behaviour?
 import { difference, execute, runsInNode } from "./engine.mjs";
+import { TIME_LIMIT_MS } from "./optimizer.mjs";
 
-export const ALWAYS = ["--verify-each", "--fuzz-exec", "--jobs=1"];
+const ALWAYS = ["--verify-each", "--fuzz-exec", "--jobs=1"];
 
 const ASSUMES_NO_TRAPS = /^--(traps-never-happen|ignore-implicit-traps)$/;
 
@@ -16,13 +17,13 @@ function optimizerFinding(error) {
 }
 
 function nodeFinding(program, words, input, output, timeLimit) {
-  const settings = { isClosedWorld: words.includes("--closed-world"), timeLimit };
-  const before = execute(program, input, settings);
+  const isClosedWorld = words.includes("--closed-world");
+  const before = execute(program, input, { isClosedWorld });
   if (before.failure) return finding("generator", withoutNumbers(before.failure), before.failure);
   if (before.trapped && words.some((word) => ASSUMES_NO_TRAPS.test(word))) {
     return finding("generator", "trap", "a program that must not trap did");
   }
-  const after = execute(program, output, settings);
+  const after = execute(program, output, { isClosedWorld, timeLimit });
   if (after.failure) return finding("node", withoutNumbers(after.failure), after.failure);
   const message = difference(before, after);
   return message && finding("node", "difference", message);
@@ -34,7 +35,7 @@ export async function trial(
   program,
   input,
   words,
-  { skipsNode = false, timeLimit } = {},
+  { skipsNode = false, timeLimit = TIME_LIMIT_MS } = {},
 ) {
   const { error, output } = await optimizer.run([...words, ...ALWAYS], input, timeLimit);
   if (error) return optimizerFinding(error.replace("<input>: error: ", ""));
