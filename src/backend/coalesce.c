@@ -57,6 +57,12 @@ static bool try_to_join(const Lowering *lowering, ValueId parameter, ValueId arg
     return true;
 }
 
+static bool has_room(const Lowering *lowering, const Edge *edge) {
+    const ptrdiff_t index = edge - graph_block(lowering->graph, edge->from)->edges;
+    return index < 2 && lowering->placements[edge->from].has_room[index];
+}
+
+// Lists the copies that are left in `moves`, unless that is NULL.
 static void join_across_edge(const Lowering *lowering, const Edge *edge, MoveVector *moves) {
     const Graph *const graph = lowering->graph;
     const ValueVector parameters = graph_block(graph, edge->to)->parameters;
@@ -64,7 +70,8 @@ static void join_across_edge(const Lowering *lowering, const Edge *edge, MoveVec
         const ValueId argument = edge->arguments[i];
         if (!parameter_is_stacked(&lowering->placements[edge->to], i) &&
             (node_is_constant(graph_node(graph, argument)) ||
-             !try_to_join(lowering, parameters.items[i], argument))) {
+             !try_to_join(lowering, parameters.items[i], argument)) &&
+            moves != NULL) {
             VECTOR_PUSH(graph->temporary, *moves, (Move){edge, i, parameters.items[i], argument});
         }
     }
@@ -105,11 +112,6 @@ static bool try_to_extend(Lowering *lowering, LiveWalk *walk, Run *run, Move *mo
     run->anchor = anchor;
     run->ranges = ranges;
     return true;
-}
-
-static bool has_room(const Lowering *lowering, const Edge *edge) {
-    const ptrdiff_t index = edge - graph_block(lowering->graph, edge->from)->edges;
-    return index < 2 && lowering->placements[edge->from].has_room[index];
 }
 
 // An edge whose argument is the parameter itself makes no copy.
@@ -197,6 +199,15 @@ void lowering_coalesce(Lowering *lowering, LiveWalk *walk) {
     const Graph *const graph = lowering->graph;
     const ArenaMark mark = arena_mark(graph->temporary);
     MoveVector moves = {0};
+    // A copy costs more on an edge that has no room for it, so those choose first.
+    for (uint32_t rank = 0; rank < lowering->layout.count; rank++) {
+        const Block *const block = graph_block(graph, lowering->layout.items[rank]);
+        for (uint32_t e = 0; e < block->edge_count; e++) {
+            if (!has_room(lowering, &block->edges[e])) {
+                join_across_edge(lowering, &block->edges[e], NULL);
+            }
+        }
+    }
     for (uint32_t rank = 0; rank < lowering->layout.count; rank++) {
         const Block *const block = graph_block(graph, lowering->layout.items[rank]);
         for (uint32_t e = 0; e < block->edge_count; e++) {

@@ -27,7 +27,8 @@ typedef struct Colour {
 typedef struct Colourer {
     Lowering *lowering;
     Arena *arena;
-    IndexVector webs; // Those without a colour. A web's `local` is its colour until the end.
+    IndexVector webs;   // Those without a colour. A web's `local` is its colour until the end.
+    uint32_t *accesses; // By web.
     VECTOR(Colour) colours;
     Occupancy *tree;
     uint32_t leaf_count;
@@ -43,23 +44,42 @@ static uint32_t add_colour(Colourer *colourer, ValueType type) {
     return colour;
 }
 
-// Lists the parameters' webs, then the others that some step accesses, in that order.
+// How many of the steps in which a web is live access it, in parts of 4096.
+static uint32_t density(const Colourer *colourer, HolderId web) {
+    const Range *const ranges = colourer->lowering->ranges.items;
+    uint64_t length = 1;
+    for (RangeId id = colourer->lowering->holders[web].ranges; id != NO_INDEX;
+         id = ranges[id].next) {
+        length += ranges[id].end - ranges[id].start;
+    }
+    return (uint32_t)((uint64_t)colourer->accesses[web] * 4096 / length);
+}
+
+// Lists the parameters' webs, then the others that some step accesses, densest first. Short-lived
+// values then get the same few locals everywhere, so that like code looks alike and compresses
+// well.
 static void list_webs(Colourer *colourer) {
     const Lowering *const lowering = colourer->lowering;
-    const BitSet accessed = bit_set_make(colourer->arena, lowering->holder_count);
-    VECTOR_RESERVE(colourer->arena, colourer->webs, lowering->held.count);
+    colourer->accesses = ARENA_ZEROS(colourer->arena, uint32_t, lowering->holder_count);
+    for (uint32_t i = 0; i < lowering->steps.count; i++) {
+        const Step step = lowering->steps.items[i];
+        const bool is_access = step.kind >= STEP_GET;
+        colourer->accesses[is_access ? step.subject : 0] += is_access;
+    }
+    SortKey *const keys = ARENA_ARRAY(colourer->arena, SortKey, lowering->held.count);
+    uint32_t count = 0;
     for (uint32_t i = 0; i < lowering->held.count; i++) {
         const HolderId id = lowering->held.items[i];
         if (lowering->holders[id].parent == id && lowering->holders[id].parameter != NO_INDEX) {
-            bit_set_add(accessed, id);
-            colourer->webs.items[colourer->webs.count++] = id;
+            keys[count++] = sort_key(0, i);
+        } else if (colourer->accesses[id] != 0) {
+            keys[count++] = sort_key(~density(colourer, id), i);
         }
     }
-    for (uint32_t i = 0; i < lowering->steps.count; i++) {
-        const Step step = lowering->steps.items[i];
-        if (step.kind >= STEP_GET && bit_set_add(accessed, step.subject)) {
-            colourer->webs.items[colourer->webs.count++] = step.subject;
-        }
+    sort_keys(keys, count);
+    VECTOR_RESERVE(colourer->arena, colourer->webs, count);
+    for (uint32_t i = 0; i < count; i++) {
+        colourer->webs.items[colourer->webs.count++] = lowering->held.items[sort_key_id(keys[i])];
     }
 }
 
@@ -213,10 +233,11 @@ static void number_colours(Colourer *colourer, uint32_t parameter_count) {
     const uint32_t count = colourer->colours.count - parameter_count;
     const uint32_t short_count =
         min_u32(count, ONE_BYTE_INDICES - min_u32(parameter_count, ONE_BYTE_INDICES));
-    for (uint32_t i = 0; short_count < count && i < lowering->steps.count; i++) {
-        const Step step = lowering->steps.items[i];
-        if (step.kind >= STEP_GET) {
-            colourer->colours.items[lowering->holders[step.subject].local].accesses++;
+    for (uint32_t i = 0; short_count < count && i < lowering->held.count; i++) {
+        const HolderId web = lowering->held.items[i];
+        if (colourer->accesses[web] != 0) {
+            colourer->colours.items[lowering->holders[web].local].accesses +=
+                colourer->accesses[web];
         }
     }
     SortKey *const keys = ARENA_ARRAY(colourer->arena, SortKey, count);

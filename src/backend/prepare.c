@@ -113,9 +113,10 @@ static Usage *find_usages(const Graph *graph) {
 }
 
 // The bytes saved on one edge if a parameter travels on the stack. An access to a local takes two.
-static int32_t saving_on_edge(const Lowering *lowering, const Usage *usages, const Edge *edge,
+static int32_t saving_on_edge(const Lowering *lowering, const Usage *usages, Edge *const *incoming,
                               uint32_t index) {
     const Graph *const graph = lowering->graph;
+    const Edge *const edge = *incoming;
     const Block *const source = graph_block(graph, edge->from);
     const Block *const target = graph_block(graph, edge->to);
     const ValueId argument = edge->arguments[index];
@@ -127,8 +128,11 @@ static int32_t saving_on_edge(const Lowering *lowering, const Usage *usages, con
         saving = target->parameters.count == 1 || edge->from == target->dominator ? -1 : -3;
     }
     if (node_is_constant(node)) {
-        // Outside loops a local is likely to hold its initial zero still.
-        const bool is_free = constant_is_default(node) && source->loop == NO_BLOCK;
+        // A local is likely to hold it still from the edge before or, outside loops, from the
+        // start.
+        const bool is_free =
+            (constant_is_default(node) && source->loop == NO_BLOCK) ||
+            (incoming != target->incoming && incoming[-1]->arguments[index] == argument);
         return saving + (is_free ? -2 : 2);
     }
     if (graph_use_count(graph, argument) == 1 && node->block == edge->from &&
@@ -156,7 +160,7 @@ static void choose_result(Lowering *lowering, const Usage *usages, BlockId id) {
     for (uint32_t index = 0; index < block->parameters.count; index++) {
         int32_t saving = saving_at_target(graph, usages, block, block->parameters.items[index]);
         for (uint32_t e = 0; e < block->incoming_count; e++) {
-            saving += saving_on_edge(lowering, usages, block->incoming[e], index);
+            saving += saving_on_edge(lowering, usages, &block->incoming[e], index);
         }
         if (saving > best) {
             best = saving;

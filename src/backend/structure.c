@@ -278,7 +278,8 @@ static void lay_out_conditional(Structurer *structurer, BlockId id, BlockId next
     const bool inlines[] = {leads_inline(structurer, &edges[0]),
                             leads_inline(structurer, &edges[1])};
     if (inlines[0] && inlines[1]) {
-        const uint8_t first = choose_first_arm(structurer, id, next);
+        // An `if` that is a label has an `else`, so either arm can fall.
+        const uint8_t first = choose_first_arm(structurer, id, is_label ? NO_BLOCK : next);
         const bool falls =
             next != NO_BLOCK && structurer->families[edges[first].to].wants_next == next;
         lay_out_arms(structurer, id, first, is_label || falls, next);

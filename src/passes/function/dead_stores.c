@@ -69,17 +69,37 @@ static uint32_t find_overwriter(const Graph *graph, ValueVector nodes, uint32_t 
     return 0;
 }
 
+// Whether a write to a global is followed by another, with only pure nodes between.
+static bool is_global_overwritten(const Graph *graph, ValueVector nodes, uint32_t index) {
+    for (uint32_t i = index + 1; i < nodes.count && i <= index + LONGEST_SEARCH; i++) {
+        const Node *const node = graph_node(graph, nodes.items[i]);
+        if ((node_traits(node) & EFFECTS) != 0) {
+            return node->opcode == OP_GLOBAL_SET &&
+                   node->index == graph_node(graph, nodes.items[index])->index;
+        }
+    }
+    return false;
+}
+
+// The nodes before `kept` are those that stay, and those from `index` on are yet to be looked at.
+static bool is_dead(const Graph *graph, ValueVector nodes, uint32_t kept, uint32_t index) {
+    const Node *const node = graph_node(graph, nodes.items[index]);
+    if (node->opcode == OP_GLOBAL_SET) {
+        return is_global_overwritten(graph, nodes, index);
+    }
+    uint64_t reach = 0;
+    return is_store(node) && is_plain_access(graph, node) &&
+           find_overwriter(graph, nodes, index, &reach) != 0 &&
+           reach <= proven_reach(graph, nodes.items, kept, node);
+}
+
 static bool remove_dead_stores(const PassRun *run, Graph *graph) {
     bool changed = false;
     for (uint32_t position = 0; position < graph->order.count; position++) {
         ValueVector *const nodes = &graph_block(graph, graph->order.items[position])->nodes;
         uint32_t kept = 0;
         for (uint32_t i = 0; i < nodes->count; i++) {
-            const Node *const node = graph_node(graph, nodes->items[i]);
-            uint64_t reach = 0;
-            if (is_store(node) && is_plain_access(graph, node) &&
-                find_overwriter(graph, *nodes, i, &reach) != 0 &&
-                reach <= proven_reach(graph, nodes->items, kept, node) && pass_may_rewrite(run)) {
+            if (is_dead(graph, *nodes, kept, i) && pass_may_rewrite(run)) {
                 changed = true;
             } else {
                 nodes->items[kept++] = nodes->items[i];

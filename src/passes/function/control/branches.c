@@ -6,7 +6,7 @@
 #include "passes/function/control/control.h"
 
 // A `select` computes both arms, so they must be short.
-enum { MOST_SPECULATED_NODES = 2 };
+enum { MOST_SPECULATED_NODES = 2, MOST_SPECULATED_FOR_SIZE = 6 };
 
 static bool edges_are_equal(const Graph *graph, const Edge *a, const Edge *b) {
     return a->to == b->to &&
@@ -86,11 +86,10 @@ static bool simplify_table(Graph *graph, BlockId id, uint32_t *edge_to_block) {
 // Selects
 
 // Whether the edge leads to a block that only computes a few values, safely, and jumps on.
-static bool leads_to_speculable_arm(const Graph *graph, const Edge *edge) {
+static bool leads_to_speculable_arm(const Graph *graph, const Edge *edge, uint32_t most_nodes) {
     const Block *const arm = graph_block(graph, edge->to);
     if (arm->kind != BLOCK_PLAIN || arm->incoming_count != 1 || arm->parameters.count != 0 ||
-        arm->nodes.count > MOST_SPECULATED_NODES ||
-        graph_node(graph, arm->terminator)->opcode != OP_BR) {
+        arm->nodes.count > most_nodes || graph_node(graph, arm->terminator)->opcode != OP_BR) {
         return false;
     }
     for (uint32_t i = 0; i < arm->nodes.count; i++) {
@@ -104,11 +103,13 @@ static bool leads_to_speculable_arm(const Graph *graph, const Edge *edge) {
 }
 
 // A diamond or a triangle whose sides differ in at most one argument.
-static bool branch_to_select(Graph *graph, BlockId id) {
+static bool branch_to_select(const PassRun *run, Graph *graph, BlockId id) {
+    const uint32_t most_nodes =
+        run->options->shrink_level != 0 ? MOST_SPECULATED_FOR_SIZE : MOST_SPECULATED_NODES;
     const Edge *const edges = graph_block(graph, id)->edges;
     const Edge *sides[2];
     for (uint32_t e = 0; e < 2; e++) {
-        sides[e] = leads_to_speculable_arm(graph, &edges[e])
+        sides[e] = leads_to_speculable_arm(graph, &edges[e], most_nodes)
                        ? graph_block(graph, edges[e].to)->edges
                        : &edges[e];
     }
@@ -199,7 +200,7 @@ bool simplify_branches(const PassRun *run, Graph *graph) {
         if (opcode == OP_BR_TABLE && pass_may_rewrite(run)) {
             changed |= simplify_table(graph, id, edge_to_block);
         } else if (opcode == OP_BR_IF && pass_may_rewrite(run)) {
-            changed |= branch_to_select(graph, id) ||
+            changed |= branch_to_select(run, graph, id) ||
                        (run->options->traps_never_happen && avoid_trap(graph, id));
         }
     }

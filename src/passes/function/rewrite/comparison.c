@@ -153,10 +153,10 @@ ValueId rewrite_comparison(Rewriter *rewriter, ValueId root) {
         return truth(rewriter, is_ordering ? !ORDERINGS[test.opcode - OP_I32_LT_S].is_strict
                                            : test.opcode == OP_I32_EQ);
     }
-    const ValueId narrowed = narrow_comparison(rewriter, &test);
-    if (narrowed != NO_VALUE || !test.has_constant) {
-        return narrowed;
+    ValueId result = narrow_comparison(rewriter, &test);
+    if (result == NO_VALUE && test.has_constant) {
+        result = is_ordering ? rewrite_ordering_with_constant(rewriter, &test)
+                             : rewrite_equality_with_constant(rewriter, &test);
     }
-    return is_ordering ? rewrite_ordering_with_constant(rewriter, &test)
-                       : rewrite_equality_with_constant(rewriter, &test);
+    return result != NO_VALUE ? result : decide_comparison(rewriter, root);
 }

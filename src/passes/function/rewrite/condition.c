@@ -1,5 +1,4 @@
 // Rules for conditions, of which only being zero matters, and for `select`.
-#include "ir/flow.h"
 #include "passes/function/rewrite/match.h"
 
 // Enough for what compilers emit; a longer chain shrinks at each of its links.
@@ -11,10 +10,8 @@ static ValueId look_through(Rewriter *rewriter, ValueId condition, bool *is_nega
     if (node_is_constant(node)) {
         return condition;
     }
-    const Facts facts = rewriter->facts.items[condition];
-    if (facts.tested_in != ENTRY_BLOCK &&
-        flow_dominates(rewriter->graph, facts.tested_in, rewriter->block)) {
-        return number(rewriter, TYPE_I32, facts.is_nonzero);
+    if (is_tested_here(rewriter, condition)) {
+        return number(rewriter, TYPE_I32, rewriter->facts.items[condition].is_nonzero);
     }
     uint64_t a;
     uint64_t b;

@@ -12,7 +12,7 @@ static ValueId free_low_half(const Rewriter *rewriter, ValueId value) {
     if (node_is_constant(node)) {
         return number(rewriter, TYPE_I32, node->bits);
     }
-    return is_extension(node) && is_used_once(rewriter, value) ? node->operands[0] : NO_VALUE;
+    return is_extension(node) ? node->operands[0] : NO_VALUE;
 }
 
 // wrap(extend(x) op y)  =>  x op wrap(y), for operators whose low bits depend on no higher ones
@@ -28,10 +28,10 @@ static ValueId narrow_operator(Rewriter *rewriter, ValueId root, ValueId wide) {
     bool drops_extension = false;
     for (uint32_t i = 0; i < 2; i++) {
         halves[i] = free_low_half(rewriter, node->operands[i]);
-        drops_extension |=
-            halves[i] != NO_VALUE && is_extension(node_of(rewriter, node->operands[i]));
+        drops_extension |= is_extension(node_of(rewriter, node->operands[i])) &&
+                           is_used_once(rewriter, node->operands[i]);
     }
-    if (!drops_extension) {
+    if (!drops_extension && (halves[0] == NO_VALUE || halves[1] == NO_VALUE)) {
         return NO_VALUE;
     }
     for (uint32_t i = 0; i < 2; i++) {

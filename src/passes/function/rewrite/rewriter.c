@@ -267,10 +267,9 @@ static void learn_from_branch(const Rewriter *rewriter, const Block *block) {
     const Graph *const graph = rewriter->graph;
     const Block *const source = graph_block(graph, block->incoming[0]->from);
     const Node *const branch = graph_node(graph, source->terminator);
-    if (branch->opcode == OP_BR_IF) {
-        Facts *const facts = &rewriter->facts.items[branch->operands[0]];
-        facts->tested_in = rewriter->block & INT32_MAX;
-        facts->is_nonzero = source->edges[0].to == rewriter->block;
+    if (branch->opcode == OP_BR_IF && !rewriter->only_folds &&
+        !node_is_constant(graph_node(graph, branch->operands[0]))) {
+        note_tested(rewriter, branch->operands[0], source->edges[0].to == rewriter->block);
     }
 }
 

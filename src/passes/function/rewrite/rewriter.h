@@ -17,6 +17,8 @@ typedef struct Facts {
     BlockId tested_in : 31; // Below this block a branch has tested it; the entry if none has.
     bool is_nonzero : 1;    // What that branch found.
     uint32_t last_write;    // Of a read: see history.h.
+    ValueId last_test;      // A tested comparison of this value, or 0.
+    ValueId previous_test;  // Of such a comparison: the one before it.
 } Facts;
 
 typedef struct Write {
@@ -60,6 +62,13 @@ ValueId rewrite_reference(Rewriter *rewriter, ValueId root);
 // For a use that only asks whether the value is zero: a cheaper value with the same answer or, if
 // this flips `*is_negated`, the opposite one.
 ValueId simplify_condition(Rewriter *rewriter, ValueId condition, bool *is_negated);
+
+// Records what the branch into the current block has found, and asks whether that is known here.
+void note_tested(const Rewriter *rewriter, ValueId condition, bool is_nonzero);
+bool is_tested_here(const Rewriter *rewriter, ValueId value);
+
+// A rule for a comparison that no other rule fits: it becomes 0 or 1 if such findings imply that.
+ValueId decide_comparison(const Rewriter *rewriter, ValueId root);
 
 // The bits of an integer node that are never set, from what is known of its operands.
 uint64_t derive_zeros(const Rewriter *rewriter, const Node *node);
