@@ -8,8 +8,9 @@
 #include "wasm/leb128.h"
 #include "wasm/subtyping.h"
 
-// Estimates in bytes: an access to a local, and an instruction with a prefix and two indices.
-enum { LOCAL_ACCESS_SIZE = 2, FIELD_ACCESS_SIZE = 4 };
+// Estimates in bytes: an access to a local; an instruction with a prefix and two indices; and a
+// read of a global, with a share of the global itself, which goes with its last read.
+enum { LOCAL_ACCESS_SIZE = 2, FIELD_ACCESS_SIZE = 4, GLOBAL_READ_SIZE = 5 };
 
 typedef struct Applier {
     const PassRun *run;
@@ -156,7 +157,7 @@ static uint32_t size_of_definition(const Applier *applier, ValueId value) {
         return LOCAL_ACCESS_SIZE * (block->kind == BLOCK_PLAIN ? block->incoming_count : 1);
     }
     if (node->opcode == OP_GLOBAL_GET) {
-        return UINT16_MAX; // Its last read takes the global along.
+        return GLOBAL_READ_SIZE;
     }
     if (node->opcode != OP_PROJECTION &&
         (node_is_removable(applier->graph, node) || is_harmless(applier, value))) {

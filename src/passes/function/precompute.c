@@ -37,7 +37,7 @@ static bool meet(const Propagation *propagation, ValueId value, ValueId result) 
 
 static void evaluate(const Propagation *propagation, ValueId value) {
     Graph *const graph = propagation->graph;
-    graph_reserve_nodes(graph, 1);
+    graph_reserve_nodes(graph, 2);
     const Node *const node = graph_node(graph, value);
     ValueId operands[MOST_FOLDED_OPERANDS];
     ValueId result = NO_VALUE;

@@ -1,6 +1,6 @@
 #include "passes/function/rewrite/fold.h"
 
-#include "binary/decode.h"
+#include "passes/function/rewrite/static_value.h"
 #include "support/bits.h"
 #include "wasm/numeric.h"
 #include "wasm/subtyping.h"
@@ -39,20 +39,6 @@ static ValueId fold_operator(Graph *graph, const Node *node, const ValueId *oper
     uint8_t bytes[16];
     number_to_bytes(results[result], bytes);
     return graph_constant(graph, (Instruction){.opcode = OP_V128_CONST, .bytes = bytes});
-}
-
-static ValueId fold_global(Graph *graph, GlobalId id) {
-    const Global *const global = &graph->module->globals.items[id];
-    if (global->is_mutable || global->entity.imported) {
-        return NO_VALUE;
-    }
-    Reader reader = reader_make(global->initializer.bytes, graph->arena->failure);
-    Instruction first;
-    decode_instruction(&reader, &first);
-    const bool is_alone = reader_remaining(&reader) == 1;
-    const bool is_constant = instruction_table[first.opcode].result != TYPE_DERIVED ||
-                             first.opcode == OP_REF_NULL || first.opcode == OP_REF_FUNC;
-    return is_alone && is_constant ? graph_constant(graph, first) : NO_VALUE;
 }
 
 typedef enum Verdict { VERDICT_NO, VERDICT_YES, VERDICT_UNKNOWN } Verdict;
@@ -156,18 +142,26 @@ static ValueId fold_length(Graph *graph, const Node *array) {
 }
 
 static ValueId fold_element(Graph *graph, const Node *read, const Node *array, const Node *index) {
-    if (array->opcode != OP_ARRAY_NEW_FIXED || !node_is_constant(index) ||
-        index->bits >= array->operand_count) {
+    const bool is_listed = array->opcode == OP_ARRAY_NEW_FIXED;
+    const bool is_filled = array->opcode == OP_ARRAY_NEW || array->opcode == OP_ARRAY_NEW_DEFAULT;
+    if (!(is_listed || is_filled) || !node_is_constant(index)) {
         return NO_VALUE;
     }
     const DefinedType *const type = &graph->module->types.items[array->index];
-    return type->is_mutable[0] ? NO_VALUE
-                               : read_back(graph, array->operands[index->bits],
-                                           type->fields.items[0], read->opcode == OP_ARRAY_GET_S);
+    const Node *const length =
+        is_listed ? NULL : graph_node(graph, array->operands[array->operand_count - 1]);
+    const bool is_within = is_listed ? index->bits < array->operand_count
+                                     : node_is_constant(length) && index->bits < length->bits;
+    if (type->is_mutable[0] || !is_within) {
+        return NO_VALUE;
+    }
+    const ValueId stored = array->opcode == OP_ARRAY_NEW_DEFAULT
+                               ? NO_VALUE
+                               : array->operands[is_listed ? index->bits : 0];
+    return read_back(graph, stored, type->fields.items[0], read->opcode == OP_ARRAY_GET_S);
 }
 
-static ValueId fold_i31(Graph *graph, const Node *read, const Node *reference) {
-    const Node *const number = i31_operand(graph, reference);
+static ValueId fold_i31(Graph *graph, const Node *read, const Node *number) {
     if (number == NULL) {
         return NO_VALUE;
     }
@@ -176,9 +170,100 @@ static ValueId fold_i31(Graph *graph, const Node *read, const Node *reference) {
                                                      : number->bits & low_bits(31));
 }
 
+// The data in immutable globals
+
+static bool find_static(const Graph *graph, ValueId value, StaticValue *found) {
+    const Node *const node = graph_node(graph, value);
+    return static_value_find(graph, node, node->operands, found);
+}
+
+static ValueId fold_static_read(Graph *graph, const Node *read, const ValueId *operands) {
+    StaticValue value;
+    const ValueId stored = static_value_find(graph, read, operands, &value)
+                               ? static_value_constant(graph, &value)
+                               : NO_VALUE;
+    if (stored == NO_VALUE || read->opcode == OP_GLOBAL_GET) {
+        return stored;
+    }
+    return read_back(graph, stored,
+                     graph->module->types.items[read->index].fields.items[read->second],
+                     read->opcode == OP_STRUCT_GET_S || read->opcode == OP_ARRAY_GET_S);
+}
+
+static ValueId static_operand(Graph *graph, StaticValue value, uint32_t index) {
+    return static_value_enter(graph, &value, index) ? static_value_constant(graph, &value)
+                                                    : NO_VALUE;
+}
+
+// For an instruction that asks something of the object or `i31` that is its first operand.
+static ValueId fold_static_query(Graph *graph, const Node *node, const ValueId *operands) {
+    StaticValue value;
+    if (!find_static(graph, operands[0], &value)) {
+        return NO_VALUE;
+    }
+    const Opcode maker = value.root.opcode;
+    if (maker == OP_REF_I31 && (node->opcode == OP_I31_GET_S || node->opcode == OP_I31_GET_U)) {
+        const Node read = *node;
+        const ValueId number = static_operand(graph, value, 0);
+        return number == NO_VALUE ? NO_VALUE : fold_i31(graph, &read, graph_node(graph, number));
+    }
+    if (!static_value_is_object(&value)) {
+        return NO_VALUE;
+    }
+    StaticValue other;
+    switch (node->opcode) {
+    case OP_REF_IS_NULL:
+        return from_verdict(graph, VERDICT_NO);
+    case OP_REF_TEST:
+    case OP_REF_TEST_NULL:
+        return from_verdict(
+            graph, heap_is_subtype(graph->module, value.root.index, type_heap(node->named_type)));
+    case OP_REF_EQ:
+        return find_static(graph, operands[1], &other) && static_value_is_object(&other)
+                   ? from_verdict(graph, value.global == other.global &&
+                                             value.code.data == other.code.data &&
+                                             value.code.size == other.code.size)
+                   : NO_VALUE;
+    case OP_ARRAY_LEN:
+        if (maker == OP_ARRAY_NEW_FIXED) {
+            return graph_number(graph, TYPE_I32, value.root.second);
+        }
+        return maker == OP_ARRAY_NEW || maker == OP_ARRAY_NEW_DEFAULT
+                   ? static_operand(graph, value, maker == OP_ARRAY_NEW)
+                   : NO_VALUE;
+    default:
+        return NO_VALUE;
+    }
+}
+
+static ValueId fold_static(Graph *graph, const Node *node, const ValueId *operands) {
+    switch (node->opcode) {
+    case OP_GLOBAL_GET:
+    case OP_STRUCT_GET:
+    case OP_STRUCT_GET_S:
+    case OP_STRUCT_GET_U:
+    case OP_ARRAY_GET:
+    case OP_ARRAY_GET_S:
+    case OP_ARRAY_GET_U:
+        return fold_static_read(graph, node, operands);
+    case OP_REF_IS_NULL:
+    case OP_REF_TEST:
+    case OP_REF_TEST_NULL:
+    case OP_REF_EQ:
+    case OP_ARRAY_LEN:
+    case OP_I31_GET_S:
+    case OP_I31_GET_U:
+        return fold_static_query(graph, node, operands);
+    default:
+        return NO_VALUE;
+    }
+}
+
+// All instructions
+
 static ValueId fold_derived(Graph *graph, const Node *node, const ValueId *operands) {
     if (node->operand_count == 0) {
-        return node->opcode == OP_GLOBAL_GET ? fold_global(graph, node->index) : NO_VALUE;
+        return NO_VALUE;
     }
     const Node *const first = graph_node(graph, operands[0]);
     switch (node->opcode) {
@@ -204,7 +289,7 @@ static ValueId fold_derived(Graph *graph, const Node *node, const ValueId *opera
         return test_type(graph, first, node->named_type) == VERDICT_YES ? operands[0] : NO_VALUE;
     case OP_I31_GET_S:
     case OP_I31_GET_U:
-        return fold_i31(graph, node, first);
+        return fold_i31(graph, node, i31_operand(graph, first));
     case OP_STRUCT_GET:
     case OP_STRUCT_GET_S:
     case OP_STRUCT_GET_U:
@@ -223,7 +308,8 @@ static ValueId fold_derived(Graph *graph, const Node *node, const ValueId *opera
 ValueId fold_node(Graph *graph, const Node *node, const ValueId *operands) {
     const InstructionInfo *const info = &instruction_table[node->opcode];
     if (info->result == TYPE_DERIVED) {
-        return fold_derived(graph, node, operands);
+        const ValueId result = fold_derived(graph, node, operands);
+        return result != NO_VALUE ? result : fold_static(graph, node, operands);
     }
     if (info->operand_count == 0 || !node_is_constant(graph_node(graph, operands[0])) ||
         (info->traits & (READS_STORE | WRITES_STORE)) != 0) {

@@ -1,0 +1,30 @@
+;; Constants flow through parameters, results and globals, but not from the outside.
+;; arguments: --gufa-optimizing --remove-unused-module-elements -g --print
+(module
+  (import "env" "log" (func $log (param i32)))
+  (global $private (mut i32) (i32.const 3))
+  (global $public (export "public") (mut i32) (i32.const 3))
+  (func $scale (param $factor i32) (result i32)
+    (global.set $private (local.get $factor))
+    (i32.mul (local.get $factor) (global.get $private)))
+  (func $run (export "run") (param $unknown i32)
+    (call $log (i32.eq (call $scale (i32.const 3)) (i32.const 9)))
+    (call $log (global.get $public))
+    (call $log (local.get $unknown))))
+;; expected:
+;; (module
+;;   (type (;0;) (func (param i32)))
+;;   (type (;1;) (func (param i32) (result i32)))
+;;   (import "env" "log" (func $log (param i32)))
+;;   (global $private (mut i32) (i32.const 3))
+;;   (global $public (mut i32) (i32.const 3))
+;;   (export "public" (global $public))
+;;   (export "run" (func $run))
+;;   (func $scale (param $factor i32) (result i32)
+;;     (global.set $private (i32.const 3))
+;;     (i32.const 9))
+;;   (func $run (param $unknown i32)
+;;     (drop (call $scale (i32.const 3)))
+;;     (call $log (i32.const 1))
+;;     (call $log (global.get $public))
+;;     (call $log (local.get $unknown))))

@@ -1,0 +1,31 @@
+;; Immutable parts of new objects fold, with their packing; mutable ones and traps stay.
+;; arguments: --precompute --remove-unused-module-elements -g --print
+(module
+  (type $pair (struct (field i8) (field (mut i32))))
+  (type $row (array i32))
+  (func $run (export "run") (result i32 i32 i32 i32 i32 i32)
+    (struct.get_s $pair 0 (struct.new $pair (i32.const 0x180) (i32.const 1)))
+    (struct.get $pair 1 (struct.new $pair (i32.const 0) (i32.const 1)))
+    (array.get $row (array.new $row (i32.const 7) (i32.const 2)) (i32.const 1))
+    (array.len (array.new_default $row (i32.const 3)))
+    (ref.eq (struct.new_default $pair) (struct.new_default $pair))
+    (i31.get_s (ref.i31 (i32.const 0x40000000))))
+  (func $past_end (export "past_end") (result i32)
+    (array.get $row (array.new $row (i32.const 7) (i32.const 2)) (i32.const 2))))
+;; expected:
+;; (module
+;;   (type $pair (struct (field i8) (field (mut i32))))
+;;   (type $row (array i32))
+;;   (type (;2;) (func (result i32 i32 i32 i32 i32 i32)))
+;;   (type (;3;) (func (result i32)))
+;;   (export "run" (func $run))
+;;   (export "past_end" (func $past_end))
+;;   (func $run (result i32 i32 i32 i32 i32 i32)
+;;     (i32.const -128)
+;;     (struct.get $pair 1 (struct.new $pair (i32.const 0) (i32.const 1)))
+;;     (i32.const 7)
+;;     (i32.const 3)
+;;     (i32.const 0)
+;;     (i32.const -1073741824))
+;;   (func $past_end (result i32)
+;;     (array.get $row (array.new $row (i32.const 7) (i32.const 2)) (i32.const 2))))
