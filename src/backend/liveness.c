@@ -142,7 +142,7 @@ typedef struct Survey {
     Site *sites; // By holder.
     VECTOR(Use) uses;
     VECTOR(Loop) loops;    // The first stands for the function.
-    uint32_t *block_loops; // By block: the innermost around its start.
+    uint32_t *block_loops; // By block: the innermost around its nodes.
 } Survey;
 
 static void define(Survey *survey, HolderId id, ValueType type, BlockId block, uint32_t step) {
@@ -206,7 +206,8 @@ static bool is_terminator(const Lowering *lowering, Step step) {
 // Returns the innermost loop that is open after the step, which opens or ends a construct.
 static uint32_t track_loops(Survey *survey, uint32_t loop, uint32_t index) {
     const Step step = survey->lowering->steps.items[index];
-    if (lowering_construct(survey->lowering, step.subject)->opcode != OP_LOOP) {
+    const Construct *const construct = lowering_construct(survey->lowering, step.subject);
+    if (construct->opcode != OP_LOOP) {
         return loop;
     }
     if (step.kind == STEP_END) {
@@ -217,6 +218,7 @@ static uint32_t track_loops(Survey *survey, uint32_t loop, uint32_t index) {
     const Loop opened = {index + 1, 0, loop,
                          loop == 0 ? inner : survey->loops.items[loop].outermost};
     VECTOR_PUSH(survey->lowering->graph->temporary, survey->loops, opened);
+    survey->block_loops[construct->block] = inner;
     return inner;
 }
 

@@ -142,6 +142,18 @@ static void survey_start(const Stackifier *stackifier, uint32_t index) {
     }
 }
 
+// A loop's parameters change inside it, so they cannot be read before it for a use after it.
+static void survey_open(const Stackifier *stackifier, uint32_t index) {
+    Construct *const construct = lowering_construct(stackifier->lowering, stackifier->steps[index].subject);
+    construct->open_step = index;
+    if (construct->opcode == OP_LOOP) {
+        const ValueVector parameters = graph_block(stackifier->graph, construct->block)->parameters;
+        for (uint32_t i = 0; i < parameters.count; i++) {
+            stackifier->values[parameters.items[i]].step = index;
+        }
+    }
+}
+
 static void survey(const Stackifier *stackifier) {
     const Lowering *const lowering = stackifier->lowering;
     uint32_t arm = 0;
@@ -157,7 +169,8 @@ static void survey(const Stackifier *stackifier) {
         if (step.kind == STEP_START) {
             survey_start(stackifier, i);
         } else if (step.kind == STEP_OPEN) {
-            lowering_construct(lowering, step.subject)->open_step = arm = i;
+            survey_open(stackifier, i);
+            arm = i;
         } else if (step.kind == STEP_ELSE || step.kind == STEP_CATCH) {
             arm = i;
         } else if (step.kind == STEP_END) {

@@ -359,6 +359,10 @@ static void lay_out_block(Structurer *structurer, BlockId id, BlockId next) {
     const Graph *const graph = structurer->graph;
     const Block *const block = graph_block(graph, id);
     Placement *const placement = &lowering->placements[id];
+    placement->rank = lowering->layout.count;
+    VECTOR_PUSH(lowering->arena, lowering->layout, id);
+    append(structurer, (Step){.kind = STEP_START, .subject = id});
+    // The loop opens after the start, since operands pushed before it are read on every way in.
     if (flow_is_loop_header(graph, id)) {
         placement->loop = open_construct(structurer, OP_LOOP, id);
         for (uint32_t e = 0; e < block->incoming_count; e++) {
@@ -366,9 +370,6 @@ static void lay_out_block(Structurer *structurer, BlockId id, BlockId next) {
                 flow_is_back_edge(graph, block->incoming[e]);
         }
     }
-    placement->rank = lowering->layout.count;
-    VECTOR_PUSH(lowering->arena, lowering->layout, id);
-    append(structurer, (Step){.kind = STEP_START, .subject = id});
     for (uint32_t i = 0; i < block->nodes.count; i++) {
         append(structurer, (Step){.kind = STEP_NODE, .subject = block->nodes.items[i]});
     }
