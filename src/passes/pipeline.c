@@ -14,13 +14,17 @@ typedef enum Effort {
 typedef struct Entry {
     const Pass *pass;
     Effort effort;
-    bool only_with_leader; // As in PlannedPass.
+    bool only_with_leader; // As in PlannedPass, as is the next.
+    bool only_for_gc;
 } Entry;
 
 #define RUN(name, effort)                                                                          \
-    { &name##_pass, effort, false }
+    { &name##_pass, effort, false, false }
 #define RERUN(name, effort)                                                                        \
-    { &name##_pass, effort, true }
+    { &name##_pass, effort, true, false }
+// In an open world such a pass finds so little that only -Oz runs it.
+#define RUN_FOR_GC(name, effort)                                                                   \
+    { &name##_pass, effort, false, true }
 
 static const Entry PIPELINE[] = {
     RUN(remove_unused_module_elements, QUICK),
@@ -41,6 +45,7 @@ static const Entry PIPELINE[] = {
     RUN(const_hoisting, SHRINK),
 
     // Inlining and folding have brought calls together, and made more table indices constant.
+    RUN_FOR_GC(gufa_optimizing, USUAL),
     RUN(once_reduction, USUAL),
     RUN(directize, USUAL),
     RUN(prune_tables, USUAL),
@@ -73,10 +78,12 @@ void pipeline_append(Arena *arena, Plan *plan, const PassOptions *options) {
     const Effort shrinking = options->shrink_level == 1 ? SHRINK : SMALLEST;
     const Effort effort = options->shrink_level != 0 ? shrinking : efforts[options->optimize_level];
     for (size_t i = 0; i < COUNT_OF(PIPELINE); i++) {
-        if (PIPELINE[i].effort <= effort) {
+        const bool is_hampered = PIPELINE[i].only_for_gc && !options->closed_world;
+        if ((is_hampered ? SMALLEST : PIPELINE[i].effort) <= effort) {
             VECTOR_PUSH(arena, *plan,
                         (PlannedPass){PIPELINE[i].pass, NULL, *options, .only_if_changed = true,
-                                      .only_with_leader = PIPELINE[i].only_with_leader});
+                                      .only_with_leader = PIPELINE[i].only_with_leader,
+                                      .only_for_gc = PIPELINE[i].only_for_gc});
         }
     }
 }

@@ -269,7 +269,9 @@ static void run_module_pass(Runner *runner, Worker *worker) {
 static void run_next(Runner *runner) {
     const Pass *const pass = runner->plan->items[runner->first].pass;
     runner->end = runner->first + 1;
-    if (!joins_group(pass) && !may_run(runner, pass, NO_INDEX)) {
+    const bool lacks_gc = runner->plan->items[runner->first].only_for_gc &&
+                          (runner->module->used_features & FEATURE_GC) == 0;
+    if (lacks_gc || (!joins_group(pass) && !may_run(runner, pass, NO_INDEX))) {
         return;
     }
     Worker *const worker = context_main_worker(runner->module->context);

@@ -15,6 +15,8 @@ typedef struct PlannedPass {
     bool only_if_changed;
     // Run only on functions that the prepared pass at the head of its group wants.
     bool only_with_leader;
+    // A pass that heads its group is skipped for a module that does not use GC.
+    bool only_for_gc;
 } PlannedPass;
 
 typedef VECTOR(PlannedPass) Plan;
