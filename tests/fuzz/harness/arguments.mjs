@@ -4,6 +4,9 @@ import { Random } from "../generator/random.mjs";
 
 const LEVELS = ["-O1", "-O2", "-O2", "-O3", "-O3", "-O4", "-Os", "-Oz", "-Oz"];
 
+// A command line with this runs a second time without it, and must give the same bytes.
+export const THREADS = "--jobs=3";
+
 // Every other pass in the registry must keep a program's behaviour, and is fuzzed.
 const NOT_FUZZED = /^print|=$/;
 
@@ -39,6 +42,7 @@ export function chooseArguments(seed, program, passes, required) {
     program.allowsFastMath && "--fast-math",
     random.chance(0.2) && "--zero-filled-memory",
     random.chance(0.03) && "--converge",
+    seed % 32 === 0 && THREADS,
     random.chance(0.05) && "--optimize-for=download",
     random.chance(0.1) && `--shrink-level=${random.below(3)}`,
     random.chance(0.1) && `--optimize-level=${random.below(5)}`,

@@ -1,8 +1,9 @@
 // One program and one command line: does the optimizer keep the program's behaviour?
+import { THREADS } from "./arguments.mjs";
 import { difference, execute, runsInNode } from "./engine.mjs";
 import { TIME_LIMIT_MS } from "./optimizer.mjs";
 
-const ALWAYS = ["--verify-each", "--fuzz-exec", "--jobs=1"];
+const ALWAYS = ["--verify-each", "--fuzz-exec"];
 
 const ASSUMES_NO_TRAPS = /^--(traps-never-happen|ignore-implicit-traps)$/;
 
@@ -37,8 +38,14 @@ export async function trial(
   words,
   { skipsNode = false, timeLimit = TIME_LIMIT_MS } = {},
 ) {
-  const { error, output } = await optimizer.run([...words, ...ALWAYS], input, timeLimit);
+  const serial = [...words.filter((word) => word !== THREADS), ...ALWAYS, "--jobs=1"];
+  const { error, output } = await optimizer.run(serial, input, timeLimit);
   if (error) return optimizerFinding(error.replace("<input>: error: ", ""));
+  if (words.includes(THREADS)) {
+    const parallel = await optimizer.run(words, input, timeLimit);
+    if (parallel.error) return optimizerFinding(parallel.error);
+    if (!parallel.output.equals(output)) return optimizerFinding("threads change the output");
+  }
   if (skipsNode || !runsInNode(program)) return null;
   return nodeFinding(program, words, input, output, timeLimit);
 }
