@@ -88,19 +88,19 @@ bool write_shared_body(const Module *module, const Shape *leader, const Paramete
     const uint32_t local_count = decode_local_count(&reader);
     size_t copied = 0;
     for (uint32_t next = 0; !reader_at_end(&reader);) {
-        const size_t start = reader_offset(&reader);
+        const size_t place = reader_offset(&reader);
         Instruction instruction;
         decode_instruction(&reader, &instruction);
-        const bool is_constant = next < leader->constants.count && constants[next].start == start;
+        const bool is_constant = next < leader->constants.count && constants[next].start == place;
         const uint8_t parameter = is_constant ? parameters->of_constant[next++] : SAME_IN_ALL;
         if (parameter != SAME_IN_ALL) {
-            code_writer_copy(writer, body, copied, start);
+            code_writer_copy(writer, body, copied, place);
             write_use(writer, &constants[next - 1], &constants[parameters->constants[parameter]],
                       own_count + parameter);
             copied = reader_offset(&reader);
         } else if (instruction_names(instruction.opcode, SPACE_LOCAL) &&
                    instruction.index >= own_count) {
-            code_writer_copy(writer, body, copied, start);
+            code_writer_copy(writer, body, copied, place);
             encode_indexed(writer, instruction.opcode, instruction.index + parameters->count);
             copied = reader_offset(&reader);
         }

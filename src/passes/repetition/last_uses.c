@@ -4,6 +4,8 @@
 // second takes a jump to a loop to need that, and all that the loops around it read.
 #include "passes/repetition/last_uses.h"
 
+#include "support/bits.h"
+
 typedef uint64_t LocalSet;
 
 typedef struct Label {
@@ -14,29 +16,34 @@ typedef struct Label {
 
 typedef struct Walk {
     const Reader *reader;
-    Arena *arena;
-    VECTOR(Label) labels;
+    Label *innermost; // The top of a stack, whose first entry lies outside the function.
     LocalSet *loops; // What each reads.
 } Walk;
 
+typedef struct Census {
+    uint32_t loop_count;
+    uint32_t depth; // The most labels at any place.
+} Census;
+
 // Numbers the loops. Each `loop` and its `end` get that number as their index, other ends NO_INDEX.
-static uint32_t number_loops(Step *steps, uint32_t count, Arena *arena) {
+static Census number_loops(Step *steps, uint32_t count, Arena *arena) {
     IndexVector open = {0};
     VECTOR_PUSH(arena, open, NO_INDEX);
-    uint32_t loop_count = 0;
+    Census census = {.depth = 1};
     for (Step *step = steps; step != steps + count; step++) {
         if (opcode_opens_construct(step->opcode)) {
-            step->index = step->opcode == OP_LOOP ? loop_count++ : NO_INDEX;
+            step->index = step->opcode == OP_LOOP ? census.loop_count++ : NO_INDEX;
             VECTOR_PUSH(arena, open, step->index);
+            census.depth = max_u32(census.depth, open.count);
         } else if (step->opcode == OP_END) {
             step->index = VECTOR_POP(open);
         }
     }
-    return loop_count;
+    return census;
 }
 
 static LocalSet live_at_label(const Walk *walk, uint32_t label) {
-    return walk->labels.items[walk->labels.count - 1 - label].at_target;
+    return (walk->innermost - label)->at_target;
 }
 
 static LocalSet live_at_table(const Walk *walk, uint32_t offset) {
@@ -49,12 +56,12 @@ static LocalSet live_at_table(const Walk *walk, uint32_t offset) {
 }
 
 static void enter_from_end(Walk *walk, uint32_t loop, LocalSet live) {
-    Label label = {live, live, walk->labels.count != 0 ? VECTOR_LAST(walk->labels).in_loops : 0};
+    Label label = {live, live, walk->innermost->in_loops};
     if (loop != NO_INDEX) {
         label.in_loops |= walk->loops[loop];
         label.at_target = label.in_loops;
     }
-    VECTOR_PUSH(walk->arena, walk->labels, label);
+    *++walk->innermost = label;
 }
 
 static LocalSet live_before_control(Walk *walk, Step step, LocalSet live) {
@@ -63,15 +70,15 @@ static LocalSet live_before_control(Walk *walk, Step step, LocalSet live) {
         enter_from_end(walk, step.index, live);
         return live;
     case OP_ELSE:
-        VECTOR_LAST(walk->labels).otherwise = live;
+        walk->innermost->otherwise = live;
         return live_at_label(walk, 0);
     case OP_IF:
-        return live | VECTOR_POP(walk->labels).otherwise;
+        return live | (walk->innermost--)->otherwise;
     case OP_LOOP:
         walk->loops[step.index] = live;
         // fall through
     case OP_BLOCK:
-        walk->labels.count--;
+        walk->innermost--;
         return live;
     case OP_BR:
         return live_at_label(walk, step.index);
@@ -90,14 +97,13 @@ static LocalSet live_before_control(Walk *walk, Step step, LocalSet live) {
     }
 }
 
-static void walk_backward(Walk *walk, const Step *steps, Token *tokens, uint32_t count) {
+static void walk_backward(Walk walk, const Step *steps, Token *tokens, uint32_t count) {
     LocalSet live = 0;
-    walk->labels.count = 0;
     for (uint32_t i = count; i-- > 0;) {
         const Step step = steps[i];
         if (step.opcode != OP_LOCAL_GET && step.opcode != OP_LOCAL_SET &&
             step.opcode != OP_LOCAL_TEE) {
-            live = live_before_control(walk, step, live);
+            live = live_before_control(&walk, step, live);
         } else if (step.index < 64) {
             const LocalSet local = (LocalSet)1 << step.index;
             tokens[i].is_last_use = (live & local) == 0;
@@ -108,10 +114,11 @@ static void walk_backward(Walk *walk, const Step *steps, Token *tokens, uint32_t
 
 void mark_last_uses(const Reader *reader, Step *steps, Token *tokens, uint32_t count,
                     Arena *arena) {
-    const uint32_t loop_count = number_loops(steps, count, arena);
-    Walk walk = {reader, arena, .loops = ARENA_ZEROS(arena, LocalSet, loop_count)};
-    walk_backward(&walk, steps, tokens, count);
-    if (loop_count != 0) {
-        walk_backward(&walk, steps, tokens, count);
+    const Census census = number_loops(steps, count, arena);
+    const Walk walk = {reader, ARENA_ZEROS(arena, Label, census.depth + 1),
+                       ARENA_ZEROS(arena, LocalSet, census.loop_count)};
+    walk_backward(walk, steps, tokens, count);
+    if (census.loop_count != 0) {
+        walk_backward(walk, steps, tokens, count);
     }
 }

@@ -106,18 +106,17 @@ static uint32_t claim_in_turn(Outliner *outliner, Repeats repeats, SortKey *queu
     for (uint32_t i = 0; i < count && outliner->outlines.count < outliner->room; i++) {
         const Repeat *const repeat = &repeats.items[sort_key_id(queue[i])];
         const uint32_t claimed = claim_sites(outliner, repeat);
-        if (repeat_gain(repeat, claimed) < outliner->prices.least_gain) {
-            release_sites(outliner, repeat, claimed);
-        } else if (!is_last_round && priority(repeat, claimed) < ~sort_key_rank(queue[i]) / 4 * 3) {
-            release_sites(outliner, repeat, claimed);
-            queue[waiting++] = sort_key(~priority(repeat, claimed), sort_key_id(queue[i]));
-        } else if (pass_may_rewrite(outliner->run)) {
+        const bool pays = claimed != 0 && repeat_gain(repeat, claimed) >= outliner->prices.least_gain;
+        const uint32_t now = pays ? priority(repeat, claimed) : 0;
+        if (pays && !is_last_round && now < ~sort_key_rank(queue[i]) / 4 * 3) {
+            queue[waiting++] = sort_key(~now, sort_key_id(queue[i]));
+        } else if (pays && pass_may_rewrite(outliner->run)) {
             const uint32_t model = sort_key_rank(VECTOR_LAST(outliner->sites));
             VECTOR_PUSH(outliner->arena, outliner->outlines,
                         (Outline){repeat->length, model, .origin = NO_INDEX, .function = NO_INDEX});
-        } else {
-            release_sites(outliner, repeat, claimed);
+            continue;
         }
+        release_sites(outliner, repeat, claimed);
     }
     return waiting;
 }
