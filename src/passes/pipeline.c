@@ -70,6 +70,11 @@ static const Entry PIPELINE[] = {
     RUN(reorder_types, USUAL),
 };
 
+// A constant compresses better than the locals that would stand for it.
+static bool serves_goal(const Pass *pass, const PassOptions *options) {
+    return options->goal != GOAL_DOWNLOAD || pass != &const_hoisting_pass;
+}
+
 void pipeline_append(Arena *arena, Plan *plan, const PassOptions *options) {
     if (options->optimize_level == 0 && options->shrink_level == 0) {
         return;
@@ -79,7 +84,8 @@ void pipeline_append(Arena *arena, Plan *plan, const PassOptions *options) {
     const Effort effort = options->shrink_level != 0 ? shrinking : efforts[options->optimize_level];
     for (size_t i = 0; i < COUNT_OF(PIPELINE); i++) {
         const bool is_hampered = PIPELINE[i].only_for_gc && !options->closed_world;
-        if ((is_hampered ? SMALLEST : PIPELINE[i].effort) <= effort) {
+        if ((is_hampered ? SMALLEST : PIPELINE[i].effort) <= effort &&
+            serves_goal(PIPELINE[i].pass, options)) {
             VECTOR_PUSH(arena, *plan,
                         (PlannedPass){PIPELINE[i].pass, NULL, *options, .only_if_changed = true,
                                       .only_with_leader = PIPELINE[i].only_with_leader,

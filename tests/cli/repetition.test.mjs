@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { gzipSync } from "node:zlib";
-import { NAMES, assertError, instantiate, namesOf, optimize, repeat, run } from "./harness.mjs";
+import { DATA, FUNCTION, NAMES, assertError, countOf, instantiate, namesOf, optimize, repeat, run } from "./harness.mjs";
 
 // Code that resembles nothing but itself, and so does not compress.
 const noise = (seed, length) =>
@@ -27,6 +27,15 @@ test("for a download, a function does not move for the sake of a short index", (
     namesOf(optimize(text, "--reorder-functions", `--optimize-for=${goal}`, "-g"), NAMES.functions).indexOf("f199");
   assert.equal(placeFor("size"), 127);
   assert.equal(placeFor("download"), 199);
+});
+
+test("for a download, short runs of zeros and large callees stay as they are", () => {
+  const text = `(memory (export "memory") 1) (data (i32.const 0) "a${"\\00".repeat(20)}b${"\\00".repeat(200)}c")
+    (func $callee (param i32) (result i32) local.get 0 ${repeat(200, () => "i32.load")})
+    ${makeFunction("caller", "call $callee i32.clz")}`;
+  const countsFor = (goal) => [DATA, FUNCTION].map((id) => countOf(optimize(text, "-Os", `--optimize-for=${goal}`), id));
+  assert.deepEqual(countsFor("size"), [3, 1]);
+  assert.deepEqual(countsFor("download"), [2, 2]);
 });
 
 test("sharing code gives the same bytes on any number of threads", () => {

@@ -87,6 +87,15 @@ static void snapshot(const Inliner *inliner, FunctionId id) {
     inliner->inlinees[id] = ARENA_COPY(inliner->arena, Code, &function_at(inliner, id)->body, 1);
 }
 
+// A large body compresses better on its own: it keeps low numbers for its locals and labels, and
+// can sit beside the functions that it resembles.
+static uint64_t largest_for_one_caller(const PassOptions *options) {
+    enum { LARGEST_FOR_DOWNLOAD = 48 };
+    const uint64_t limit = options->inlining.one_caller_size;
+    return options->goal == GOAL_DOWNLOAD && limit > LARGEST_FOR_DOWNLOAD ? LARGEST_FOR_DOWNLOAD
+                                                                          : limit;
+}
+
 static uint64_t largest_candidate(const PassOptions *options) {
     const uint64_t instructions = callee_size_allowance(options);
     return LARGEST_CANDIDATE + (instructions < UINT32_MAX ? 4 * instructions : UINT32_MAX);
@@ -122,7 +131,7 @@ static void classify(const Inliner *inliner, FunctionId id) {
         return;
     }
     if (usage->calls == 1 && !usage->escapes &&
-        size / BYTES_PER_INSTRUCTION <= limits->one_caller_size) {
+        size / BYTES_PER_INSTRUCTION <= largest_for_one_caller(inliner->options)) {
         usage->role = ROLE_ONE_CALLER;
     } else if (round < LAST_ROUND && size <= largest_candidate(inliner->options)) {
         usage->role = ROLE_CANDIDATE;

@@ -3,10 +3,14 @@
 #include "passes/memory/image.h"
 #include "support/sort.h"
 
+// Zeros compress far better than a header does, so for a download a gap must be this much longer.
+enum { DOWNLOAD_TOLL = 64 };
+
 typedef struct Layout {
     MemoryId memory;
     ValueType address_type;
     bool starts_as_zeros;
+    uint32_t toll; // Added to the size of each header.
     const Image *image;
     Spans pieces; // The islands at first, and in the end the segments.
 } Layout;
@@ -14,7 +18,8 @@ typedef struct Layout {
 // Flags, memory and offset: all that precedes the length.
 static uint32_t header_size(const Layout *layout, uint64_t address) {
     const uint64_t bits = layout->address_type == TYPE_I64 ? address : sign_extend(address, 32);
-    return 3 + (layout->memory == 0 ? 0 : unsigned_size(layout->memory)) + signed_size(bits);
+    return layout->toll + 3 + (layout->memory == 0 ? 0 : unsigned_size(layout->memory)) +
+           signed_size(bits);
 }
 
 // Joins each piece for which `joins` is set to the one before it.
@@ -228,6 +233,7 @@ IndexVector pack_active_segments(const PassRun *run, Module *module, BitSet name
         const Memory *const memory = &module->memories.items[id];
         Layout *const layout = &layouts[layout_count++];
         *layout = (Layout){.memory = id,
+                           .toll = run->options->goal == GOAL_DOWNLOAD ? DOWNLOAD_TOLL : 0,
                            .address_type = memory->limits.address_type,
                            .starts_as_zeros =
                                !memory->entity.imported || run->options->zero_filled_memory,

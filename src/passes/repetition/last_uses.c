@@ -17,7 +17,7 @@ typedef struct Label {
 typedef struct Walk {
     const Reader *reader;
     Label *innermost; // The top of a stack, whose first entry lies outside the function.
-    LocalSet *loops; // What each reads.
+    LocalSet *loops;  // What each reads.
 } Walk;
 
 typedef struct Census {

@@ -11,10 +11,10 @@
 #include "wasm/subtyping.h"
 
 enum {
-    OPEN_FAMILIES = 8, // A function may join one of the last few families of its group.
-    ENTRY_SIZE = 2,    // What a function takes besides its body: its type and its size.
-    NEW_TYPE_SIZE = 4, // Roughly, allowing that many signatures exist already.
-    LEAST_SAVING_FOR_DOWNLOAD = 32, // A compressor does better with short bodies.
+    OPEN_FAMILIES = 8,             // A function may join one of the last few families of its group.
+    ENTRY_SIZE = 2,                // What a function takes besides its body: its type and its size.
+    NEW_TYPE_SIZE = 4,             // Roughly, allowing that many signatures exist already.
+    LEAST_SAVING_FOR_DOWNLOAD = 8, // A compressor does better with short bodies.
 };
 
 // A family that will share a body.

@@ -19,8 +19,8 @@ enum {
     // A compressor shrinks repeats too, and a function that saves little makes its output larger.
     LEAST_SAVING = 3,
     LEAST_GAIN = 60,
-    LEAST_SAVING_FOR_DOWNLOAD = 4,
-    LEAST_GAIN_FOR_DOWNLOAD = 300,
+    LEAST_SAVING_FOR_DOWNLOAD = 8,
+    LEAST_GAIN_FOR_DOWNLOAD = 120,
 };
 
 // A repeat that was chosen.
@@ -106,7 +106,8 @@ static uint32_t claim_in_turn(Outliner *outliner, Repeats repeats, SortKey *queu
     for (uint32_t i = 0; i < count && outliner->outlines.count < outliner->room; i++) {
         const Repeat *const repeat = &repeats.items[sort_key_id(queue[i])];
         const uint32_t claimed = claim_sites(outliner, repeat);
-        const bool pays = claimed != 0 && repeat_gain(repeat, claimed) >= outliner->prices.least_gain;
+        const bool pays =
+            claimed != 0 && repeat_gain(repeat, claimed) >= outliner->prices.least_gain;
         const uint32_t now = pays ? priority(repeat, claimed) : 0;
         if (pays && !is_last_round && now < ~sort_key_rank(queue[i]) / 4 * 3) {
             queue[waiting++] = sort_key(~now, sort_key_id(queue[i]));
