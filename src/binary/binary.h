@@ -12,7 +12,8 @@ Module *binary_read(Context *context, Bytes input, FeatureFlags flags);
 FeatureSet binary_validate(Context *context, Bytes bytes);
 
 // The kinds of custom section that describe code by its offsets. The writer keeps them only while
-// they are right, and then copies the code section byte for byte.
+// they are right, and then copies the code section byte for byte. Inlining hints on whole functions
+// always stay.
 typedef uint32_t OffsetSections;
 
 enum {
@@ -31,5 +32,8 @@ typedef struct WriteOptions {
 
 // Encodes what is not removed, into the module's arena.
 Bytes binary_write(const Module *module, WriteOptions options);
+
+// The function to which `binary_write` gives this index.
+FunctionId binary_function_written_at(const Module *module, uint32_t index);
 
 #endif

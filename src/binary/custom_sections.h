@@ -1,9 +1,10 @@
-// The two custom sections that the module holds in decoded form. Private to this folder.
+// The custom sections that are decoded and written afresh. Private to this folder.
 //
 // A custom section never makes a module invalid: a malformed one is dropped.
 #ifndef BINARY_CUSTOM_SECTIONS_H
 #define BINARY_CUSTOM_SECTIONS_H
 
+#include "binary/hints.h"
 #include "binary/output.h"
 
 #define NAME_SECTION "name"
@@ -18,6 +19,8 @@ bool read_target_features(Module *module, Bytes contents);
 // These write the whole section, or nothing if it would be empty.
 void write_names(Output *output);
 void write_target_features(Output *output);
+// Only the hints on whole functions, which no change of code makes stale.
+void write_function_hints(Output *output, const HintIndex *index);
 
 // Runs `read(state)`, and returns false if it finds its bytes malformed.
 static inline bool read_leniently(Failure *failure, void (*read)(void *state), void *state) {

@@ -232,6 +232,20 @@ static void read_standard_sections(ModuleReader *state) {
     }
 }
 
+static void read_bodies(void *state) {
+    validate_bodies(&((ModuleReader *)state)->validator);
+}
+
+_Noreturn static void fail_naming_function(const Module *module, Failure *failure) {
+    Diagnostic diagnostic = failure->diagnostic;
+    if (diagnostic.function != NO_INDEX) {
+        const Bytes name = module->functions.items[diagnostic.function].entity.name;
+        diagnostic.function_name = name.data;
+        diagnostic.function_name_size = name.size;
+    }
+    fail_with(failure, &diagnostic);
+}
+
 static void read_module(Module *module, Bytes input, FeatureFlags flags, bool keeps_all) {
     Worker *const worker = context_main_worker(module->context);
     const ArenaMark mark = arena_mark(&worker->temporary);
@@ -254,9 +268,14 @@ static void read_module(Module *module, Bytes input, FeatureFlags flags, bool ke
                                   .scratch = &worker->temporary,
                                   .lasting = module->arena};
     read_standard_sections(&state);
-    validate_bodies(&state.validator);
     if (keeps_all && state.names.size != 0) {
         read_names(module, state.names);
+    }
+    if (!failure_guard(&worker->failure, read_bodies, &state)) {
+        fail_naming_function(module, &worker->failure);
+    }
+    if (keeps_all) {
+        apply_inlining_hints(module, &worker->temporary);
     }
 
     const FeatureSet used = state.validator.used;

@@ -9,7 +9,8 @@ typedef struct ModuleWriter {
     bool keep_names;
     bool has_target_features;
     OffsetSections kept;
-    size_t code_offset; // Of the contents of the code section, in the latest run.
+    HintIndex hints[HINT_KIND_COUNT]; // Of the kinds that may be on whole functions.
+    size_t code_offset;               // Of the contents of the code section, in the latest run.
 } ModuleWriter;
 
 OffsetSections offsets_described(Bytes name) {
@@ -29,12 +30,24 @@ static SectionId place_of(const CustomSection *section) {
     return is_first ? SECTION_ID_COUNT : section->after;
 }
 
+static void write_lasting_part(ModuleWriter *writer, const CustomSection *stale) {
+    for (HintKind kind = 0; kind < HINT_KIND_COUNT; kind++) {
+        if (writer->hints[kind].section == stale) {
+            write_function_hints(&writer->output, &writer->hints[kind]);
+        }
+    }
+}
+
 static void write_custom_sections(ModuleWriter *writer, SectionId place) {
     Output *const output = &writer->output;
     for (uint32_t i = 0; i < output->module->custom_sections.count; i++) {
         const CustomSection *const section = &output->module->custom_sections.items[i];
-        if (place_of(section) == place && !bytes_is(section->name, TARGET_FEATURES_SECTION) &&
-            (offsets_described(section->name) & ~writer->kept) == 0) {
+        if (place_of(section) != place || bytes_is(section->name, TARGET_FEATURES_SECTION)) {
+            continue;
+        }
+        if ((offsets_described(section->name) & ~writer->kept) != 0) {
+            write_lasting_part(writer, section);
+        } else {
             const OutputPart part = output_open(output, SECTION_CUSTOM);
             output_sized_bytes(output, section->name);
             output_bytes(output, section->contents);
@@ -92,6 +105,9 @@ Bytes binary_write(const Module *module, WriteOptions options) {
                                       .arena = scratch},
                            .keep_names = options.keep_names};
     writer.plan = plan_bodies(&writer.output);
+    for (HintKind kind = HINT_ENGINE_INLINE; kind < HINT_KIND_COUNT; kind++) {
+        writer.hints[kind] = hint_index_make(module, kind, scratch);
+    }
 
     OffsetSections present = 0;
     for (uint32_t i = 0; i < module->custom_sections.count; i++) {
@@ -114,4 +130,12 @@ Bytes binary_write(const Module *module, WriteOptions options) {
     write_module(&writer, arena_allocate(module->arena, writer.output.size));
     arena_release(scratch, mark);
     return (Bytes){writer.output.data, writer.output.size};
+}
+
+FunctionId binary_function_written_at(const Module *module, uint32_t index) {
+    Arena *const scratch = &context_main_worker(module->context)->scratch;
+    const ArenaMark mark = arena_mark(scratch);
+    const FunctionId id = numbering_make(module, scratch).ids[SPACE_FUNCTION].items[index];
+    arena_release(scratch, mark);
+    return id;
 }

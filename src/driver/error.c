@@ -22,10 +22,12 @@ static void append_place(Buffer *output, const Run *run, size_t offset) {
     buffer_append_byte(output, ' ');
 }
 
-static void append_function(Buffer *output, const Module *module, FunctionId function) {
+static void append_function(Buffer *output, const Module *module, const Diagnostic *diagnostic) {
+    const FunctionId function = diagnostic->function;
     buffer_printf(output, "in function %" PRIu32, function);
-    const bool is_known = module != NULL && function < module->functions.count;
-    const Bytes name = is_known ? module->functions.items[function].entity.name : (Bytes){0};
+    const Bytes name = module != NULL && function < module->functions.count
+                           ? module->functions.items[function].entity.name
+                           : (Bytes){diagnostic->function_name, diagnostic->function_name_size};
     if (name.size != 0) {
         const bool is_long = name.size > LONGEST_NAME;
         buffer_printf(output, " (");
@@ -41,7 +43,7 @@ void error_format(Buffer *output, const Diagnostic *diagnostic, const Run *run) 
     }
     buffer_printf(output, "error: ");
     if (run != NULL && diagnostic->function != NO_INDEX) {
-        append_function(output, run->module, diagnostic->function);
+        append_function(output, run->module, diagnostic);
     }
     buffer_append_escaped(output, bytes_of(diagnostic->message));
     buffer_printf(output, "\n");

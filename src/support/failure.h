@@ -22,6 +22,9 @@
 typedef struct Diagnostic {
     size_t offset;     // The byte of the input at fault, or NO_OFFSET.
     uint32_t function; // The function at fault, or NO_INDEX.
+    // Its name, from a reader that fails and so leaves no module to look it up in.
+    const uint8_t *function_name;
+    size_t function_name_size;
     bool out_of_memory;
     char message[512];
 } Diagnostic;

@@ -3,8 +3,20 @@
 #define TEXT_KEYWORDS_H
 
 #include "binary/format.h"
+#include "binary/hints.h"
 
-#define BRANCH_HINT_SECTION "metadata.code.branch_hint"
+// The hints on one instruction or function: a byte for each kind.
+typedef uint32_t Hints;
+
+#define NO_HINTS UINT32_MAX
+
+static inline uint8_t hints_get(Hints hints, HintKind kind) {
+    return (uint8_t)(hints >> (8 * kind));
+}
+
+static inline Hints hints_with(Hints hints, HintKind kind, uint8_t value) {
+    return (hints & ~(0xFFU << (8 * kind))) | (uint32_t)value << (8 * kind);
+}
 
 // The one word for a type, as `i32` or `funcref`; NULL if it takes more.
 const char *type_keyword(ValueType type);

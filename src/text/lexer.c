@@ -1,5 +1,6 @@
 #include "text/lexer.h"
 
+#include "binary/hints.h"
 #include "text/characters.h"
 
 static Bytes span(const uint8_t *start, const uint8_t *end) {
@@ -149,7 +150,7 @@ static TokenKind annotation_kind(const Lexer *lexer, Bytes name) {
     if (bytes_is(name, "name")) {
         return TOKEN_NAME;
     }
-    return bytes_is(name, "metadata.code.branch_hint") ? TOKEN_BRANCH_HINT : TOKEN_END;
+    return hint_kind_named(name) != HINT_KIND_COUNT ? TOKEN_HINT : TOKEN_END;
 }
 
 // Ends a word, an identifier or a string, which the next one may not touch.
@@ -277,7 +278,7 @@ Token lexer_expect(Lexer *lexer, TokenKind kind) {
         [TOKEN_STRING] = "a string",
         [TOKEN_CUSTOM] = "a custom section",
         [TOKEN_NAME] = "a name annotation",
-        [TOKEN_BRANCH_HINT] = "a branch hint",
+        [TOKEN_HINT] = "a hint",
     };
     if (lexer->token.kind != kind) {
         lexer_fail_expected(lexer, descriptions[kind]);

@@ -16,9 +16,9 @@ typedef enum TokenKind {
     TOKEN_STRING,     // With its quotes. Its escapes have been checked.
 
     // The opening of an annotation that we know, which a TOKEN_CLOSE ends.
-    TOKEN_CUSTOM,      // `(@custom`
-    TOKEN_NAME,        // `(@name`
-    TOKEN_BRANCH_HINT, // `(@metadata.code.branch_hint`
+    TOKEN_CUSTOM, // `(@custom`
+    TOKEN_NAME,   // `(@name`
+    TOKEN_HINT,   // `(@metadata.code.branch_hint` and the like
 } TokenKind;
 
 typedef struct Token {

@@ -5,7 +5,8 @@ import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import {
-  EXPORT, HEADER, TYPE, assertError, emptyFolder, functionSections, moduleOf, optimize, run, sample, section, sized,
+  EXPORT, HEADER, NAMES, TYPE, append, assertError, customSection, emptyFolder, functionSections, moduleOf,
+  optimize, run, sample, section, sized,
 } from "./harness.mjs";
 
 function assertRefused(bytes, pattern, ...flags) {
@@ -47,6 +48,15 @@ test("invalid code names its offset, function and cause, even under -n", () => {
   const pattern = new RegExp(`^in\\.wasm:0x${offset}: error: in function 1: unknown local 7\n`);
   assertRefused(input, pattern);
   assertRefused(input, pattern, "-n");
+});
+
+test("an error in a function gives its name, made safe, unless the names are malformed", () => {
+  const input = moduleOf(...functionSections([], [0x20, 7]));
+  const named = (...entries) => append(input, customSection("name", [NAMES.functions], sized(...entries)));
+  assertRefused(named([1, 1], sized("main")), /in function 1 \(main\): unknown local 7\n/);
+  assertRefused(named([1, 1], sized("a\x1b[2J")), /^[ -~]*in function 1 \(a[ -~]*\n$/);
+  assertRefused(named([1, 0], sized("other")), /in function 1: unknown local 7\n/);
+  assertRefused(named([2, 1], sized("main")), /in function 1: unknown local 7\n/);
 });
 
 test("a name from the module cannot drive the terminal", () => {

@@ -35,13 +35,16 @@ static Assembly *assembly_make(Context *context, Bytes source, bool is_traced) {
 typedef struct Gathered {
     Output local_names;
     Output label_names;
-    Output branch_hints;
+    Output hints[HINT_KIND_COUNT];
     bool uses_data;
 } Gathered;
 
 static Gathered gather_functions(Assembly *assembly) {
     Arena *const arena = assembly->arena;
-    Gathered gathered = {output_make(arena), output_make(arena), output_make(arena), false};
+    Gathered gathered = {.local_names = output_make(arena), .label_names = output_make(arena)};
+    for (HintKind kind = 0; kind < HINT_KIND_COUNT; kind++) {
+        gathered.hints[kind] = output_make(arena);
+    }
     Output *const code = &assembly->sections[SECTION_CODE];
     size_t size = 0;
     for (FunctionId i = 0; i < assembly->counts[SPACE_FUNCTION]; i++) {
@@ -52,7 +55,9 @@ static Gathered gather_functions(Assembly *assembly) {
         const AssembledFunction *const function = &assembly->functions[i];
         output_inner_map(&gathered.local_names, i, function->local_names);
         output_inner_map(&gathered.label_names, i, function->label_names);
-        output_inner_map(&gathered.branch_hints, i, function->branch_hints);
+        for (HintKind kind = 0; kind < HINT_KIND_COUNT; kind++) {
+            output_inner_map(&gathered.hints[kind], i, function->hints[kind]);
+        }
         gathered.uses_data |= function->uses_data;
         if (function->field->import == NO_OFFSET) {
             code->count++;
@@ -105,10 +110,12 @@ static void write_names(const Assembly *assembly, const Gathered *gathered, Outp
 static void write_section(Assembly *assembly, const Gathered *gathered, uint8_t id,
                           Output *module) {
     Output *const section = &assembly->sections[id];
-    if (id == SECTION_CODE && gathered->branch_hints.count != 0) {
-        Output hints = output_make(assembly->arena);
-        output_vector(&hints, &gathered->branch_hints);
-        write_custom_section(module, BRANCH_HINT_SECTION, &hints);
+    for (HintKind kind = 0; id == SECTION_CODE && kind < HINT_KIND_COUNT; kind++) {
+        if (gathered->hints[kind].count != 0) {
+            Output hints = output_make(assembly->arena);
+            output_vector(&hints, &gathered->hints[kind]);
+            write_custom_section(module, hint_name(kind), &hints);
+        }
     }
     if (id == SECTION_DATA_COUNT && gathered->uses_data) {
         output_unsigned(section, assembly->counts[SPACE_DATA]);

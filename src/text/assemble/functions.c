@@ -33,6 +33,7 @@ static void run_job(void *state) {
     Output code = output_make(arena);
     const TypeId type = parse_type_use(&parser, &body);
     if (field->import == NO_OFFSET) {
+        body_add_hints(&body, 0, field->hints);
         assemble_locals(&parser, &body, &code);
         assemble_instructions(&parser, &body, &code);
     }
@@ -44,11 +45,13 @@ static void run_job(void *state) {
         .body = output_keep(&code, lasting),
         .local_names = output_keep(&body.local_names, lasting),
         .label_names = output_keep(&body.label_names, lasting),
-        .branch_hints = output_keep(&body.branch_hints, lasting),
         .type = type,
         .uses_data = body.uses_data,
         .is_provisional = parser.met_unknown_type,
     };
+    for (HintKind kind = 0; kind < HINT_KIND_COUNT; kind++) {
+        job->function->hints[kind] = output_keep(&body.hints[kind], lasting);
+    }
 }
 
 // If this fails, the function is tried again in its turn, and a real error shows then.

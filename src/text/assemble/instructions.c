@@ -15,12 +15,10 @@ typedef enum FrameKind {
     FRAME_OUTERMOST,
 } FrameKind;
 
-enum { NO_HINT = 0xFF };
-
 // Where an instruction was written.
 typedef struct Source {
     size_t offset;
-    uint8_t hint;
+    Hints hints;
 } Source;
 
 typedef struct Frame {
@@ -43,7 +41,7 @@ typedef struct Sequence {
     VECTOR(Frame) frames;
     VECTOR(Label) labels;
     VECTOR(Binder) waiting_labels; // Of each FRAME_CONDITION.
-    Source hint;                   // The branch hint for the next instruction.
+    Source hint;                   // The hints for the next instruction.
 } Sequence;
 
 Body body_make(Arena *arena) {
@@ -51,7 +49,7 @@ Body body_make(Arena *arena) {
         .symbols = symbols_make(arena, 0),
         .local_names = output_make(arena),
         .label_names = output_make(arena),
-        .branch_hints = output_make(arena),
+        .hints = {output_make(arena), output_make(arena), output_make(arena)},
     };
 }
 
@@ -92,11 +90,8 @@ static inline void push_frame(Sequence *sequence, FrameKind kind, Opcode arm, So
 // Call this just before an instruction goes to the output.
 static inline void note_source(Sequence *sequence, Source source) {
     trace(sequence->parser, sequence->output, source.offset);
-    if (source.hint != NO_HINT) {
-        Output *const hints = &sequence->body->branch_hints;
-        hints->count++;
-        output_unsigned(hints, output_size(sequence->output));
-        output_string(hints, (Bytes){&source.hint, 1});
+    if (source.hints != NO_HINTS) {
+        body_add_hints(sequence->body, output_size(sequence->output), source.hints);
     }
 }
 
@@ -117,33 +112,23 @@ static inline void emit_waiting(Sequence *sequence) {
 }
 
 static Source here(const Sequence *sequence) {
-    return (Source){lexer_offset(&sequence->parser->lexer), NO_HINT};
+    return (Source){lexer_offset(&sequence->parser->lexer), NO_HINTS};
 }
 
-static void parse_branch_hint(Sequence *sequence) {
-    Parser *const parser = sequence->parser;
-    const size_t offset = lexer_offset(&parser->lexer);
-    if (sequence->hint.hint != NO_HINT) {
-        fail_at(parser->lexer.failure, offset, "duplicate branch hint");
-    }
-    lexer_advance(&parser->lexer);
-    const Bytes value = take_string(&parser->lexer, parser->arena);
-    if (value.size != 1 || value.data[0] > 1) {
-        fail_at(parser->lexer.failure, offset, "a branch hint must be \"\\00\" or \"\\01\"");
-    }
-    expect_close(parser);
-    sequence->hint = (Source){offset, value.data[0]};
+static void await_hinted_instruction(Sequence *sequence) {
+    sequence->hint.offset = lexer_offset(&sequence->parser->lexer);
+    sequence->hint.hints = parse_hint(sequence->parser, sequence->hint.hints);
 }
 
-// The hint, if any, that was written for this instruction.
-static inline uint8_t claim_hint(Sequence *sequence, Opcode opcode) {
-    const uint8_t hint = sequence->hint.hint;
-    if (hint != NO_HINT && !opcode_takes_branch_hint(opcode)) {
+// The hints, if any, that were written for this instruction.
+static inline Hints claim_hint(Sequence *sequence, Opcode opcode) {
+    const Hints hints = sequence->hint.hints;
+    if (hints_get(hints, HINT_BRANCH) != NO_HINT && !opcode_takes_branch_hint(opcode)) {
         fail_at(sequence->parser->lexer.failure, sequence->hint.offset,
                 "invalid target for a branch hint: it must precede 'if' or 'br_if'");
     }
-    sequence->hint.hint = NO_HINT;
-    return hint;
+    sequence->hint.hints = NO_HINTS;
+    return hints;
 }
 
 // Does not advance.
@@ -327,8 +312,8 @@ static inline void parse_step(Sequence *sequence) {
         parse_open(sequence);
     } else if (lexer->token.kind == TOKEN_CLOSE) {
         parse_close(sequence);
-    } else if (lexer->token.kind == TOKEN_BRANCH_HINT) {
-        parse_branch_hint(sequence);
+    } else if (lexer->token.kind == TOKEN_HINT) {
+        await_hinted_instruction(sequence);
     } else if (lexer->token.kind != TOKEN_END && VECTOR_LAST(sequence->frames).kind >= FRAME_ARM) {
         parse_flat(sequence);
     } else {
@@ -342,7 +327,7 @@ static void assemble_sequence(Parser *parser, Body *body, Output *output, bool s
         .body = body,
         .output = output,
         .waiting = output_make(parser->arena),
-        .hint = {.hint = NO_HINT},
+        .hint = {.hints = NO_HINTS},
     };
     push_frame(&sequence, FRAME_OUTERMOST, OP_NOP, here(&sequence));
     Source last = here(&sequence);

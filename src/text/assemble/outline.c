@@ -112,11 +112,28 @@ static Field outline_field(Parser *parser) {
     return field;
 }
 
+static Field outline_hinted_field(Parser *parser) {
+    const size_t start = lexer_offset(&parser->lexer);
+    Hints hints = NO_HINTS;
+    while (at_kind(parser, TOKEN_HINT)) {
+        hints = parse_hint(parser, hints);
+    }
+    if (hints != NO_HINTS &&
+        (hints_get(hints, HINT_BRANCH) != NO_HINT || !lexer_at_form(&parser->lexer, "func"))) {
+        fail_at(parser->lexer.failure, start,
+                "invalid target for a hint: outside code, only a function takes one");
+    }
+    Field field = outline_field(parser);
+    field.hints = hints;
+    return field;
+}
+
 void outline_fields(Parser *parser) {
     Assembly *const assembly = parser->assembly;
     const char *defined = NULL; // The keyword of the latest definition that imports must precede.
-    while (at_kind(parser, TOKEN_OPEN) || at_kind(parser, TOKEN_CUSTOM)) {
-        const Field field = outline_field(parser);
+    while (at_kind(parser, TOKEN_OPEN) || at_kind(parser, TOKEN_CUSTOM) ||
+           at_kind(parser, TOKEN_HINT)) {
+        const Field field = outline_hinted_field(parser);
         if (field.import != NO_OFFSET && defined != NULL) {
             fail_at(parser->lexer.failure, field.start,
                     "import after a %s definition: imports come first", defined);

@@ -34,6 +34,7 @@ typedef struct Field {
     Space space; // Of an entity, as is the index.
     uint32_t index;
     bool is_inside_import; // It is `(import "m" "n" (func ...))`.
+    Hints hints;           // Of a function.
     size_t start;
     size_t exports;    // Where any `(export "n")` would be, or NO_OFFSET.
     size_t import;     // The two names, or NO_OFFSET.
@@ -45,7 +46,7 @@ typedef struct AssembledFunction {
     const Output *body; // NULL until it has been assembled.
     const Output *local_names;
     const Output *label_names;
-    const Output *branch_hints;
+    const Output *hints[HINT_KIND_COUNT];
     TypeId type;
     bool uses_data;
     bool is_provisional; // It names a type that a later field may yet add.
@@ -92,7 +93,7 @@ typedef struct Body {
     uint32_t label_count;
     Output local_names;
     Output label_names;
-    Output branch_hints;
+    Output hints[HINT_KIND_COUNT];
     bool uses_data;
 } Body;
 
@@ -220,5 +221,13 @@ size_t assemble_inline_data(Parser *parser, const Field *memory, ValueType addre
 // fields.c
 
 void assemble_fields(Assembly *assembly);
+
+// Hints.
+
+// Adds the annotation that the parser is at.
+Hints parse_hint(Parser *parser, Hints hints);
+
+// Notes them for the instruction at `offset` in the body, or for the function if that is 0.
+void body_add_hints(Body *body, size_t offset, Hints hints);
 
 #endif

@@ -1,43 +1,15 @@
-// Custom sections, as `(@custom ...)`. Names and branch hints go where they apply instead.
+// Custom sections, as `(@custom ...)`. Names and hints go where they apply instead.
 #include "binary/custom_sections.h"
 #include "binary/binary.h"
 #include "binary/encode.h"
 #include "text/print/printer.h"
 
-typedef struct HintIndex {
-    Reader reader;
-    Bytes *by_function;
-    uint32_t function_count;
-} HintIndex;
-
-static void read_hints(void *state) {
-    HintIndex *const index = state;
-    Reader *const reader = &index->reader;
-    for (uint32_t functions = read_count(reader); functions > 0; functions--) {
-        const FunctionId function = read_u32(reader);
-        uint32_t left = read_count(reader);
-        const uint8_t *const start = reader->next;
-        for (; left > 0; left--) {
-            read_u32(reader);
-            read_sized_bytes(reader);
-        }
-        if (function < index->function_count) {
-            index->by_function[function] = (Bytes){start, (size_t)(reader->next - start)};
+void print_hints(Buffer *output, Hints hints) {
+    for (HintKind kind = 0; kind < HINT_KIND_COUNT; kind++) {
+        if (hints_get(hints, kind) != NO_HINT) {
+            buffer_printf(output, "(@%s \"\\%02x\") ", hint_name(kind), hints_get(hints, kind));
         }
     }
-}
-
-const Bytes *index_branch_hints(Arena *arena, const Module *module) {
-    for (uint32_t i = 0; i < module->custom_sections.count; i++) {
-        const CustomSection *const section = &module->custom_sections.items[i];
-        if (bytes_is(section->name, BRANCH_HINT_SECTION)) {
-            HintIndex index = {reader_make(section->contents, arena->failure),
-                               ARENA_ZEROS(arena, Bytes, module->functions.count),
-                               module->functions.count};
-            return read_leniently(arena->failure, read_hints, &index) ? index.by_function : NULL;
-        }
-    }
-    return NULL;
 }
 
 // Writes a body as the assembler would. The size is all that counts here, not the order.
@@ -131,7 +103,7 @@ void print_custom_sections(const Printer *printer) {
     bool has_offsets = false;
     for (uint32_t i = 0; i < module->custom_sections.count; i++) {
         const Bytes name = module->custom_sections.items[i].name;
-        has_offsets |= offsets_described(name) != 0 && !bytes_is(name, BRANCH_HINT_SECTION);
+        has_offsets |= offsets_described(name) != 0 && hint_kind_named(name) == HINT_KIND_COUNT;
     }
     const bool keeps_offsets = has_offsets && offsets_survive(module, printer->arena);
 
@@ -146,7 +118,7 @@ void print_custom_sections(const Printer *printer) {
             continue;
         }
         const Bytes name = read_name(&section);
-        if (!bytes_is(name, NAME_SECTION) && !bytes_is(name, BRANCH_HINT_SECTION) &&
+        if (!bytes_is(name, NAME_SECTION) && hint_kind_named(name) == HINT_KIND_COUNT &&
             (keeps_offsets || offsets_described(name) == 0)) {
             print_custom_section(printer, name, after, after == last,
                                  read_bytes(&section, reader_remaining(&section)));

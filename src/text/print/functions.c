@@ -26,6 +26,15 @@ static TypeList read_locals(Reader *code, Arena *arena) {
     return (TypeList){types.items, types.count};
 }
 
+static Hints function_hints(const Catalogue *catalogue, FunctionId id) {
+    Hints hints = NO_HINTS;
+    for (HintKind kind = HINT_ENGINE_INLINE; kind < HINT_KIND_COUNT; kind++) {
+        HintCursor cursor = hint_cursor_make(catalogue->module, &catalogue->hints[kind], id);
+        hints = hints_with(hints, kind, hint_cursor_take(&cursor, 0));
+    }
+    return hints;
+}
+
 static void print_function(const Printer *printer, FunctionId id) {
     const Module *const module = printer->catalogue->module;
     const Function *const function = &module->functions.items[id];
@@ -36,6 +45,7 @@ static void print_function(const Printer *printer, FunctionId id) {
         identifiers_make(printer->arena, function->local_names, parameter_count + locals.count);
 
     print_line_break(printer->output, 1);
+    print_hints(printer->output, function_hints(printer->catalogue, id));
     print_entity_opening(printer, SPACE_FUNCTION, id);
     print_type_use(printer, function->type, &names);
     print_locals(printer, "local", locals, parameter_count, &names);

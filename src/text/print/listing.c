@@ -11,15 +11,13 @@ typedef struct Tree {
     uint32_t result_count;
 } Tree;
 
-enum { NO_HINT = 0xFF };
-
 // A construct that has not ended. Its text waits until then, to learn whether it needs a label.
 typedef struct Construct {
     Instruction instruction;
     uint32_t node;
     uint32_t first; // Of its tree.
     uint32_t outer_base;
-    uint8_t hint;
+    Hints hints;
 } Construct;
 
 typedef struct Lister {
@@ -31,7 +29,8 @@ typedef struct Lister {
     VECTOR(Tree) trees;
     VECTOR(Construct) constructs;
     uint32_t base; // The trees below this are outside the current construct.
-    Reader hints;  // Those that lie ahead.
+    HintCursor hints[HINT_KIND_COUNT];
+    bool has_hints;
 } Lister;
 
 typedef struct Arity {
@@ -92,22 +91,15 @@ static inline Arity arity_of(const Lister *lister, const Instruction *instructio
                                         : (Arity){info->operand_count, info->result != TYPE_NONE};
 }
 
-// The hint for the instruction at `offset`. Hints for no instruction that takes one are passed
-// over.
-static uint8_t take_hint(Lister *lister, size_t offset) {
-    while (!reader_at_end(&lister->hints)) {
-        Reader ahead = lister->hints;
-        const size_t hinted = read_u32(&ahead);
-        if (hinted > offset) {
-            break;
-        }
-        const Bytes value = read_sized_bytes(&ahead);
-        lister->hints = ahead;
-        if (hinted == offset && value.size == 1 && value.data[0] <= 1) {
-            return value.data[0];
+// A branch hint on an instruction that takes none is passed over.
+static Hints take_hints(Lister *lister, Opcode opcode, size_t offset) {
+    Hints hints = NO_HINTS;
+    for (HintKind kind = 0; kind < HINT_KIND_COUNT; kind++) {
+        if (kind != HINT_BRANCH || opcode_takes_branch_hint(opcode)) {
+            hints = hints_with(hints, kind, hint_cursor_take(&lister->hints[kind], offset));
         }
     }
-    return NO_HINT;
+    return hints;
 }
 
 static inline Node *add_node(Lister *lister, Opcode opcode) {
@@ -119,12 +111,12 @@ static inline Node *add_node(Lister *lister, Opcode opcode) {
 
 // `label`, unless NULL, is that of the construct.
 static inline void write_text(Lister *lister, Node *node, const Instruction *instruction,
-                              uint8_t hint, const Label *label) {
+                              Hints hints, const Label *label) {
     const InstructionInfo *const info = &instruction_table[instruction->opcode];
     Buffer *const text = &lister->text;
     node->text = (uint32_t)text->size;
-    if (hint != NO_HINT) {
-        buffer_printf(text, "(@" BRANCH_HINT_SECTION " \"\\0%d\") ", hint);
+    if (hints != NO_HINTS) {
+        print_hints(text, hints);
     }
     const Opening *const opening = &lister->site.printer.catalogue->openings[instruction->opcode];
     memcpy(buffer_reserve(text, sizeof *opening), opening, sizeof *opening);
@@ -169,15 +161,15 @@ static inline void offer_tree(Lister *lister, Tree tree) {
     }
 }
 
-static inline void list_operator(Lister *lister, const Instruction *instruction, uint8_t hint) {
+static inline void list_operator(Lister *lister, const Instruction *instruction, Hints hints) {
     const Arity arity = arity_of(lister, instruction);
     Node *const node = add_node(lister, instruction->opcode);
     const uint32_t first = fold_operands(lister, node, arity.operands);
-    write_text(lister, node, instruction, hint, NULL);
+    write_text(lister, node, instruction, hints, NULL);
     offer_tree(lister, (Tree){first, node->width, arity.results});
 }
 
-static void open_construct(Lister *lister, const Instruction *instruction, uint8_t hint) {
+static void open_construct(Lister *lister, const Instruction *instruction, Hints hints) {
     const Opcode opcode = instruction->opcode;
     const TypeList parameters = block_parameters(lister->module, &instruction->block_type);
     const TypeList results = block_results(lister->module, &instruction->block_type);
@@ -186,7 +178,7 @@ static void open_construct(Lister *lister, const Instruction *instruction, uint8
         lister->trees.count = lister->base;
     }
     VECTOR_PUSH(lister->arena, lister->constructs,
-                (Construct){*instruction, lister->nodes.count - 1, first, lister->base, hint});
+                (Construct){*instruction, lister->nodes.count - 1, first, lister->base, hints});
     lister->base = lister->trees.count;
     labels_push(&lister->site.labels, opcode, opcode == OP_LOOP ? parameters.count : results.count);
 }
@@ -196,7 +188,7 @@ static void close_construct(Lister *lister) {
     const Instruction *const instruction = &construct.instruction;
     const Label label = labels_pop(&lister->site.labels);
     Node *const node = &lister->nodes.items[construct.node];
-    write_text(lister, node, instruction, construct.hint, &label);
+    write_text(lister, node, instruction, construct.hints, &label);
     VECTOR_LAST(lister->nodes).closes_arm = label.opcode == OP_IF || label.opcode == OP_TRY;
     lister->base = construct.outer_base;
     const TypeList results = block_results(lister->module, &instruction->block_type);
@@ -210,7 +202,7 @@ static void end_arm(Lister *lister, const Instruction *instruction) {
         close_construct(lister);
     }
     if (instruction->opcode != OP_END) {
-        write_text(lister, node, instruction, NO_HINT, NULL);
+        write_text(lister, node, instruction, NO_HINTS, NULL);
     }
 }
 
@@ -229,8 +221,9 @@ Listing listing_make(const Printer *printer, FunctionId function, const Identifi
         lister.site.labels =
             labels_make(lister.arena, module->functions.items[function].label_names,
                         module_function_type(module, function)->results.count);
-        if (catalogue->branch_hints != NULL && catalogue->branch_hints[function].size != 0) {
-            lister.hints = reader_make(catalogue->branch_hints[function], code.failure);
+        for (HintKind kind = 0; kind < HINT_KIND_COUNT; kind++) {
+            lister.hints[kind] = hint_cursor_make(module, &catalogue->hints[kind], function);
+            lister.has_hints |= !reader_at_end(&lister.hints[kind].items);
         }
     }
     // About what most code needs, so that neither is often copied to grow.
@@ -241,14 +234,14 @@ Listing listing_make(const Printer *printer, FunctionId function, const Identifi
         const size_t offset = reader_offset(&code);
         Instruction instruction;
         decode_instruction(&code, &instruction);
-        const uint8_t hint =
-            opcode_takes_branch_hint(instruction.opcode) ? take_hint(&lister, offset) : NO_HINT;
+        const Hints hints =
+            lister.has_hints ? take_hints(&lister, instruction.opcode, offset) : NO_HINTS;
         if (opcode_opens_construct(instruction.opcode)) {
-            open_construct(&lister, &instruction, hint);
+            open_construct(&lister, &instruction, hints);
         } else if (opcode_ends_arm(instruction.opcode)) {
             end_arm(&lister, &instruction);
         } else {
-            list_operator(&lister, &instruction, hint);
+            list_operator(&lister, &instruction, hints);
         }
     }
     if (lister.text.size >= UINT32_MAX) {

@@ -35,7 +35,10 @@ static void catalogue_types(Arena *arena, Catalogue *catalogue) {
 }
 
 static Catalogue catalogue_make(Arena *arena, const Module *module) {
-    Catalogue catalogue = {.module = module, .branch_hints = index_branch_hints(arena, module)};
+    Catalogue catalogue = {.module = module};
+    for (HintKind kind = 0; kind < HINT_KIND_COUNT; kind++) {
+        catalogue.hints[kind] = hint_index_make(module, kind, arena);
+    }
     for (Space space = 0; space < ENTITY_SPACE_COUNT; space++) {
         catalogue.entities[space] = entity_identifiers(arena, module, space);
     }

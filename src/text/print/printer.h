@@ -26,8 +26,8 @@ typedef struct Catalogue {
     Identifiers entities[ENTITY_SPACE_COUNT];
     const Identifiers *fields; // By type.
     const bool *is_implied;    // By type: whether its bare signature stands for it.
-    const Bytes *branch_hints; // By function: the items of its vector of hints. May be NULL.
-    const Opening *openings;   // By opcode.
+    HintIndex hints[HINT_KIND_COUNT];
+    const Opening *openings; // By opcode.
 } Catalogue;
 
 typedef struct Printer {
@@ -95,7 +95,8 @@ void print_fields(const Printer *printer);
 
 // custom_sections.c
 
-const Bytes *index_branch_hints(Arena *arena, const Module *module);
+// Each hint's annotation, and a space after it.
+void print_hints(Buffer *output, Hints hints);
 
 void print_custom_sections(const Printer *printer);
 

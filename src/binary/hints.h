@@ -1,0 +1,53 @@
+// Hints: one-byte annotations on instructions and functions, each kind in its own custom section.
+//
+// A section lists functions, and for each the offsets in its body with their values. Offset 0 is no
+// instruction's, and stands for the whole function. A malformed section gives no hints.
+#ifndef BINARY_HINTS_H
+#define BINARY_HINTS_H
+
+#include "binary/reader.h"
+#include "wasm/module.h"
+
+typedef enum HintKind {
+    HINT_BRANCH,
+    HINT_ENGINE_INLINE,
+    HINT_TOOLCHAIN_INLINE,
+    HINT_KIND_COUNT,
+} HintKind;
+
+enum { INLINE_NEVER = 0, INLINE_ALWAYS = 127, NO_HINT = 0xFF };
+
+// The name of its section, and of its annotation in text.
+const char *hint_name(HintKind kind);
+
+// HINT_KIND_COUNT if the name is no kind's.
+HintKind hint_kind_named(Bytes name);
+
+static inline bool hint_is_valid(HintKind kind, Bytes value) {
+    return value.size == 1 && value.data[0] <= (kind == HINT_BRANCH ? 1 : INLINE_ALWAYS);
+}
+
+typedef struct HintIndex {
+    HintKind kind;
+    const CustomSection *section; // The first of its name, or NULL if there are no hints.
+    Bytes *by_function;           // The items of each function's vector.
+} HintIndex;
+
+HintIndex hint_index_make(const Module *module, HintKind kind, Arena *arena);
+
+// Walks the hints of one function, by rising offset.
+typedef struct HintCursor {
+    Reader items;
+    HintKind kind;
+} HintCursor;
+
+HintCursor hint_cursor_make(const Module *module, const HintIndex *index, FunctionId function);
+
+// The hint at `offset`, or NO_HINT. Those before it are passed over.
+uint8_t hint_cursor_take(HintCursor *cursor, size_t offset);
+
+// Sets the inlining flags of the functions, in a module that has just been read. A call that must
+// never be inlined marks its callee, for all its calls.
+void apply_inlining_hints(Module *module, Arena *scratch);
+
+#endif
