@@ -46,6 +46,11 @@ WasmOptCJob *wasm_opt_c_create_ctor_eval(const char *const *arguments, size_t co
 
 void wasm_opt_c_destroy(WasmOptCJob *job);
 
+// Under BINARYEN_PASS_DEBUG=3, the run gives the module after each pass to `sink`, with names, and
+// even if the pass has broken it. The bytes last only for the call, which is on the running thread.
+typedef void WasmOptCSnapshotSink(void *state, const char *pass, WasmOptCBytes module);
+void wasm_opt_c_set_snapshot_sink(WasmOptCJob *job, WasmOptCSnapshotSink *sink, void *state);
+
 // Reads, optimizes, writes and checks the module; call it once. Returns false if the job has an
 // error. The input is neither changed nor copied, and is not needed afterwards.
 bool wasm_opt_c_run(WasmOptCJob *job, const void *input, size_t size);

@@ -60,6 +60,11 @@ bool file_write_bytes(FILE *stream, WasmOptCBytes bytes) {
            (fwrite(bytes.data, 1, bytes.size, stream) == bytes.size && fflush(stream) == 0);
 }
 
+bool file_write(const char *path, WasmOptCBytes bytes) {
+    FILE *const stream = fopen(path, "wb");
+    return stream != NULL && close_stream(stream, file_write_bytes(stream, bytes));
+}
+
 typedef struct Writing {
     FILE *stream;
     bool has_failed;

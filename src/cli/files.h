@@ -17,6 +17,9 @@ bool file_read(const char *path, FileContents *contents);
 
 bool file_write_bytes(FILE *stream, WasmOptCBytes bytes);
 
+// Creates the file, or overwrites it.
+bool file_write(const char *path, WasmOptCBytes bytes);
+
 // Writes the job's output. A regular file is replaced in one step and keeps its mode: whatever goes
 // wrong, it has either its old contents or the new. Symbolic links are followed. Devices and pipes
 // are written directly.

@@ -14,14 +14,31 @@ static bool report_file_error(const char *verb, const char *path, const char *st
     return false;
 }
 
+typedef struct Snapshots {
+    unsigned count;
+    bool has_failed;
+} Snapshots;
+
+static void write_snapshot(void *state, const char *pass, WasmOptCBytes module) {
+    Snapshots *const snapshots = state;
+    char path[FILENAME_MAX];
+    snprintf(path, sizeof path, "pass-%03u-%s.wasm", ++snapshots->count, pass);
+    if (!snapshots->has_failed && !file_write(path, module)) {
+        report_file_error("write", path, "<output>");
+        snapshots->has_failed = true;
+    }
+}
+
 static bool run_on_file(WasmOptCJob *job, const char *path) {
+    Snapshots snapshots = {0};
+    wasm_opt_c_set_snapshot_sink(job, write_snapshot, &snapshots);
     FileContents input;
     const bool is_read = file_read(path, &input) || report_file_error("read", path, "<input>");
     if (is_read) {
         wasm_opt_c_run(job, input.data, input.size);
     }
     free(input.data);
-    return is_read;
+    return is_read && !snapshots.has_failed;
 }
 
 static bool deliver_results(WasmOptCJob *job) {

@@ -18,6 +18,8 @@ struct WasmOptCJob {
     Buffer printed;
     Buffer log;
     const char *error;
+    WasmOptCSnapshotSink *snapshot_sink;
+    void *snapshot_state;
 };
 
 typedef struct Creation {
@@ -117,6 +119,19 @@ bool wasm_opt_c_run(WasmOptCJob *job, const void *input, size_t size) {
 
 static WasmOptCBytes public_bytes(Bytes bytes) {
     return (WasmOptCBytes){bytes.data, bytes.size};
+}
+
+static void pass_snapshot(void *state, const char *pass, Bytes module) {
+    const WasmOptCJob *const job = state;
+    job->snapshot_sink(job->snapshot_state, pass, public_bytes(module));
+}
+
+void wasm_opt_c_set_snapshot_sink(WasmOptCJob *job, WasmOptCSnapshotSink *sink, void *state) {
+    if (job != NULL) {
+        job->snapshot_sink = sink;
+        job->snapshot_state = state;
+        job->options.debug.snapshots = (SnapshotSink){sink != NULL ? pass_snapshot : NULL, job};
+    }
 }
 
 typedef struct Streaming {

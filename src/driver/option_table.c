@@ -36,7 +36,7 @@ const Option option_table[] = {
 
     {"--pass", NULL, "A,B", "Run these passes; --NAME and --NAME=ARGUMENT run one", GROUP_PASSES,
      .kind = OPTION_PASS},
-    {"--pass-arg", "-pa", "NAME@VALUE", "Give an argument to the nearest earlier pass NAME",
+    {"--pass-arg", "-pa", "NAME@VALUE", "For the nearest earlier pass NAME, or else for all",
      GROUP_PASSES, .kind = OPTION_PASS_ARGUMENT},
     {"--skip-pass", "-sp", "NAME", "Never run this pass, even within -O", GROUP_PASSES,
      .kind = OPTION_SKIP_PASS},
@@ -90,9 +90,9 @@ const Option option_table[] = {
     {"--all-features", "-all", NULL, "Enable every feature", GROUP_FEATURES,
      .kind = OPTION_ALL_FEATURES},
 
-    {"--debug", "-d", NULL, "--verify-each and --time-passes", GROUP_DEBUGGING,
+    {"--debug", "-d", NULL, "Time each pass, and validate the module after it", GROUP_DEBUGGING,
      .kind = OPTION_DEBUG},
-    {"--verify-each", NULL, NULL, "Check the code after every pass", GROUP_DEBUGGING,
+    {"--verify-each", NULL, NULL, "Check the IR after every function pass", GROUP_DEBUGGING,
      FLAG(debug.verify_each)},
     {"--fuzz-exec", "-fe", NULL, "Run the exports before and after, and fail if they differ",
      GROUP_DEBUGGING, FLAG(fuzz_exec)},

@@ -56,7 +56,10 @@ static uint64_t parse_number(const Parser *parser, const char *name, const char 
 
 static void offer_pass_names(Speller *speller, const char *prefix) {
     for (uint32_t i = 0; i < registry_name_count(); i++) {
-        speller_offer(speller, prefix, registry_name(i).name);
+        const PassName entry = registry_name(i);
+        if (entry.pass == NULL || !entry.pass->hidden) {
+            speller_offer(speller, prefix, entry.name);
+        }
     }
 }
 
@@ -120,16 +123,16 @@ static void add_pass_list(Parser *parser, const char *list) {
 // one that no pass reads is no error.
 static void add_pass_argument(Parser *parser, const char *text) {
     const Halves halves = split(parser->arena, text, '@');
-    if (strcmp(halves.before, "directize-initial-contents-immutable") == 0) {
-        parser->options.pass.initial_table_contents_stay = true;
-    }
+    const char *const value = halves.after != NULL ? halves.after : "1";
     if (registry_find(halves.before).meaning == NAME_UNKNOWN) {
+        VECTOR_PUSH(parser->arena, parser->options.pass.shared_arguments,
+                    (SharedArgument){halves.before, value});
         return;
     }
     for (uint32_t i = parser->options.steps.count; i-- > 0;) {
         Step *const step = &parser->options.steps.items[i];
         if (step->pass != NULL && strcmp(step->name, halves.before) == 0) {
-            give_argument(parser, step, halves.after != NULL ? halves.after : "1");
+            give_argument(parser, step, value);
             return;
         }
     }
@@ -216,11 +219,6 @@ static void set_function_range(Parser *parser, const char *name, const char *tex
     parser->options.debug.last_function = (uint32_t)last;
 }
 
-static void enable_debugging(DebugOptions *debug) {
-    debug->verify_each = true;
-    debug->time_passes = true;
-}
-
 // `value` is empty if the option takes none.
 static void apply_option(Parser *parser, const Option *option, const char *name,
                          const char *value) {
@@ -269,7 +267,7 @@ static void apply_option(Parser *parser, const Option *option, const char *name,
         set_function_range(parser, name, value);
         break;
     case OPTION_DEBUG:
-        enable_debugging(&parser->options.debug);
+        parser->options.debug.level = DEBUG_VALIDATE;
         break;
     case OPTION_IDLE:
         break;
@@ -360,9 +358,13 @@ static const char *environment_variable(const char *name) {
 static void settle_debugging(Parser *parser) {
     DebugOptions *const debug = &parser->options.debug;
     const char *const level = environment_variable("BINARYEN_PASS_DEBUG");
-    if (level != NULL && parse_number(parser, "BINARYEN_PASS_DEBUG", level, 0, 1) == 1) {
-        enable_debugging(debug);
+    if (level != NULL) {
+        const uint64_t number =
+            parse_number(parser, "BINARYEN_PASS_DEBUG", level, 0, DEBUG_SNAPSHOT);
+        debug->level = max_u32(debug->level, (uint32_t)number);
     }
+    debug->verify_each |= debug->level != DEBUG_OFF;
+    debug->time_passes |= debug->level != DEBUG_OFF;
 
     const char *const stage = debug->dump_after;
     if (stage == NULL && debug->dump_function != NULL) {
@@ -380,7 +382,7 @@ static void settle_debugging(Parser *parser) {
 
 static uint32_t choose_worker_count(const Parser *parser) {
     const DebugOptions *const debug = &parser->options.debug;
-    if (debug->dump_after != NULL || debug->pass_limit != NO_LIMIT ||
+    if (debug->level >= DEBUG_SHOW || debug->dump_after != NULL || debug->pass_limit != NO_LIMIT ||
         debug->rewrite_limit != NO_LIMIT) {
         return 1;
     }

@@ -23,6 +23,12 @@ typedef struct InliningOptions {
 // Which size counts: that of the file, or that after compression.
 typedef enum Goal { GOAL_SIZE, GOAL_DOWNLOAD } Goal;
 
+// From `--pass-arg KEY@VALUE`, where the key names no pass.
+typedef struct SharedArgument {
+    const char *key;
+    const char *value;
+} SharedArgument;
+
 typedef struct PassOptions {
     uint8_t optimize_level; // 0 to 4.
     uint8_t shrink_level;   // 0 to 2.
@@ -33,9 +39,9 @@ typedef struct PassOptions {
     bool zero_filled_memory;
     bool fast_math;
     bool closed_world;
-    bool initial_table_contents_stay; // --pass-arg=directize-initial-contents-immutable
     bool keep_names;
     InliningOptions inlining;
+    VECTOR(SharedArgument) shared_arguments;
     bool quiet; // A pass prints only what it exists to print.
 
     // For `--eval-ctors`.
@@ -91,6 +97,16 @@ typedef struct Pass {
     bool takes_argument;
     bool hidden; // From `--help`.
 } Pass;
+
+// The last value given for the key, or NULL.
+static inline const char *pass_shared_argument(const PassOptions *options, const char *key) {
+    for (uint32_t i = options->shared_arguments.count; i-- > 0;) {
+        if (strcmp(options->shared_arguments.items[i].key, key) == 0) {
+            return options->shared_arguments.items[i].value;
+        }
+    }
+    return NULL;
+}
 
 // Whether an instruction that may trap can go when its result is unused.
 static inline bool pass_may_drop_traps(const PassOptions *options) {

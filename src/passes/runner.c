@@ -9,7 +9,6 @@
 #include "ir/dump.h"
 #include "ir/lift.h"
 #include "ir/tidy.h"
-#include "ir/verify.h"
 
 // What one stage has cost one worker. The stages are the passes of the plan, then these two.
 typedef struct Cost {
@@ -32,6 +31,7 @@ typedef struct Runner {
     uint32_t end;
     Preparation preparation; // Of the first of them; no other may have one.
     LiftOptions lifting;
+    Checkpoint checkpoint;
 } Runner;
 
 // Timing
@@ -106,7 +106,8 @@ static bool wants_dump(const Runner *runner, const char *stage, FunctionId funct
            bytes_is(runner->module->functions.items[function].entity.name, debug->dump_function);
 }
 
-static void inspect(const Runner *runner, const Graph *graph, const char *stage) {
+// `before` is from `checkpoint_before_pass`, or empty.
+static void inspect(const Runner *runner, const Graph *graph, const char *stage, Bytes before) {
     if (wants_dump(runner, stage, graph->function)) {
         const Bytes name = runner->module->functions.items[graph->function].entity.name;
         buffer_printf(runner->log, ";; after %s: function %" PRIu32 "%s", stage, graph->function,
@@ -116,7 +117,7 @@ static void inspect(const Runner *runner, const Graph *graph, const char *stage)
         graph_dump(graph, runner->log);
     }
     if (runner->debug->verify_each) {
-        graph_verify(graph, stage);
+        checkpoint_verify_graph(&runner->checkpoint, graph, stage, before);
     }
 }
 
@@ -152,6 +153,7 @@ static void run_function_passes(Runner *runner, Worker *worker, Graph *graph, ui
              !may_run(runner, planned->pass, graph->function))) {
             continue;
         }
+        const Bytes before = checkpoint_before_pass(&runner->checkpoint, graph);
         const double start = start_clock(runner);
         const PassRun run = make_run(runner, planned, worker);
         const ArenaMark mark = arena_mark(&worker->temporary);
@@ -162,7 +164,7 @@ static void run_function_passes(Runner *runner, Worker *worker, Graph *graph, ui
             settled = stage + 1;
         }
         charge(runner, worker, stage, start);
-        inspect(runner, graph, planned->pass->name);
+        inspect(runner, graph, planned->pass->name, before);
     }
 }
 
@@ -185,7 +187,7 @@ static void optimize_function(void *state, Worker *worker, FunctionId function) 
     double start = start_clock(runner);
     Graph *const graph = graph_lift_with(runner->module, function, worker, &runner->lifting);
     charge(runner, worker, runner->plan->count + STAGE_LIFT, start);
-    inspect(runner, graph, "lift");
+    inspect(runner, graph, "lift", (Bytes){0});
 
     run_function_passes(runner, worker, graph, first, end);
 
@@ -219,7 +221,8 @@ static LiftOptions choose_lifting(const Runner *runner) {
 
 static void run_function_group(Runner *runner, Worker *worker) {
     const PlannedPass *const leader = &runner->plan->items[runner->first];
-    while (runner->end < runner->plan->count &&
+    // There is a module to hand out only between groups.
+    while (runner->debug->level < DEBUG_SNAPSHOT && runner->end < runner->plan->count &&
            joins_group(runner->plan->items[runner->end].pass)) {
         runner->end++;
     }
@@ -250,7 +253,7 @@ static void dump_function(void *state, Worker *worker, FunctionId function) {
     const Runner *const runner = state;
     const char *const stage = runner->plan->items[runner->first].pass->name;
     if (wants_dump(runner, stage, function)) {
-        inspect(runner, graph_lift(runner->module, function, worker, false), stage);
+        inspect(runner, graph_lift(runner->module, function, worker, false), stage, (Bytes){0});
     }
 }
 
@@ -265,6 +268,21 @@ static void run_module_pass(Runner *runner, Worker *worker) {
     }
 }
 
+// Each graph was verified, so only the back end and a leader's edits to the module are suspects.
+static void check_step(const Runner *runner, Arena *arena) {
+    const Pass *const leader = runner->plan->items[runner->first].pass;
+    const char *const last = runner->plan->items[runner->end - 1].pass->name;
+    Buffer culprit = {.arena = arena};
+    if (leader->run_module != NULL) {
+        buffer_printf(&culprit, "%s", last);
+    } else if (leader->prepare != NULL) {
+        buffer_printf(&culprit, "%s or the back end after %s", leader->name, last);
+    } else {
+        buffer_printf(&culprit, "the back end after %s", last);
+    }
+    checkpoint_after_step(&runner->checkpoint, last, (const char *)culprit.data);
+}
+
 // Runs the pass at `first`, with those that join it, and sets `end`.
 static void run_next(Runner *runner) {
     const Pass *const pass = runner->plan->items[runner->first].pass;
@@ -277,7 +295,11 @@ static void run_next(Runner *runner) {
     Worker *const worker = context_main_worker(runner->module->context);
     const ArenaMark scratch = arena_mark(&worker->scratch);
     const ArenaMark temporary = arena_mark(&worker->temporary);
+    checkpoint_before_step(&runner->checkpoint);
     (pass->run_module != NULL ? run_module_pass : run_function_group)(runner, worker);
+    if (runner->debug->level != DEBUG_OFF) {
+        check_step(runner, &worker->scratch);
+    }
     arena_release(&worker->scratch, scratch);
     arena_release(&worker->temporary, temporary);
 }
@@ -290,7 +312,8 @@ void runner_run(Module *module, const Plan *plan, const DebugOptions *debug, Buf
                      printed,
                      log,
                      .passes_left = debug->pass_limit,
-                     .rewrites_left = debug->rewrite_limit};
+                     .rewrites_left = debug->rewrite_limit,
+                     .checkpoint = {module, debug->level, debug->snapshots, log}};
     if (debug->time_passes) {
         runner.costs = ARENA_ZEROS(module->arena, Cost,
                                    (size_t)context_worker_count(module->context) *

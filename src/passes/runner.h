@@ -5,6 +5,7 @@
 #ifndef PASSES_RUNNER_H
 #define PASSES_RUNNER_H
 
+#include "passes/checkpoint.h"
 #include "passes/pass.h"
 
 typedef struct PlannedPass {
@@ -24,6 +25,8 @@ typedef VECTOR(PlannedPass) Plan;
 #define NO_LIMIT UINT64_MAX
 
 typedef struct DebugOptions {
+    DebugLevel level; // --debug, or BINARYEN_PASS_DEBUG
+    SnapshotSink snapshots;
     bool verify_each;          // --verify-each
     bool time_passes;          // --time-passes
     const char *dump_after;    // --dump-after: a pass, "lift" or "all"; or NULL.

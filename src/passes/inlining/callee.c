@@ -90,6 +90,9 @@ bool callee_is_worth_inlining(const Module *module, FunctionId id, uint32_t call
             (is_leaf ? callee_size_allowance(options) : limits->always_size)) {
         return true;
     }
+    if (calls == 1 && !escapes && shape.instruction_count > limits->one_caller_size) {
+        return false;
+    }
     // Each argument takes the place of one read of its parameter, or else goes.
     const int64_t parameter_count = module_function_type(module, id)->parameters.count;
     const int64_t late = (int64_t)shape.parameter_reads - shape.leading_parameters;

@@ -195,7 +195,8 @@ static bool find_unknown_tables(const Directizer *directizer) {
     for (TableId id = 0; id < module->tables.count; id++) {
         if (module->tables.items[id].entity.removed ||
             (bit_set_has(directizer->changing, id) &&
-             !directizer->run->options->initial_table_contents_stay)) {
+             pass_shared_argument(directizer->run->options,
+                                  "directize-initial-contents-immutable") == NULL)) {
             bit_set_add(directizer->unknown, id);
         } else {
             knows_any = true;
