@@ -1,0 +1,37 @@
+;; A load gives what was stored there, past a disjoint store but not past one through another
+;; pointer.
+;; arguments: --optimize-instructions --print
+(module
+  (memory (export "memory") 1)
+  (func $disjoint (export "disjoint") (param $p i32) (param $x i32) (result i32)
+    (i32.store (local.get $p) (local.get $x))
+    (i32.store offset=4 (local.get $p) (i32.const 1))
+    (i32.load (local.get $p)))
+  (func $overlapping (export "overlapping") (param $p i32) (param $x i32) (result i32)
+    (i32.store (local.get $p) (local.get $x))
+    (i32.store offset=3 (local.get $p) (i32.const 1))
+    (i32.load (local.get $p)))
+  (func $other_pointer (export "other_pointer") (param $p i32) (param $q i32) (result i32)
+    (i32.store (local.get $p) (i32.const 2))
+    (i32.store offset=4 (local.get $q) (i32.const 1))
+    (i32.load (local.get $p))))
+;; expected:
+;; (module
+;;   (type (;0;) (func (param i32 i32) (result i32)))
+;;   (memory (;0;) 1)
+;;   (export "memory" (memory 0))
+;;   (export "disjoint" (func $disjoint))
+;;   (export "overlapping" (func $overlapping))
+;;   (export "other_pointer" (func $other_pointer))
+;;   (func $disjoint (param $p i32) (param $x i32) (result i32)
+;;     (i32.store (local.get $p) (local.get $x))
+;;     (i32.store offset=4 (local.get $p) (i32.const 1))
+;;     (local.get $x))
+;;   (func $overlapping (param $p i32) (param $x i32) (result i32)
+;;     (i32.store (local.get $p) (local.get $x))
+;;     (i32.store offset=3 (local.get $p) (i32.const 1))
+;;     (i32.load (local.get $p)))
+;;   (func $other_pointer (param $p i32) (param $q i32) (result i32)
+;;     (i32.store (local.get $p) (i32.const 2))
+;;     (i32.store offset=4 (local.get $q) (i32.const 1))
+;;     (i32.load (local.get $p))))
