@@ -29,6 +29,7 @@ typedef VECTOR(BlockId) BlockVector;
 
 // The immediates are those of Instruction, but for these:
 //   parameter                 index: its place among the parameters of its block
+//   projection                index: which result; a tuple has at most one node for each
 //   forward                   index: the value that replaces it
 //   local.get, local.set      index: a VariableId
 //   br_table                  cases: `index` edge numbers, the last being the default

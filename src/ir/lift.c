@@ -277,24 +277,12 @@ static bool skip_instruction(Lifter *lifter, Opcode opcode) {
     }
 }
 
-// The size of the body and of what goes directly into it.
-static uint32_t expected_size(const Code *code, const LiftOptions *options) {
-    size_t size = code->bytes.size;
-    for (uint32_t i = 0; options->inlinees != NULL && i < code->reference_count; i++) {
-        const Reference reference = code->references[i];
-        if (reference.space == SPACE_FUNCTION && options->inlinees[reference.id] != NULL &&
-            size < options->size_limit) {
-            size += options->inlinees[reference.id]->bytes.size;
-        }
-    }
-    return (uint32_t)size;
-}
-
 Graph *graph_lift_with(const Module *module, FunctionId function, Worker *worker,
                        const LiftOptions *options) {
     const Code *const code = &module->functions.items[function].body;
-    Graph *const graph = graph_create(module, function, expected_size(code, options),
-                                      &worker->scratch, &worker->temporary);
+    const uint32_t size =
+        options->sizes != NULL ? options->sizes[function] : (uint32_t)code->bytes.size;
+    Graph *const graph = graph_create(module, function, size, &worker->scratch, &worker->temporary);
     graph->traps_never_happen = options->traps_never_happen;
 
     const ArenaMark mark = arena_mark(graph->temporary);

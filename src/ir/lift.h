@@ -13,6 +13,8 @@ typedef struct LiftOptions {
     // By function: the code to put in place of a call to it, or NULL. No chain of these may come
     // back to its start, except at once. One with both a `try` and a tail call may not be inlined.
     const Code *const *inlinees;
+    const uint32_t
+        *sizes;        // By function: about how large it is with all that goes into it; or NULL.
     size_t size_limit; // On the sum of a body and all that is inlined into it.
 } LiftOptions;
 

@@ -75,6 +75,7 @@ typedef struct Preparation {
     const uint8_t *needs; // A Need for each function, or NULL to run on all.
     // For the lifter to inline: see LiftOptions.
     const Code *const *inlinees;
+    const uint32_t *sizes;
     size_t size_limit;
     // After the function passes, `prepare` is called again, with this state in `preparation`.
     bool has_next_round;

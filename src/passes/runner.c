@@ -210,6 +210,7 @@ static LiftOptions choose_lifting(const Runner *runner) {
     const PlannedPass *const leader = &runner->plan->items[runner->first];
     LiftOptions lifting = {.traps_never_happen = pass_may_drop_traps(&leader->options),
                            .inlinees = runner->preparation.inlinees,
+                           .sizes = runner->preparation.sizes,
                            .size_limit = runner->preparation.size_limit};
     for (uint32_t stage = runner->first; stage < runner->end; stage++) {
         lifting.threads_dispatch_loops |=
@@ -237,7 +238,8 @@ static void run_function_group(Runner *runner, Worker *worker) {
         charge(runner, worker, runner->first, start);
         runner->lifting = choose_lifting(runner);
         const IndexVector handler_types = backend_add_handler_types(runner->module);
-        module_for_each_body(runner->module, optimize_function, runner);
+        module_for_each_body_sized(runner->module, runner->lifting.sizes, optimize_function,
+                                   runner);
         backend_remove_unused_handler_types(runner->module, handler_types);
     } while (runner->preparation.has_next_round);
 

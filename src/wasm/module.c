@@ -79,8 +79,9 @@ void module_replace_body(Module *module, FunctionId function, Code body) {
 // the order of their ids, which is that of their memory.
 enum { LARGE_BODY_SHIFT = 12, SIZE_CLASS_COUNT = 65 };
 
-static uint32_t size_class(const Function *function) {
-    const size_t size = function->body.bytes.size >> LARGE_BODY_SHIFT;
+static uint32_t size_class(const Module *module, const uint32_t *sizes, FunctionId id) {
+    const size_t size = (sizes != NULL ? sizes[id] : module->functions.items[id].body.bytes.size) >>
+                        LARGE_BODY_SHIFT;
     return size == 0 ? 0 : bit_length(size);
 }
 
@@ -95,12 +96,13 @@ static void run_on_body(void *state, Worker *worker, uint32_t function) {
     job->task(job->state, worker, function);
 }
 
-void module_for_each_body(const Module *module, Task *task, void *state) {
+void module_for_each_body_sized(const Module *module, const uint32_t *sizes, Task *task,
+                                void *state) {
     // A counting sort by the logarithm of the size.
     uint32_t places[SIZE_CLASS_COUNT] = {0};
     for (FunctionId id = 0; id < module->functions.count; id++) {
         const Function *const function = &module->functions.items[id];
-        places[size_class(function)] += function_has_body(function);
+        places[size_class(module, sizes, id)] += function_has_body(function);
     }
     uint32_t count = 0;
     for (uint32_t i = SIZE_CLASS_COUNT; i-- > 0;) {
@@ -115,7 +117,7 @@ void module_for_each_body(const Module *module, Task *task, void *state) {
     for (FunctionId id = 0; id < module->functions.count; id++) {
         const Function *const function = &module->functions.items[id];
         if (function_has_body(function)) {
-            order[places[size_class(function)]++] = id;
+            order[places[size_class(module, sizes, id)]++] = id;
         }
     }
     BodyJob job = {task, state};

@@ -230,6 +230,12 @@ void module_replace_body(Module *module, FunctionId function, Code body);
 
 // Runs `task` on the workers for every function that has a body, large ones first. The item is the
 // FunctionId, and a failure names that function.
-void module_for_each_body(const Module *module, Task *task, void *state);
+// `sizes`, unless NULL, says how large the work on each is, in bytes of code.
+void module_for_each_body_sized(const Module *module, const uint32_t *sizes, Task *task,
+                                void *state);
+
+static inline void module_for_each_body(const Module *module, Task *task, void *state) {
+    module_for_each_body_sized(module, NULL, task, state);
+}
 
 #endif

@@ -24,7 +24,6 @@ typedef enum Role { ROLE_PLAIN, ROLE_CANDIDATE, ROLE_ONE_CALLER } Role;
 
 typedef struct Usage {
     uint32_t calls;
-    uint32_t size; // With the functions that have it as their one caller.
     uint8_t role;
     uint8_t round;
     bool escapes;      // Something other than a call refers to it.
@@ -35,7 +34,8 @@ typedef struct Inliner {
     const PassOptions *options;
     Module *module;
     Arena *arena;
-    Usage *usages; // By function, as are the next two.
+    Usage *usages;   // By function, as are the next three.
+    uint32_t *sizes; // With the functions that have it as their one caller.
     const Code **inlinees;
     uint8_t *needs;
     uint32_t round; // The next to run.
@@ -115,17 +115,18 @@ static void classify(const Inliner *inliner, FunctionId id) {
             continue;
         }
         Usage *const callee = &inliner->usages[reference.id];
-        if (callee->role == ROLE_ONE_CALLER && size + callee->size > limits->combined_size) {
+        if (callee->role == ROLE_ONE_CALLER &&
+            size + inliner->sizes[reference.id] > limits->combined_size) {
             callee->role = ROLE_PLAIN;
         } else if (callee->role == ROLE_ONE_CALLER) {
             snapshot(inliner, reference.id);
-            size += callee->size;
+            size += inliner->sizes[reference.id];
             round = max_u32(round, callee->round);
         } else if (callee->role == ROLE_CANDIDATE) {
             round = max_u32(round, callee->round + 1U);
         }
     }
-    usage->size = size < UINT32_MAX ? (uint32_t)size : UINT32_MAX;
+    inliner->sizes[id] = size < UINT32_MAX ? (uint32_t)size : UINT32_MAX;
     usage->round = (uint8_t)round;
     if (usage->calls == 0 || usage->closes_cycle || !callee_may_be_inlined(function)) {
         return;
@@ -180,6 +181,7 @@ static Inliner *inliner_create(const PassRun *run, Module *module) {
     Inliner *const inliner = ARENA_ARRAY(arena, Inliner, 1);
     *inliner =
         (Inliner){run->options, module, arena, ARENA_ZEROS(arena, Usage, count),
+                  ARENA_ZEROS(arena, uint32_t, count),
                   // NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers
                   ARENA_ZEROS(arena, const Code *, count), ARENA_ARRAY(arena, uint8_t, count), 0};
     count_references(inliner);
@@ -266,8 +268,12 @@ static Preparation prepare_round(const PassRun *run, Module *module) {
         const bool runs = has_turn && function_has_body(function_at(inliner, id));
         inliner->needs[id] = (uint8_t)(runs ? need_in_its_round(inliner, id) : NEED_SKIP);
     }
-    return (Preparation){inliner, inliner->needs, inliner->inlinees,
-                         (size_t)run->options->inlining.combined_size, round <= LAST_ROUND};
+    return (Preparation){inliner,
+                         inliner->needs,
+                         inliner->inlinees,
+                         inliner->sizes,
+                         (size_t)run->options->inlining.combined_size,
+                         round <= LAST_ROUND};
 }
 
 static void remove_inlined(const PassRun *run, Module *module) {

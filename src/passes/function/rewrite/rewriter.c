@@ -182,7 +182,8 @@ static ValueId improve(Rewriter *rewriter, ValueId value) {
     if (rewritten != NO_VALUE) {
         return rewritten;
     }
-    if (node->operand_count == 0) {
+    // A shared tuple could end up with two projections of one result.
+    if (node->operand_count == 0 || node->type == TYPE_TUPLE) {
         return NO_VALUE;
     }
     if (history_tracks(rewriter->graph, node)) {
