@@ -33,22 +33,6 @@ Predecessor anchor_predecessor(const Code *body, uint32_t index, Failure *failur
     return predecessor;
 }
 
-bool instruction_is_fixed(const Module *module, const Instruction *instruction) {
-    switch (instruction->opcode) {
-    case OP_I32_CONST:
-    case OP_I64_CONST:
-    case OP_F32_CONST:
-    case OP_F64_CONST:
-    case OP_REF_NULL:
-    case OP_REF_FUNC:
-        return true;
-    case OP_GLOBAL_GET:
-        return !module->globals.items[instruction->index].is_mutable;
-    default:
-        return false;
-    }
-}
-
 Instruction sole_instruction(const Code *expression, Failure *failure) {
     Reader reader = reader_make(expression->bytes, failure);
     const Instruction first = next_instruction(&reader);

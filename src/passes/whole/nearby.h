@@ -41,7 +41,21 @@ typedef struct Predecessor {
 Predecessor anchor_predecessor(const Code *body, uint32_t index, Failure *failure);
 
 // Whether the instruction takes nothing and always gives the same value, which its fields identify.
-bool instruction_is_fixed(const Module *module, const Instruction *instruction);
+static inline bool instruction_is_fixed(const Module *module, const Instruction *instruction) {
+    switch (instruction->opcode) {
+    case OP_I32_CONST:
+    case OP_I64_CONST:
+    case OP_F32_CONST:
+    case OP_F64_CONST:
+    case OP_REF_NULL:
+    case OP_REF_FUNC:
+        return true;
+    case OP_GLOBAL_GET:
+        return !module->globals.items[instruction->index].is_mutable;
+    default:
+        return false;
+    }
+}
 
 static inline bool instructions_equal(const Instruction *a, const Instruction *b) {
     return a->opcode == b->opcode && a->index == b->index && a->bits == b->bits;

@@ -39,12 +39,10 @@ static void pin_function(void *state, Space space, uint32_t id) {
     }
 }
 
-// Whether edits might take a body past what engines accept. None adds more than this to a call.
+// Whether edits might take a body past what engines accept. At worst each call of two bytes gains a
+// constant of nine, and each argument a `drop`.
 static bool is_near_limit(const Code *body) {
-    enum { MOST_GROWTH = 16 * (MAX_CANDIDATE_PARAMETERS + 1) };
-    return body->bytes.size + MOST_GROWTH * ((uint64_t)body->reference_count + 1) >
-               ENGINE_MAX_BODY_SIZE &&
-           body->bytes.size > ENGINE_MAX_BODY_SIZE / 8;
+    return body->bytes.size > ENGINE_MAX_BODY_SIZE / 8;
 }
 
 // The functions that must keep their types.
@@ -161,8 +159,8 @@ static void survey_body(void *state, Worker *worker, FunctionId function) {
         return;
     }
     Slot *const result = summary_result(summary);
-    for (const Exit *exit = exits.items; exit != NULL && exit != exits.items + exits.count;
-         exit++) {
+    for (uint32_t i = 0; i < exits.count; i++) {
+        const Exit *const exit = &exits.items[i];
         price_supply(result, &exit->operand, exit->may_stay);
         join_supply(result, &exit->operand, &module->functions.items[function].body,
                     &worker->failure);

@@ -2,8 +2,8 @@
 //
 // Compilers reuse a dead parameter as a local, so a read counts only if some path reaches it
 // without a write. One forward walk finds that exactly: a path around a loop only adds writes.
-#include "binary/decode.h"
 #include "passes/whole/dae/dae.h"
+#include "passes/whole/nearby.h"
 #include "support/bits.h"
 #include "wasm/signature.h"
 
@@ -264,19 +264,6 @@ static inline void scan_instruction(Scan *scan, const Instruction *instruction) 
         set_local(scan, instruction->index);
         push(scan, FROM_TEE, scan->start, 0);
         break;
-    case OP_I32_CONST:
-    case OP_I64_CONST:
-    case OP_F32_CONST:
-    case OP_F64_CONST:
-    case OP_REF_NULL:
-    case OP_REF_FUNC:
-        push(scan, FROM_CONSTANT, scan->start, 0);
-        break;
-    case OP_GLOBAL_GET:
-        push(scan,
-             scan->module->globals.items[instruction->index].is_mutable ? FROM_PURE : FROM_CONSTANT,
-             scan->start, 0);
-        break;
     case OP_DROP:
         scan->summary->used |= pop_for(scan, FATE_DROPPED).reads;
         break;
@@ -320,7 +307,9 @@ static inline void scan_instruction(Scan *scan, const Instruction *instruction) 
         end_flow(scan);
         break;
     default:
-        if (info->result == TYPE_DERIVED) {
+        if (instruction_is_fixed(scan->module, instruction)) {
+            push(scan, FROM_CONSTANT, scan->start, 0);
+        } else if (info->result == TYPE_DERIVED) {
             operate_by_signature(scan, instruction);
         } else {
             operate(scan, info->traits, info->operand_count, info->result != TYPE_NONE);
