@@ -27,6 +27,7 @@ typedef struct TextSink {
     void *state;
 } TextSink;
 
+// The printer works in the workers' scratch and temporary arenas, so the buffer must be elsewhere.
 TextSink text_sink_into(Buffer *buffer);
 
 // The text of a module that nothing has changed since it was read, with its names and folded

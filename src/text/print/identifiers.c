@@ -17,12 +17,13 @@ static Bytes invent_identifier(Arena *arena, SymbolTable *taken, InnerName named
     Buffer text = {.arena = arena};
     buffer_reserve(&text,
                    named.name.size < LONGEST_IDENTIFIER ? named.name.size : LONGEST_IDENTIFIER);
+    bool follows_gap = false;
     for (size_t i = 0; i < named.name.size && text.size < LONGEST_IDENTIFIER; i++) {
-        if (character_is(named.name.data[i], CHARACTER_WORD)) {
-            buffer_append_byte(&text, named.name.data[i]);
-        } else if (text.size == 0 || text.data[text.size - 1] != '_') {
-            buffer_append_byte(&text, '_');
+        const bool is_gap = !character_is(named.name.data[i], CHARACTER_WORD);
+        if (!is_gap || !follows_gap) {
+            buffer_append_byte(&text, is_gap ? '_' : named.name.data[i]);
         }
+        follows_gap = is_gap;
     }
     while (text.size == 0 || !symbols_define(taken, 0, buffer_bytes(&text), named.index)) {
         buffer_append_byte(&text, '.');
@@ -47,7 +48,7 @@ Identifiers identifiers_make(Arena *arena, InnerNames names, uint32_t limit) {
         }
     }
     for (uint32_t i = 0; i < names.count; i++) {
-        if (texts[i].data == NULL) {
+        if (texts[i].size == 0) {
             texts[i] = invent_identifier(arena, &taken, names.items[i]);
         }
     }

@@ -85,7 +85,7 @@ void print_constant(const Printer *printer, const Code *code, const char *wrappe
 // functions.c
 
 // Its type, with the names of its parameters.
-void print_imported_function(const Printer *printer, FunctionId function);
+void print_imported_function(const Printer *printer, FunctionId id);
 void print_defined_functions(const Printer *printer);
 
 // fields.c
