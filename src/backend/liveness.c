@@ -39,7 +39,7 @@ static LiveWalk *live_walk_create(Lowering *lowering, int64_t size) {
                        .visits = ARENA_ARRAY(arena, Visit, count + 1),
                        .visited = ARENA_ARRAY(arena, uint32_t, count + 1),
                        .work_left = FREE_WORK + WORK_PER_STEP * size};
-    VECTOR_RESERVE(arena, walk->sources, 2 * count);
+    VECTOR_RESERVE(arena, walk->sources, 2 * (size_t)count);
     for (uint32_t rank = 0; rank < count; rank++) {
         const Block *const block = graph_block(lowering->graph, lowering->layout.items[rank]);
         walk->visits[rank] = (Visit){.first_source = walk->sources.count};

@@ -70,16 +70,17 @@ static bool polish_step(Polisher *polisher, Step step) {
 static void relax_non_nullable_webs(const Lowering *lowering) {
     Arena *const arena = lowering->graph->temporary;
     bool *const is_written = ARENA_ZEROS(arena, bool, lowering->holder_count);
-    IndexVector written = {0}; // NO_INDEX marks the start of an arm.
+    // NO_INDEX marks the start of an arm.
+    IndexVector written = {.items = ARENA_ARRAY(arena, HolderId, lowering->steps.count)};
     for (uint32_t i = 0; i < lowering->steps.count; i++) {
         const Step step = lowering->steps.items[i];
         if (step.kind >= STEP_ELSE && step.kind <= STEP_END) {
-            for (HolderId web; (web = VECTOR_POP(written)) != NO_INDEX;) {
+            for (HolderId web; written.count != 0 && (web = VECTOR_POP(written)) != NO_INDEX;) {
                 is_written[web] = false;
             }
         }
         if (step.kind >= STEP_OPEN && step.kind < STEP_END) {
-            VECTOR_PUSH(arena, written, NO_INDEX);
+            written.items[written.count++] = NO_INDEX;
         }
         if (step.kind < STEP_GET || is_written[step.subject]) {
             continue;
@@ -93,7 +94,7 @@ static void relax_non_nullable_webs(const Lowering *lowering) {
             web->is_made_nullable = true;
         } else {
             is_written[step.subject] = true;
-            VECTOR_PUSH(arena, written, step.subject);
+            written.items[written.count++] = step.subject;
         }
     }
 }

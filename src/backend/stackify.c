@@ -144,7 +144,8 @@ static void survey_start(const Stackifier *stackifier, uint32_t index) {
 
 // A loop's parameters change inside it, so they cannot be read before it for a use after it.
 static void survey_open(const Stackifier *stackifier, uint32_t index) {
-    Construct *const construct = lowering_construct(stackifier->lowering, stackifier->steps[index].subject);
+    Construct *const construct =
+        lowering_construct(stackifier->lowering, stackifier->steps[index].subject);
     construct->open_step = index;
     if (construct->opcode == OP_LOOP) {
         const ValueVector parameters = graph_block(stackifier->graph, construct->block)->parameters;
@@ -465,7 +466,7 @@ void lowering_stackify(Lowering *lowering) {
     survey(&stackifier);
 
     stackifier.is_entered[0] = true;
-    VECTOR_RESERVE(lowering->arena, stackifier.output, 2 * count);
+    VECTOR_RESERVE(lowering->arena, stackifier.output, 2 * (size_t)count);
     VECTOR_RESERVE(arena, stackifier.goals, 64);
     VECTOR_PUSH(arena, stackifier.goals, (Goal){.kind = GOAL_ARM});
     rewrite(&stackifier);
