@@ -273,6 +273,9 @@ static void reorder_functions(const PassRun *run, Module *module) {
                              : run->options->shrink_level != 0 ? SHRINKING_SPACING
                                                                : USUAL_SPACING;
     adopt_arrangement(&layout, bands);
+    if (layout.units.count == 0) {
+        return;
+    }
     FunctionId *const functions = module->order[SPACE_FUNCTION].items + layout.unmoved.count;
     const uint32_t count = layout.units.count;
     for (uint32_t start = 0, end = 1; end <= count; end++) {
