@@ -315,7 +315,7 @@ void runner_run(Module *module, const Plan *plan, const DebugOptions *debug, Buf
                      log,
                      .passes_left = debug->pass_limit,
                      .rewrites_left = debug->rewrite_limit,
-                     .checkpoint = {module, debug->level, debug->snapshots, log}};
+                     .checkpoint = {module, debug->level, debug->snapshots, .log = log}};
     if (debug->time_passes) {
         runner.costs = ARENA_ZEROS(module->arena, Cost,
                                    (size_t)context_worker_count(module->context) *

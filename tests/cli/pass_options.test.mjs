@@ -2,7 +2,9 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { contentsOf, customSection, functionSections, moduleOf, optimize, repeat, section, sized, EXPORT } from "./harness.mjs";
+import {
+  CODE, EXPORT, contentsOf, countOf, customSection, functionSections, moduleOf, optimize, repeat, sample, section, sized,
+} from "./harness.mjs";
 
 const textAfter = (input, ...args) => optimize(input, "-S", ...args).toString();
 
@@ -21,6 +23,14 @@ function keeps(flags, base, pattern, input) {
     assert.match(textAfter(input, ...base.split(" "), ...flags.split(" ")), pattern);
   });
 }
+
+test("-g keeps the names, and never changes the code", () => {
+  for (const level of ["-O2", "-O3", "-Oz"]) {
+    const [plain, named] = [optimize(sample(), level), optimize(sample(), level, "-g")];
+    assert.deepEqual([plain, named].map((module) => contentsOf(module, "name") !== undefined), [false, true]);
+    assert.deepEqual(contentsOf(named, CODE), contentsOf(plain, CODE));
+  }
+});
 
 // Assumptions
 
@@ -58,6 +68,13 @@ keeps("--inline-max-combined-binary-size=10", "-O2", CALL, calledTimes(1, MIX));
 for (const flag of ["--no-inline=c*", "--no-full-inline=*ee"]) {
   test(`${flag} keeps a call`, () => assert.match(textAfter(leaf, flag, "-O3"), CALL));
 }
+
+test("by default, inlining stops short of 256 KiB", () => {
+  const body = repeat(20000, (i) => `i32.const ${100000 + i} call $effect`); // 120,000 bytes.
+  const input = `${EFFECT} ${repeat(3, (i) => `(func $f${i} ${body})`)} (func (export "f") call $f0 call $f1 call $f2)`;
+  assert.equal(countOf(optimize(input, "--inlining"), CODE), 2);
+  assert.equal(countOf(optimize(input, "--inlining", "-imcbs", "400000"), CODE), 1);
+});
 
 const guarded = `${EFFECT}
   (func $callee (export "callee") (param i32) (if (local.get 0) (then return)) (call $effect ${MIX}))
