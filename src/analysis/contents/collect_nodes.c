@@ -205,7 +205,6 @@ static void write_member(const Collector *collector, const Node *node, uint64_t 
 
 static Cell *collect_allocation(const Collector *collector, const Node *node) {
     const Network *const network = collector->network;
-    const TypeList fields = network->module->types.items[node->index].fields;
     Cell *const cells = network_heap(network, node->index);
     Cell *const members = cells + HEAP_MEMBERS;
     switch (node->opcode) {
@@ -227,9 +226,9 @@ static Cell *collect_allocation(const Collector *collector, const Node *node) {
         collector_copy(collector, &network->elements[node->second], members);
         break;
     default:
-        for (uint32_t i = 0; i < fields.count; i++) {
-            collector_copy(collector, default_cell(collector, fields.items[i]), &members[i]);
-        }
+        collector_add_rule(
+            collector,
+            (Rule){.kind = RULE_CLEAR, .source = collector_many(collector), .index = node->index});
         break;
     }
     return &cells[HEAP_INSTANCE];

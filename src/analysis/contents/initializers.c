@@ -42,10 +42,7 @@ static Contents allocate(Evaluator *evaluator, const Instruction *instruction) {
         break;
     default:
         pop(evaluator, instruction->opcode == OP_ARRAY_NEW_DEFAULT);
-        for (uint32_t i = 0; i < fields.count; i++) {
-            network_pour(network, &members[i],
-                         contents_default(&network->hierarchy, fields.items[i]));
-        }
+        network_clear(network, instruction->index);
         break;
     }
     return cells[HEAP_INSTANCE].contents;

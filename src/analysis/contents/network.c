@@ -85,6 +85,7 @@ Network *network_create(const Module *module, Assumptions assumptions, Arena *la
     network->global_fields = ARENA_ZEROS(arena, Contents *, module->globals.count);
     network->table_images = ARENA_ZEROS(arena, TableImage, module->tables.count);
     network->intrinsics = bit_set_make(arena, module->functions.count);
+    network->cleared = bit_set_make(arena, module->types.count);
     network->blurred = bit_set_make(arena, module->functions.count);
     network->exposed = bit_set_make(arena, module->functions.count);
     network->hub_numbers = hash_table_make(arena, module->types.count);
@@ -136,6 +137,16 @@ void network_connect(Network *network, Cell *source, Cell *target) {
         source->watchers = ARENA_COPY(network->arena, Rule, &copy, 1);
     }
     network_pour(network, target, source->contents);
+}
+
+void network_clear(Network *network, TypeId type) {
+    if (!bit_set_add(network->cleared, type)) {
+        return;
+    }
+    Cell *const members = network_heap(network, type) + HEAP_MEMBERS;
+    for (uint32_t i = 0; i < network->module->types.items[type].fields.count; i++) {
+        network_pour(network, &members[i], contents_default(&network->hierarchy, members[i].type));
+    }
 }
 
 // Hubs

@@ -71,6 +71,7 @@ typedef enum RuleKind {
     RULE_NARROW,  // Copies what the cell `other` would let in.
     RULE_READ,    // Connects field `index` of the source to `target`.
     RULE_WRITE,   // Connects `other` to field `index` of the source.
+    RULE_CLEAR,   // An object of type `index` is made with default fields.
     RULE_PICK,    // Copies the entry of table `index` at the source.
     RULE_CALL,    // Connects `call` to the functions in the source.
     RULE_BLUR,    // Connects function `index` to its signature.
@@ -157,6 +158,7 @@ typedef struct Network {
     Contents **global_fields; // For a global that is a new struct, what its fields start as.
     TableImage *table_images;
     BitSet intrinsics;    // The imports that are `call.without.effects`.
+    BitSet cleared;       // The types whose fields have had their defaults.
     BitSet blurred;       // The functions that some cone holds.
     BitSet exposed;       // The functions that the outside can call.
     bool has_js_callees;  // The module marks functions as called from JavaScript.
@@ -197,6 +199,9 @@ void network_pour(Network *network, Cell *cell, Contents contents);
 
 // All that is ever in `source` goes to `target`.
 void network_connect(Network *network, Cell *source, Cell *target);
+
+// Adds zero or null to each field of a type, once for all its `new_default`s.
+void network_clear(Network *network, TypeId type);
 
 void network_add_rule(Network *network, Rule rule);
 
