@@ -28,7 +28,7 @@ static uint32_t keep_reachable_blocks(Graph *graph) {
 
 // NOLINTBEGIN(bugprone-sizeof-expression): an array of pointers
 static void list_incoming_edges(Graph *graph, uint32_t edge_count) {
-    VECTOR_RESERVE(graph->arena, graph->incoming, edge_count);
+    VECTOR_RESERVE(graph->arena, graph->incoming, edge_count + 1); // Never a null array.
     Edge **room = graph->incoming.items;
     for (uint32_t i = 0; i < graph->order.count; i++) {
         Block *const block = graph_block(graph, graph->order.items[i]);
