@@ -222,6 +222,7 @@ static void directize(const PassRun *run, Module *module) {
         }
     }
     if (find_unknown_tables(&directizer)) {
+        VECTOR_RESERVE(arena, directizer.slots, 64);
         apply_segments(&directizer);
         module_for_each_body(module, directize_body, &directizer);
     }

@@ -19,59 +19,73 @@ typedef struct Reduction {
 // Finding the functions that run once
 
 // Moves past the `end` of the construct `depth` levels out, or past the `else` of the innermost if
-// `stops_at_else`. Returns whether it stopped there.
-static bool skip_to_end(Reader *reader, uint32_t depth, bool stops_at_else) {
+// `stops_at_else`.
+static void skip_to_end(Reader *reader, uint32_t depth, bool stops_at_else) {
     for (;;) {
         const Opcode opcode = next_instruction(reader).opcode;
-        if (opcode_opens_construct(opcode)) {
-            depth++;
-        } else if (opcode == OP_ELSE && depth == 0 && stops_at_else) {
-            return true;
-        } else if ((opcode == OP_END || opcode == OP_DELEGATE) && depth-- == 0) {
-            return false;
+        const bool closes = opcode == OP_END || opcode == OP_DELEGATE;
+        if (depth == 0 && (closes || (opcode == OP_ELSE && stops_at_else))) {
+            return;
         }
+        depth += opcode_opens_construct(opcode);
+        depth -= closes;
     }
 }
 
 typedef enum Outcome { RETURNS, RAISES_FLAG, DOES_MORE } Outcome;
 
-// Runs the start of a body, for as long as it only tests the flag and branches forwards. Nothing
-// but the latest value is remembered, and only whether that is zero.
+// What is known of the value that the latest instruction made.
+typedef enum Truth { ZERO, NOT_ZERO, UNKNOWN } Truth;
+
+// Moves to where control goes next. Returns false if that is unknown, or the instruction does work.
+static bool follow(Reader *reader, const Instruction *instruction, Truth top) {
+    switch (instruction->opcode) {
+    case OP_IF:
+        if (top == ZERO) {
+            skip_to_end(reader, 0, true);
+        }
+        return top != UNKNOWN;
+    case OP_BR_IF:
+        if (top == NOT_ZERO) {
+            skip_to_end(reader, instruction->index, false);
+        }
+        return top != UNKNOWN;
+    case OP_BR:
+    case OP_ELSE:
+        skip_to_end(reader, instruction->index, false);
+        return true;
+    case OP_RETURN:
+        reader->next = reader->end;
+        return true;
+    case OP_BLOCK:
+    case OP_END:
+    case OP_NOP:
+    case OP_I32_CONST:
+        return true;
+    default:
+        return false;
+    }
+}
+
+// Runs the start of a body, for as long as it only tests the flag and branches forwards.
 static Outcome rehearse(const Code *body, GlobalId flag, bool is_raised, Failure *failure) {
-    enum { ZERO, NOT_ZERO, UNKNOWN } top = UNKNOWN;
+    Truth top = UNKNOWN;
     Reader reader = reader_make(body->bytes, failure);
     decode_local_count(&reader);
     while (!reader_at_end(&reader)) {
         const Instruction instruction = next_instruction(&reader);
-        const Opcode opcode = instruction.opcode;
-        if (opcode == OP_GLOBAL_GET && instruction.index == flag) {
-            top = is_raised ? NOT_ZERO : ZERO;
-            continue;
-        }
-        if (opcode == OP_I32_EQZ && top != UNKNOWN) {
-            top = top == ZERO ? NOT_ZERO : ZERO;
-            continue;
-        }
-        if (opcode == OP_RETURN) {
-            return RETURNS;
-        }
-        if (opcode == OP_GLOBAL_SET && instruction.index == flag) {
+        if (instruction.opcode == OP_GLOBAL_SET && instruction.index == flag) {
             return RAISES_FLAG;
         }
-        if (opcode == OP_IF && top == ZERO) {
-            skip_to_end(&reader, 0, true);
-        } else if (opcode == OP_BR || opcode == OP_ELSE ||
-                   (opcode == OP_BR_IF && top == NOT_ZERO)) {
-            skip_to_end(&reader, instruction.index, false);
-        } else if (opcode == OP_IF || opcode == OP_BR_IF) {
-            if (top == UNKNOWN) {
-                return DOES_MORE;
-            }
-        } else if (opcode != OP_BLOCK && opcode != OP_END && opcode != OP_NOP &&
-                   opcode != OP_I32_CONST) {
+        if (instruction.opcode == OP_GLOBAL_GET && instruction.index == flag) {
+            top = is_raised ? NOT_ZERO : ZERO;
+        } else if (instruction.opcode == OP_I32_EQZ && top != UNKNOWN) {
+            top = top == ZERO ? NOT_ZERO : ZERO;
+        } else if (follow(&reader, &instruction, top)) {
+            top = UNKNOWN;
+        } else {
             return DOES_MORE;
         }
-        top = UNKNOWN;
     }
     return RETURNS;
 }
