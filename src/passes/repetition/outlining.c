@@ -14,6 +14,10 @@
 enum {
     CLAIM_ROUNDS = 4,
     FEW_SITES = 8,
+
+    // Tokens take four times the memory of their code, so a large module is searched in parts.
+    PART_SIZE = 6 << 20,
+    MOST_PARTS = 4,
     LEAST_LENGTH_IN_LOOP = 8,
 
     // A compressor shrinks repeats too, and a function that saves little makes its output larger.
@@ -289,13 +293,14 @@ static Prices prices_for(const PassOptions *options, const Module *module) {
                : (Prices){call, LEAST_SAVING, LEAST_GAIN};
 }
 
-static void outline_repeats(const PassRun *run, Module *module) {
+static void outline_part(const PassRun *run, Module *module, FunctionId first, FunctionId end) {
     Arena *const arena = &run->worker->temporary;
+    const ArenaMark mark = arena_mark(arena);
     Outliner outliner = {run,
                          module,
                          arena,
                          prices_for(run->options, module),
-                         tokens_make(module, arena),
+                         tokens_make(module, first, end, arena),
                          .room = room_for_functions(module),
                          .function_count = module->functions.count};
     choose_outlines(&outliner,
@@ -304,6 +309,27 @@ static void outline_repeats(const PassRun *run, Module *module) {
     module_for_each_body(module, extract_models, &outliner);
     add_functions(&outliner);
     module_for_each_body(module, replace_sites, &outliner);
+    arena_release(arena, mark);
+}
+
+static size_t body_size(const Module *module, FunctionId id) {
+    const Function *const function = &module->functions.items[id];
+    return function_has_body(function) ? function->body.bytes.size : 0;
+}
+
+static void outline_repeats(const PassRun *run, Module *module) {
+    const uint32_t count = module->functions.count;
+    size_t total = 0;
+    for (FunctionId id = 0; id < count; id++) {
+        total += body_size(module, id);
+    }
+    const size_t share = total / min_u32((uint32_t)(total / PART_SIZE) + 1, MOST_PARTS);
+    for (FunctionId first = 0, end = 0; first < count; first = end) {
+        for (size_t size = 0; end < count && size <= share; end++) {
+            size += body_size(module, end);
+        }
+        outline_part(run, module, first, end);
+    }
 }
 
 const Pass outlining_pass = {

@@ -185,6 +185,8 @@ static void bar_hot_loops(const Tokenizer *tokenizer) {
 
 typedef struct Job {
     const Module *module;
+    FunctionId first;
+    FunctionId end;
     Tokens tokens;
     // By function: 1 if a loop calls it, 2 if such a function does, and otherwise 0.
     atomic_uchar *loop_distances;
@@ -209,7 +211,8 @@ static void survey(void *state, Worker *worker, FunctionId id) {
             depth -= instruction.opcode == OP_END || instruction.opcode == OP_DELEGATE;
         }
     }
-    job->tokens.starts[id + 1] = function->never_inline ? 0 : count;
+    job->tokens.starts[id + 1] =
+        function->never_inline || id < job->first || id >= job->end ? 0 : count;
 }
 
 static void spread_loop_distance(const Job *job) {
@@ -253,9 +256,11 @@ static void tokenize(void *state, Worker *worker, FunctionId id) {
     bar_hot_loops(&tokenizer);
 }
 
-Tokens tokens_make(const Module *module, Arena *arena) {
+Tokens tokens_make(const Module *module, FunctionId first, FunctionId end, Arena *arena) {
     const uint32_t function_count = module->functions.count;
     Job job = {module,
+               first,
+               end,
                {.starts = ARENA_ZEROS(arena, uint32_t, function_count + 1)},
                ARENA_ZEROS(arena, atomic_uchar, function_count)};
     module_for_each_body(module, survey, &job);

@@ -1,4 +1,4 @@
-// All the code of a module as one array, with a token for each instruction: what outlining
+// The code of many functions as one array, with a token for each instruction: what outlining
 // searches. A token does not say which local it names, only when that local was last named, so two
 // sequences that use different locals in the same pattern look alike.
 #ifndef PASSES_REPETITION_TOKENS_H
@@ -38,8 +38,9 @@ typedef struct Tokens {
     uint32_t *starts; // The first token of each function; one more entry holds the count.
 } Tokens;
 
-// A function that must keep its frame has no tokens. The array lives in `arena`.
-Tokens tokens_make(const Module *module, Arena *arena);
+// Only the functions from `first` up to `end` have tokens, and not those that must keep their
+// frame. The array lives in `arena`.
+Tokens tokens_make(const Module *module, FunctionId first, FunctionId end, Arena *arena);
 
 static inline uint32_t token_size(Token token) {
     return token.kind == TOKEN_BARRIER ? token.key : token.size;
