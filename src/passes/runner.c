@@ -308,14 +308,16 @@ static void run_next(Runner *runner) {
 
 void runner_run(Module *module, const Plan *plan, const DebugOptions *debug, Buffer *printed,
                 Buffer *log) {
-    Runner runner = {module,
-                     plan,
-                     debug,
-                     printed,
-                     log,
-                     .passes_left = debug->pass_limit,
-                     .rewrites_left = debug->rewrite_limit,
-                     .checkpoint = {module, debug->level, debug->snapshots, .log = log}};
+    Runner runner = {
+        module,
+        plan,
+        debug,
+        printed,
+        log,
+        .passes_left = debug->pass_limit,
+        .rewrites_left = debug->rewrite_limit,
+        .checkpoint = {
+            .module = module, .level = debug->level, .snapshots = debug->snapshots, .log = log}};
     if (debug->time_passes) {
         runner.costs = ARENA_ZEROS(module->arena, Cost,
                                    (size_t)context_worker_count(module->context) *

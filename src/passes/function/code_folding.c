@@ -43,7 +43,8 @@ typedef struct Folder {
 // The operands of a node, or of a terminator and its edge.
 static ValueVector inputs_of(const Graph *graph, const Block *block, const Node *node) {
     if (node->opcode == OP_BR) {
-        return (ValueVector){block->edges->arguments, edge_argument_count(graph, block->edges), 0};
+        return (ValueVector){block->edges->arguments,
+                             graph_block(graph, block->edges->to)->parameters.count, 0};
     }
     return (ValueVector){node->operands, node->operand_count, 0};
 }
@@ -186,9 +187,11 @@ static bool compare_tails(const Folder *folder, const Tail *model, const Tail *c
         equal = a->opcode == b->opcode && a->index == b->index && a->bits == b->bits &&
                 a->type == b->type;
         const ValueVector inputs = inputs_of(graph, ours, a);
+        const ValueVector their_inputs = inputs_of(graph, theirs, b);
+        equal = equal && inputs.count == their_inputs.count;
         for (uint32_t i = 0; equal && i < inputs.count; i++) {
-            equal = inputs_match(folder, model, copy, inputs.items[i],
-                                 inputs_of(graph, theirs, b).items[i], difference);
+            equal = inputs_match(folder, model, copy, inputs.items[i], their_inputs.items[i],
+                                 difference);
         }
     }
     return equal;

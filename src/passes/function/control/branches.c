@@ -4,6 +4,7 @@
 #include "ir/effects.h"
 #include "ir/flow.h"
 #include "passes/function/control/control.h"
+#include "passes/function/rewrite/fold.h"
 
 // A `select` computes both arms, so they must be short.
 enum { MOST_SPECULATED_NODES = 2, MOST_SPECULATED_FOR_SIZE = 6 };
@@ -196,10 +197,17 @@ bool simplify_branches(const PassRun *run, Graph *graph) {
     bool changed = false;
     for (uint32_t i = graph->order.count; i-- > 0;) {
         const BlockId id = graph->order.items[i];
-        const Opcode opcode = graph_terminator(graph, id)->opcode;
-        if (opcode == OP_BR_TABLE && pass_may_rewrite(run)) {
+        const Node *const branch = graph_terminator(graph, id);
+        if ((branch->opcode != OP_BR_IF && branch->opcode != OP_BR_TABLE) ||
+            !pass_may_rewrite(run)) {
+            continue;
+        }
+        const uint32_t taken = fold_branch(graph, branch, branch->operands[0]);
+        if (taken != NO_INDEX) {
+            changed |= graph_decide_branch(graph, id, taken);
+        } else if (branch->opcode == OP_BR_TABLE) {
             changed |= simplify_table(graph, id, edge_to_block);
-        } else if (opcode == OP_BR_IF && pass_may_rewrite(run)) {
+        } else {
             changed |= branch_to_select(run, graph, id) ||
                        (run->options->traps_never_happen && avoid_trap(graph, id));
         }
