@@ -95,6 +95,9 @@ typedef struct Pass {
     Preparation (*prepare)(const PassRun *run, Module *module);
     void (*finish)(const PassRun *run, Module *module);
     bool threads_dispatch_loops; // It asks this of the lifter.
+    // The back end is no part of its job: alone, it leaves a body that it does not change as it
+    // was.
+    bool spares_unchanged;
     bool takes_argument;
     bool hidden; // From `--help`.
 } Pass;

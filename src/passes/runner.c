@@ -143,11 +143,14 @@ static bool has_seen(const Runner *runner, uint32_t stage, uint32_t settled) {
     return false;
 }
 
-static void run_function_passes(Runner *runner, Worker *worker, Graph *graph, uint32_t first,
+// Returns whether the body needs lowering.
+static bool run_function_passes(Runner *runner, Worker *worker, Graph *graph, uint32_t first,
                                 uint32_t end) {
     uint32_t settled = first;
+    bool needs_lowering = false;
     for (uint32_t stage = first; stage < end; stage++) {
         const PlannedPass *const planned = &runner->plan->items[stage];
+        needs_lowering |= !planned->pass->spares_unchanged;
         if (planned->pass->prepare == NULL &&
             ((planned->only_if_changed && has_seen(runner, stage, settled)) ||
              !may_run(runner, planned->pass, graph->function))) {
@@ -166,6 +169,7 @@ static void run_function_passes(Runner *runner, Worker *worker, Graph *graph, ui
         charge(runner, worker, stage, start);
         inspect(runner, graph, planned->pass->name, before);
     }
+    return needs_lowering || settled != first;
 }
 
 static void optimize_function(void *state, Worker *worker, FunctionId function) {
@@ -189,7 +193,9 @@ static void optimize_function(void *state, Worker *worker, FunctionId function) 
     charge(runner, worker, runner->plan->count + STAGE_LIFT, start);
     inspect(runner, graph, "lift", (Bytes){0});
 
-    run_function_passes(runner, worker, graph, first, end);
+    if (!run_function_passes(runner, worker, graph, first, end)) {
+        return;
+    }
 
     start = start_clock(runner);
     Code code;

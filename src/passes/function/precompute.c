@@ -142,10 +142,12 @@ const Pass precompute_pass = {
     .name = "precompute",
     .summary = "Replace what can be computed now with its result",
     .run_function = precompute,
+    .spares_unchanged = true,
 };
 
 const Pass precompute_propagate_pass = {
     .name = "precompute-propagate",
     .summary = "Precompute, carrying constants through loops too",
     .run_function = precompute_and_propagate,
+    .spares_unchanged = true,
 };
