@@ -19,14 +19,6 @@ void print_many_digits(Buffer *output, uint64_t value) {
     }
 }
 
-void print_signed(Buffer *output, uint64_t bits) {
-    if (bits > INT64_MAX) {
-        buffer_append_byte(output, '-');
-        bits = 0 - bits;
-    }
-    print_unsigned(output, bits);
-}
-
 static double float_value(uint64_t bits, uint32_t width) {
     if (width == 64) {
         double value = 0;
@@ -80,15 +72,39 @@ void print_float(Buffer *output, uint64_t bits, uint32_t width) {
     }
 }
 
+ByteSpelling spell_byte(uint8_t byte) {
+    if (character_is(byte, CHARACTER_LITERAL)) {
+        return (ByteSpelling){{byte}, 1};
+    }
+    if (byte == '"' || byte == '\\' || byte == '\n') {
+        return (ByteSpelling){{'\\', byte == '\n' ? 'n' : byte}, 2};
+    }
+    ByteSpelling spelling = {{'\\'}, 3};
+    put_hexadecimal(spelling.text + 1, byte);
+    return spelling;
+}
+
+// Copies the size too, as one move. Whatever follows, if only the closing quote, overwrites it.
+static inline uint8_t *put_spelling(uint8_t *next, ByteSpelling spelling) {
+    memcpy(next, &spelling, sizeof spelling);
+    return next + spelling.size;
+}
+
+static uint8_t *open_string(Buffer *output, size_t size) {
+    uint8_t *const next = buffer_reserve(output, 3 * size + 2);
+    *next = '"';
+    return next + 1;
+}
+
+static void close_string(Buffer *output, uint8_t *next) {
+    *next = '"';
+    output->size = (size_t)(next + 1 - output->data);
+}
+
 static void print_quoted(Buffer *output, Bytes bytes, bool is_name) {
-    uint8_t *next = buffer_reserve(output, 3 * bytes.size + 2);
-    *next++ = '"';
+    uint8_t *next = open_string(output, bytes.size);
     for (size_t i = 0; i < bytes.size; i++) {
         const uint8_t byte = bytes.data[i];
-        if (character_is(byte, CHARACTER_LITERAL)) {
-            *next++ = byte;
-            continue;
-        }
         uint32_t code_point = 0;
         const size_t size = is_name && byte >= 0x80
                                 ? utf8_decode((Bytes){bytes.data + i, bytes.size - i}, &code_point)
@@ -97,21 +113,23 @@ static void print_quoted(Buffer *output, Bytes bytes, bool is_name) {
             memcpy(next, bytes.data + i, size);
             next += size;
             i += size - 1;
-            continue;
-        }
-        *next++ = '\\';
-        if (byte == '"' || byte == '\\' || byte == '\n') {
-            *next++ = byte == '\n' ? 'n' : byte;
         } else {
-            next = put_hexadecimal(next, byte);
+            next = put_spelling(next, spell_byte(byte));
         }
     }
-    *next++ = '"';
-    output->size = (size_t)(next - output->data);
+    close_string(output, next);
 }
 
 void print_string(Buffer *output, Bytes bytes) {
     print_quoted(output, bytes, false);
+}
+
+void print_spelt_string(Buffer *output, Bytes bytes, const ByteSpelling *spellings) {
+    uint8_t *next = open_string(output, bytes.size);
+    for (size_t i = 0; i < bytes.size; i++) {
+        next = put_spelling(next, spellings[bytes.data[i]]);
+    }
+    close_string(output, next);
 }
 
 void print_name(Buffer *output, Bytes name) {

@@ -17,9 +17,9 @@ static inline void print_unsigned(Buffer *output, uint64_t value) {
     }
     const size_t has_tens = value >= 10; // Without a branch, which would be hard to predict.
     uint8_t *const digits = buffer_reserve(output, 2);
-    digits[0] = (uint8_t)('0' + value / 10);
-    digits[has_tens] = (uint8_t)('0' + value % 10);
     output->size += 1 + has_tens;
+    digits[0] = (uint8_t)('0' + (uint32_t)value / 10);
+    digits[has_tens] = (uint8_t)('0' + (uint32_t)value % 10);
 }
 
 // Writes two digits, and returns their end.
@@ -31,7 +31,12 @@ static inline uint8_t *put_hexadecimal(uint8_t *next, uint8_t byte) {
 }
 
 // `bits` are sign-extended to 64.
-void print_signed(Buffer *output, uint64_t bits);
+static inline void print_signed(Buffer *output, uint64_t bits) {
+    const bool is_negative = bits > INT64_MAX;
+    *buffer_reserve(output, 1) = '-';
+    output->size += is_negative;
+    print_unsigned(output, is_negative ? 0 - bits : bits);
+}
 
 // A float of 32 or 64 bits: in few decimal digits, or as `inf`, `nan` or `nan:0x...`.
 void print_float(Buffer *output, uint64_t bits, uint32_t width);
@@ -39,19 +44,37 @@ void print_float(Buffer *output, uint64_t bits, uint32_t width);
 // In quotes, with all but printable ASCII escaped.
 void print_string(Buffer *output, Bytes bytes);
 
-// Likewise, but the visible characters of UTF-8 stay as they are.
+// One byte as it stands in a string.
+typedef struct ByteSpelling {
+    uint8_t text[3];
+    uint8_t size;
+} ByteSpelling;
+
+ByteSpelling spell_byte(uint8_t byte);
+
+// As `print_string`, but faster, given the spelling of every byte.
+void print_spelt_string(Buffer *output, Bytes bytes, const ByteSpelling *spellings);
+
+// As `print_string`, but the visible characters of UTF-8 stay as they are.
 void print_name(Buffer *output, Bytes name);
 
-// Starts a line. Indentation stops growing at some depth, which keeps the output linear in the
-// input. Returns the column.
-static inline uint32_t print_line_break(Buffer *output, size_t depth) {
-    enum { INDENT = 2, WIDEST = 64 };
-    const uint32_t column = depth < WIDEST / INDENT ? (uint32_t)depth * INDENT : WIDEST;
-    uint8_t *const line = buffer_reserve(output, 1 + WIDEST);
-    line[0] = '\n';
-    memset(line + 1, ' ', WIDEST); // A fixed size compiles to a few stores.
-    output->size += 1 + column;
-    return column;
+// Indentation stops growing at some depth, which keeps the output linear in the input.
+enum { INDENT = 2, WIDEST_INDENT = 64 };
+
+static inline uint32_t column_at(size_t depth) {
+    return depth < WIDEST_INDENT / INDENT ? (uint32_t)depth * INDENT : WIDEST_INDENT;
+}
+
+// Writes a separator and spaces, and returns their end. It needs room for the widest indentation.
+static inline uint8_t *put_gap(uint8_t *next, uint8_t separator, uint32_t spaces) {
+    next[0] = separator;
+    memset(next + 1, ' ', WIDEST_INDENT); // A fixed size compiles to a few stores.
+    return next + 1 + spaces;
+}
+
+static inline void print_line_break(Buffer *output, size_t depth) {
+    uint8_t *const line = buffer_reserve(output, 1 + WIDEST_INDENT);
+    output->size += (size_t)(put_gap(line, '\n', column_at(depth)) - line);
 }
 
 #endif

@@ -4,45 +4,81 @@
 // A tree this short stays on one line at any indentation.
 enum { NEVER_BROKEN_WIDTH = 60 };
 
+// The most that one step writes besides the text of its node: a gap, padding and punctuation.
+enum { STEP_ROOM = WIDEST_INDENT + LISTING_PADDING + 16 };
+
+// It writes through a cursor of its own, which unlike the buffer's size can stay in a register.
 typedef struct Layout {
-    const Listing *listing;
+    const uint8_t *text; // The listing's.
     Buffer *output;
+    uint8_t *next;
+    const uint8_t *end;
     size_t depth;
     uint32_t open_on_line; // How many open parentheses belong to a tree that stays on one line.
 } Layout;
 
-static inline void print_node_text(Layout *layout, const Node *node) {
-    const uint8_t *const text = layout->listing->text + node->text;
+static inline void commit_output(const Layout *layout) {
+    layout->output->size = (size_t)(layout->next - layout->output->data);
+}
+
+static inline void reserve_output(Layout *layout, size_t size) {
+    layout->next = buffer_reserve(layout->output, size);
+    layout->end = layout->output->data + layout->output->capacity;
+}
+
+static inline void begin_step(Layout *layout, const Node *node) {
+    const size_t size = (size_t)node->size + STEP_ROOM;
+    if (size > (size_t)(layout->end - layout->next)) {
+        commit_output(layout);
+        reserve_output(layout, size);
+    }
+}
+
+static inline void put_node_text(Layout *layout, const Node *node) {
+    const uint8_t *const text = layout->text + node->text;
     const size_t size = node->size;
     if (size <= LISTING_PADDING) { // A fixed size compiles to a few moves.
-        memcpy(buffer_reserve(layout->output, LISTING_PADDING), text, LISTING_PADDING);
-        layout->output->size += size;
+        memcpy(layout->next, text, LISTING_PADDING);
     } else {
-        buffer_append(layout->output, (Bytes){text, size});
+        memcpy(layout->next, text, size);
     }
+    layout->next += size;
     layout->depth++;
 }
 
+static inline void put_line_break(Layout *layout) {
+    layout->next = put_gap(layout->next, '\n', column_at(layout->depth));
+}
+
+static inline void open_arm(Layout *layout, Bytes opening) {
+    layout->open_on_line = 0;
+    put_line_break(layout);
+    memcpy(layout->next, opening.data, opening.size);
+    layout->next += opening.size;
+    layout->depth++;
+}
+
+// Whether a tree starts a line is hard to predict, so nothing here branches on it.
 static inline void open_tree(Layout *layout, const Node *node) {
-    if (layout->open_on_line != 0) {
-        buffer_append_byte(layout->output, ' ');
-        layout->open_on_line++;
-    } else {
-        const uint32_t column = print_line_break(layout->output, layout->depth);
-        layout->open_on_line =
-            node->width <= NEVER_BROKEN_WIDTH || column + node->width <= LINE_WIDTH;
-    }
-    print_node_text(layout, node);
+    begin_step(layout, node);
+    const uint32_t starts_line = layout->open_on_line == 0;
+    const uint32_t column = starts_line * column_at(layout->depth);
+    const uint32_t room =
+        column < LINE_WIDTH - NEVER_BROKEN_WIDTH ? LINE_WIDTH - column : NEVER_BROKEN_WIDTH;
+    layout->open_on_line += (starts_line ^ 1) | (node->width <= room);
+    layout->next = put_gap(layout->next, (uint8_t) " \n"[starts_line], column);
+    put_node_text(layout, node);
 }
 
 static inline void close_parenthesis(Layout *layout) {
-    buffer_append_byte(layout->output, ')');
+    *layout->next++ = ')';
     layout->depth--;
     layout->open_on_line -= layout->open_on_line != 0;
 }
 
 // What stands at an instruction's own place, after its operands.
 static inline void finish_node(Layout *layout, const Node *node) {
+    begin_step(layout, node);
     switch (node->opcode) {
     case OP_BLOCK:
     case OP_LOOP:
@@ -50,18 +86,18 @@ static inline void finish_node(Layout *layout, const Node *node) {
         layout->open_on_line = 0;
         break;
     case OP_IF:
+        open_arm(layout, bytes_of("(then"));
+        break;
     case OP_TRY:
-        layout->open_on_line = 0;
-        print_line_break(layout->output, layout->depth++);
-        print_text(layout->output, node->opcode == OP_IF ? "(then" : "(do");
+        open_arm(layout, bytes_of("(do"));
         break;
     case OP_ELSE:
     case OP_CATCH:
     case OP_CATCH_ALL:
     case OP_DELEGATE:
         close_parenthesis(layout);
-        print_line_break(layout->output, layout->depth);
-        print_node_text(layout, node);
+        put_line_break(layout);
+        put_node_text(layout, node);
         if (node->opcode != OP_DELEGATE) {
             break;
         }
@@ -74,20 +110,23 @@ static inline void finish_node(Layout *layout, const Node *node) {
     }
 }
 
-static void lay_out(Layout layout) {
-    const Node *const nodes = layout.listing->nodes;
-    for (uint32_t i = 0; i < layout.listing->count; i++) {
+static void lay_out(Buffer *output, Listing listing, size_t depth, bool stays_on_line) {
+    Layout layout = {
+        .text = listing.text, .output = output, .depth = depth, .open_on_line = stays_on_line};
+    reserve_output(&layout, STEP_ROOM);
+    const Node *const nodes = listing.nodes;
+    for (uint32_t i = 0; i < listing.count; i++) {
         for (uint32_t tree = nodes[i].outermost; tree != NO_INDEX; tree = nodes[tree].inner) {
             open_tree(&layout, &nodes[tree]);
         }
         finish_node(&layout, &nodes[i]);
     }
+    commit_output(&layout);
 }
 
 void print_function_code(const Printer *printer, FunctionId function, const Identifiers *locals,
                          Reader code) {
-    const Listing listing = listing_make(printer, function, locals, code);
-    lay_out((Layout){&listing, printer->output, 2, 0});
+    lay_out(printer->output, listing_make(printer, function, locals, code), 2, false);
 }
 
 void print_constant(const Printer *printer, const Code *code, const char *wrapper) {
@@ -100,7 +139,7 @@ void print_constant(const Printer *printer, const Code *code, const char *wrappe
         print_text(printer->output, " (");
         print_text(printer->output, wrapper);
     }
-    lay_out((Layout){&listing, printer->output, 2U + is_wrapped, is_short});
+    lay_out(printer->output, listing, 2U + is_wrapped, is_short);
     print_text(printer->output, is_wrapped ? ")" : "");
     arena_release(printer->arena, mark);
 }

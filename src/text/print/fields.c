@@ -31,8 +31,8 @@ void print_long_string(const Printer *printer, Bytes bytes) {
         const size_t left = bytes.size - done;
         print_drain(printer);
         print_line_break(output, 2);
-        print_string(output,
-                     (Bytes){bytes.data + done, left < BYTES_PER_LINE ? left : BYTES_PER_LINE});
+        const Bytes line = {bytes.data + done, left < BYTES_PER_LINE ? left : BYTES_PER_LINE};
+        print_spelt_string(output, line, printer->catalogue->spellings);
     }
 }
 

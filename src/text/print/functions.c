@@ -1,10 +1,11 @@
 // Functions. The workers print them a batch at a time, so that little text waits in their buffers.
 #include "text/print/printer.h"
 
-enum { BATCH_SIZE_PER_WORKER = 16 * 1024 }; // In bytes of code.
+// A piece is a run of functions whose text is long enough to be passed on without a copy.
+enum { PIECE_CODE_SIZE = 4 * 1024, PIECES_PER_WORKER = 3 };
 
-// Room for the text of most batches, so that it is not copied as it grows.
-enum { BATCH_TEXT_SIZE = 64 * BATCH_SIZE_PER_WORKER };
+// Room for a worker's text in most batches, so that it is not copied as it grows.
+enum { BATCH_TEXT_SIZE = 1024 * 1024 };
 
 void print_imported_function(const Printer *printer, FunctionId id) {
     const Module *const module = printer->catalogue->module;
@@ -53,8 +54,10 @@ static void print_function(const Printer *printer, FunctionId id) {
     print_text(printer->output, ")");
 }
 
-// Where the text of one function is.
+// Its functions, and where their text is.
 typedef struct Piece {
+    FunctionId first;
+    FunctionId limit;
     uint32_t worker;
     size_t start;
     size_t end;
@@ -62,44 +65,59 @@ typedef struct Piece {
 
 typedef struct Batch {
     const Catalogue *catalogue;
-    FunctionId first;
     Buffer *buffers; // By worker.
-    Piece *pieces;   // By function.
+    Piece *pieces;
 } Batch;
 
 static void print_piece(void *state, Worker *worker, uint32_t item) {
     const Batch *const batch = state;
-    const FunctionId function = batch->first + item;
+    Piece *const piece = &batch->pieces[item];
     // A copy, since the workers' buffers share lines of the cache.
     Buffer buffer = batch->buffers[worker->index];
     buffer.arena = &worker->lasting;
     const size_t start = buffer.size;
     buffer_reserve(&buffer, start == 0 ? BATCH_TEXT_SIZE : 0);
-    print_function(&(Printer){batch->catalogue, &buffer, &worker->temporary, NULL}, function);
-    batch->pieces[function] = (Piece){worker->index, start, buffer.size};
+    const Printer printer = {batch->catalogue, &buffer, &worker->temporary, NULL};
+    const ArenaMark mark = arena_mark(printer.arena);
+    for (FunctionId id = piece->first; id < piece->limit; id++) {
+        print_function(&printer, id);
+        arena_release(printer.arena, mark);
+    }
+    *piece = (Piece){piece->first, piece->limit, worker->index, start, buffer.size};
     batch->buffers[worker->index] = buffer;
+}
+
+static Piece piece_from(const Module *module, FunctionId first) {
+    FunctionId limit = first;
+    for (size_t size = 0; limit < module->functions.count && size < PIECE_CODE_SIZE; limit++) {
+        size += module->functions.items[limit].body.bytes.size;
+    }
+    return (Piece){.first = first, .limit = limit};
 }
 
 void print_defined_functions(const Printer *printer) {
     const Module *const module = printer->catalogue->module;
-    const Function *const functions = module->functions.items;
     const uint32_t count = module->functions.count;
     const uint32_t worker_count = context_worker_count(module->context);
+    const uint32_t most_pieces = worker_count * PIECES_PER_WORKER;
     Batch batch = {
         .catalogue = printer->catalogue,
         .buffers = ARENA_ZEROS(printer->arena, Buffer, worker_count),
-        .pieces = ARENA_ARRAY(printer->arena, Piece, count),
+        .pieces = ARENA_ARRAY(printer->arena, Piece, most_pieces),
     };
-    while (batch.first < count && functions[batch.first].entity.imported) {
-        batch.first++;
+    FunctionId next = 0;
+    while (next < count && module->functions.items[next].entity.imported) {
+        next++;
     }
-    for (FunctionId end = batch.first; end < count; batch.first = end) {
-        for (size_t size = 0; end < count && size < (size_t)worker_count * BATCH_SIZE_PER_WORKER;) {
-            size += functions[end++].body.bytes.size;
+    while (next < count) {
+        uint32_t piece_count = 0;
+        for (; next < count && piece_count < most_pieces; piece_count++) {
+            batch.pieces[piece_count] = piece_from(module, next);
+            next = batch.pieces[piece_count].limit;
         }
-        context_run(module->context, end - batch.first, NULL, print_piece, &batch);
-        for (FunctionId function = batch.first; function < end; function++) {
-            const Piece piece = batch.pieces[function];
+        context_run(module->context, piece_count, NULL, print_piece, &batch);
+        for (uint32_t i = 0; i < piece_count; i++) {
+            const Piece piece = batch.pieces[i];
             print_bulk(printer, (Bytes){batch.buffers[piece.worker].data + piece.start,
                                         piece.end - piece.start});
         }

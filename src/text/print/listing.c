@@ -24,6 +24,7 @@ typedef struct Lister {
     Site site;
     Arena *arena;
     const Module *module;
+    const Opening *openings;
     Buffer text;
     VECTOR(Node) nodes;
     VECTOR(Tree) trees;
@@ -44,16 +45,17 @@ static uint32_t label_arity(const Lister *lister, uint32_t depth) {
 
 static Arity derived_arity(const Lister *lister, const Instruction *instruction) {
     switch (instruction->opcode) {
-    case OP_LOCAL_GET:
     case OP_GLOBAL_GET:
         return (Arity){0, 1};
-    case OP_LOCAL_SET:
+    case OP_GLOBAL_SET:
     case OP_DROP:
         return (Arity){1, 0};
-    case OP_LOCAL_TEE:
-        return (Arity){1, 1};
     case OP_SELECT:
         return (Arity){3, 1};
+    case OP_CALL: {
+        const DefinedType *const type = module_function_type(lister->module, instruction->index);
+        return (Arity){type->parameters.count, type->results.count};
+    }
     case OP_UNREACHABLE:
     case OP_RETHROW:
         return (Arity){0, 0};
@@ -102,43 +104,24 @@ static Hints take_hints(Lister *lister, Opcode opcode, size_t offset) {
     return hints;
 }
 
-static inline Node *add_node(Lister *lister, Opcode opcode) {
-    const uint32_t index = lister->nodes.count;
-    VECTOR_PUSH(lister->arena, lister->nodes,
-                (Node){.outermost = NO_INDEX, .opcode = (uint16_t)opcode});
-    return &lister->nodes.items[index];
-}
-
-// `label`, unless NULL, is that of the construct.
-static inline void write_text(Lister *lister, Node *node, const Instruction *instruction,
-                              Hints hints, const Label *label) {
-    const InstructionInfo *const info = &instruction_table[instruction->opcode];
+static inline void write_opening(Lister *lister, Opcode opcode, Hints hints) {
     Buffer *const text = &lister->text;
-    node->text = (uint32_t)text->size;
     if (hints != NO_HINTS) {
         print_hints(text, hints);
     }
-    const Opening *const opening = &lister->site.printer.catalogue->openings[instruction->opcode];
-    memcpy(buffer_reserve(text, sizeof *opening), opening, sizeof *opening);
+    const Opening *const opening = &lister->openings[opcode];
+    uint8_t *const start = buffer_reserve(text, sizeof *opening);
     text->size += opening->size;
-    if (label != NULL) {
-        print_label_binder(text, label);
-    }
-    if (instruction_names(instruction->opcode, SPACE_LOCAL)) { // Two instructions in five.
-        print_reference(text, lister->site.locals, instruction->index);
-    } else if (info->immediate != IMMEDIATE_NONE) {
-        print_immediates(&lister->site, instruction);
-    }
-    node->size = (uint32_t)(text->size - node->text);
-    node->width = (uint8_t)min_u32(node->width + min_u32(node->size, TOO_WIDE) + 1, TOO_WIDE);
+    memcpy(start, opening, sizeof *opening);
 }
 
-// Makes the newest node the root of a tree over as many of its operands as are at hand. Returns the
-// tree's first node.
-static inline uint32_t fold_operands(Lister *lister, Node *node, uint32_t wanted) {
-    const uint32_t root = lister->nodes.count - 1;
+// Adds a node for the text from `start` on, as the root of a tree over as many of its operands as
+// are at hand. The tree comes back without its results.
+static inline Tree add_node(Lister *lister, Opcode opcode, size_t start, uint32_t wanted) {
+    const uint32_t root = lister->nodes.count;
+    const uint32_t size = (uint32_t)(lister->text.size - start);
     uint32_t first = root;
-    uint32_t width = 0;
+    uint32_t width = min_u32(size, TOO_WIDE) + 1;
     while (wanted != 0 && lister->trees.count > lister->base &&
            VECTOR_LAST(lister->trees).result_count <= wanted) {
         const Tree operand = VECTOR_POP(lister->trees);
@@ -146,10 +129,27 @@ static inline uint32_t fold_operands(Lister *lister, Node *node, uint32_t wanted
         first = operand.first;
         width += 1 + operand.width;
     }
-    node->width = (uint8_t)min_u32(width, TOO_WIDE);
-    node->inner = lister->nodes.items[first].outermost;
-    lister->nodes.items[first].outermost = root;
-    return first;
+    width = min_u32(width, TOO_WIDE);
+    VECTOR_PUSH(
+        lister->arena, lister->nodes,
+        (Node){(uint32_t)start, size, NO_INDEX, NO_INDEX, (uint16_t)opcode, (uint8_t)width, false});
+    Node *const nodes = lister->nodes.items;
+    nodes[root].inner = nodes[first].outermost;
+    nodes[first].outermost = root;
+    return (Tree){first, width, 0};
+}
+
+// For a node that begins an arm, whose text comes late. `label`, unless NULL, is the construct's.
+static void write_arm_text(Lister *lister, Node *node, const Instruction *instruction, Hints hints,
+                           const Label *label) {
+    node->text = (uint32_t)lister->text.size;
+    write_opening(lister, instruction->opcode, hints);
+    if (label != NULL) {
+        print_label_binder(&lister->text, label);
+    }
+    print_immediates(&lister->site, instruction);
+    node->size = (uint32_t)(lister->text.size - node->text);
+    node->width = (uint8_t)min_u32(node->width + min_u32(node->size, TOO_WIDE), TOO_WIDE);
 }
 
 // Nothing folds across a tree without results.
@@ -161,19 +161,47 @@ static inline void offer_tree(Lister *lister, Tree tree) {
     }
 }
 
+static inline void fold_operator(Lister *lister, Opcode opcode, size_t start, Arity arity) {
+    const Tree tree = add_node(lister, opcode, start, arity.operands);
+    offer_tree(lister, (Tree){tree.first, tree.width, arity.results});
+}
+
+// Two instructions in five.
+static inline void list_local(Lister *lister, const Instruction *instruction, Hints hints) {
+    const Opcode opcode = instruction->opcode;
+    const size_t start = lister->text.size;
+    write_opening(lister, opcode, hints);
+    print_reference(&lister->text, lister->site.locals, instruction->index);
+    if (opcode == OP_LOCAL_GET) {
+        fold_operator(lister, OP_LOCAL_GET, start, (Arity){0, 1});
+    } else {
+        fold_operator(lister, opcode, start, (Arity){1, opcode == OP_LOCAL_TEE});
+    }
+}
+
+static inline void list_i32(Lister *lister, const Instruction *instruction, Hints hints) {
+    const size_t start = lister->text.size;
+    write_opening(lister, OP_I32_CONST, hints);
+    buffer_append_byte(&lister->text, ' ');
+    print_signed(&lister->text, sign_extend(instruction->bits, 32));
+    fold_operator(lister, OP_I32_CONST, start, (Arity){0, 1});
+}
+
 static inline void list_operator(Lister *lister, const Instruction *instruction, Hints hints) {
-    const Arity arity = arity_of(lister, instruction);
-    Node *const node = add_node(lister, instruction->opcode);
-    const uint32_t first = fold_operands(lister, node, arity.operands);
-    write_text(lister, node, instruction, hints, NULL);
-    offer_tree(lister, (Tree){first, node->width, arity.results});
+    const Opcode opcode = instruction->opcode;
+    const size_t start = lister->text.size;
+    write_opening(lister, opcode, hints);
+    if (instruction_table[opcode].immediate != IMMEDIATE_NONE) {
+        print_immediates(&lister->site, instruction);
+    }
+    fold_operator(lister, opcode, start, arity_of(lister, instruction));
 }
 
 static void open_construct(Lister *lister, const Instruction *instruction, Hints hints) {
     const Opcode opcode = instruction->opcode;
     const TypeList parameters = block_parameters(lister->module, &instruction->block_type);
     const TypeList results = block_results(lister->module, &instruction->block_type);
-    const uint32_t first = fold_operands(lister, add_node(lister, opcode), opcode == OP_IF);
+    const uint32_t first = add_node(lister, opcode, lister->text.size, opcode == OP_IF).first;
     if (parameters.count != 0) {
         lister->trees.count = lister->base;
     }
@@ -188,7 +216,7 @@ static void close_construct(Lister *lister) {
     const Instruction *const instruction = &construct.instruction;
     const Label label = labels_pop(&lister->site.labels);
     Node *const node = &lister->nodes.items[construct.node];
-    write_text(lister, node, instruction, construct.hints, &label);
+    write_arm_text(lister, node, instruction, construct.hints, &label);
     VECTOR_LAST(lister->nodes).closes_arm = label.opcode == OP_IF || label.opcode == OP_TRY;
     lister->base = construct.outer_base;
     const TypeList results = block_results(lister->module, &instruction->block_type);
@@ -196,13 +224,14 @@ static void close_construct(Lister *lister) {
 }
 
 static void end_arm(Lister *lister, const Instruction *instruction) {
-    Node *const node = add_node(lister, instruction->opcode);
+    VECTOR_PUSH(lister->arena, lister->nodes,
+                (Node){.outermost = NO_INDEX, .opcode = (uint16_t)instruction->opcode});
     lister->trees.count = lister->base;
     if (instruction->opcode == OP_END || instruction->opcode == OP_DELEGATE) {
         close_construct(lister);
     }
     if (instruction->opcode != OP_END) {
-        write_text(lister, node, instruction, NO_HINTS, NULL);
+        write_arm_text(lister, &VECTOR_LAST(lister->nodes), instruction, NO_HINTS, NULL);
     }
 }
 
@@ -214,6 +243,7 @@ Listing listing_make(const Printer *printer, FunctionId function, const Identifi
         .site = {.printer = *printer, .locals = locals, .code = code},
         .arena = printer->arena,
         .module = module,
+        .openings = catalogue->openings,
         .text = {.arena = printer->arena},
     };
     lister.site.printer.output = &lister.text;
@@ -236,7 +266,12 @@ Listing listing_make(const Printer *printer, FunctionId function, const Identifi
         decode_instruction(&code, &instruction);
         const Hints hints =
             lister.has_hints ? take_hints(&lister, instruction.opcode, offset) : NO_HINTS;
-        if (opcode_opens_construct(instruction.opcode)) {
+        if (instruction.opcode == OP_LOCAL_GET || instruction.opcode == OP_LOCAL_SET ||
+            instruction.opcode == OP_LOCAL_TEE) {
+            list_local(&lister, &instruction, hints);
+        } else if (instruction.opcode == OP_I32_CONST) {
+            list_i32(&lister, &instruction, hints);
+        } else if (opcode_opens_construct(instruction.opcode)) {
             open_construct(&lister, &instruction, hints);
         } else if (opcode_ends_arm(instruction.opcode)) {
             end_arm(&lister, &instruction);

@@ -2,7 +2,7 @@
 #include "binary/binary.h"
 #include "text/print/printer.h"
 
-enum { PIECE_SIZE = 64 * 1024 };
+enum { PIECE_SIZE = 32 * 1024 };
 
 static Identifiers entity_identifiers(Arena *arena, const Module *module, Space space) {
     const uint32_t count = module_entity_count(module, space);
@@ -51,6 +51,9 @@ static Catalogue catalogue_make(Arena *arena, const Module *module) {
         openings[opcode].size = (uint8_t)(1 + keyword.size);
     }
     catalogue.openings = openings;
+    for (uint32_t byte = 0; byte <= UINT8_MAX; byte++) {
+        catalogue.spellings[byte] = spell_byte((uint8_t)byte);
+    }
     return catalogue;
 }
 

@@ -28,6 +28,7 @@ typedef struct Catalogue {
     const bool *is_implied;    // By type: whether its bare signature stands for it.
     HintIndex hints[HINT_KIND_COUNT];
     const Opening *openings; // By opcode.
+    ByteSpelling spellings[UINT8_MAX + 1];
 } Catalogue;
 
 typedef struct Printer {

@@ -81,8 +81,11 @@ void print_type_use(const Printer *printer, TypeId type, const Identifiers *name
 }
 
 void print_block_type(const Printer *printer, BlockType type) {
+    if (type == TYPE_NONE) {
+        return;
+    }
     if ((type & BLOCK_SIGNATURE) == 0) {
-        print_locals(printer, "result", (TypeList){&type, type != TYPE_NONE}, 0, &no_names);
+        print_locals(printer, "result", (TypeList){&type, 1}, 0, &no_names);
         return;
     }
     const TypeId id = type_heap(type);
