@@ -53,7 +53,7 @@ const Option option_table[] = {
      "From -O3, inline leaf functions of up to N instructions (20)", GROUP_PASSES,
      NUMBER(pass.inlining.flexible_size)},
     {"--one-caller-inline-max-function-size", "-ocimfs", "N",
-     "Inline a function into its one caller up to about N instructions", GROUP_PASSES,
+     "Inline a function into its one caller up to about N instructions (1500)", GROUP_PASSES,
      NUMBER(pass.inlining.one_caller_size)},
     {"--inline-max-combined-binary-size", "-imcbs", "N",
      "Never inline past N bytes in one body (262144)", GROUP_PASSES,

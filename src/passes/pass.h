@@ -16,9 +16,10 @@ typedef struct InliningOptions {
     bool with_loops;
 } InliningOptions;
 
-// Some hosts refuse a body of more than 256 KiB, and engines compile it slowly.
+// Some hosts refuse a body of more than 256 KiB, and engines compile it slowly. Inlining a
+// large body saves no more than inlining a small one, and costs memory and parallelism.
 #define DEFAULT_INLINING                                                                           \
-    { .flexible_size = 20, .one_caller_size = UINT64_MAX, .combined_size = 1 << 18 }
+    { .flexible_size = 20, .one_caller_size = 1500, .combined_size = 1 << 18 }
 
 // Which size counts: that of the file, or that after compression.
 typedef enum Goal { GOAL_SIZE, GOAL_DOWNLOAD } Goal;
