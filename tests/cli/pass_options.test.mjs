@@ -69,11 +69,13 @@ for (const flag of ["--no-inline=c*", "--no-full-inline=*ee"]) {
   test(`${flag} keeps a call`, () => assert.match(textAfter(leaf, flag, "-O3"), CALL));
 }
 
-test("by default, inlining stops short of 256 KiB", () => {
+test("by default, inlining leaves large functions, and stops short of 256 KiB", () => {
   const body = repeat(20000, (i) => `i32.const ${100000 + i} call $effect`); // 120,000 bytes.
   const input = `${EFFECT} ${repeat(3, (i) => `(func $f${i} ${body})`)} (func (export "f") call $f0 call $f1 call $f2)`;
-  assert.equal(countOf(optimize(input, "--inlining"), CODE), 2);
-  assert.equal(countOf(optimize(input, "--inlining", "-imcbs", "400000"), CODE), 1);
+  const anySize = ["--inlining", "-ocimfs", "100000"];
+  assert.equal(countOf(optimize(input, "--inlining"), CODE), 4);
+  assert.equal(countOf(optimize(input, ...anySize), CODE), 2);
+  assert.equal(countOf(optimize(input, ...anySize, "-imcbs", "400000"), CODE), 1);
 });
 
 const guarded = `${EFFECT}
