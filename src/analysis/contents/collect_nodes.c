@@ -1,4 +1,5 @@
 #include "analysis/contents/collector.h"
+#include "ir/flow.h"
 #include "wasm/subtyping.h"
 
 static Cell *operand(const Collector *collector, const Node *node, uint32_t index) {
@@ -251,7 +252,10 @@ static void narrow_arguments(const Collector *collector, const Node *node) {
                    (Rule){.kind = RULE_NARROW, .source = source, .other = &parameters[i]});
         ValueState *const state = &collector->values[node->operands[i]];
         refine(collector, node->operands[i], narrowed);
-        if (state->stretch == collector->stretch) {
+        // A loop's parameter keeps its cell, into which the back edges have yet to flow.
+        const bool is_carried = argument->opcode == OP_PARAMETER &&
+                                flow_is_loop_header(collector->graph, argument->block);
+        if (state->stretch == collector->stretch && !is_carried) {
             state->cell = narrowed;
         }
     }
