@@ -29,4 +29,5 @@ install_node() {
         return 1
     fi
     micromamba create -y -q -p "$prefix" -c conda-forge nodejs=26
+    hash -r # The shell remembers the older node that it has just run.
 }
