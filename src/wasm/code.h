@@ -8,6 +8,7 @@
 #define WASM_CODE_H
 
 #include "wasm/instructions.h"
+#include "wasm/provenance.h"
 
 typedef struct Reference {
     uint32_t offset; // Of the id's LEB128 in the bytes.
@@ -26,7 +27,8 @@ typedef struct Code {
     uint32_t reference_count;
     // Accesses name memory 0 by saying nothing, so they are not among the references.
     bool accesses_first_memory;
-    bool has_try; // Either `try` or `try_table`.
+    bool has_try;                 // Either `try` or `try_table`.
+    const Provenance *provenance; // Or NULL.
 } Code;
 
 // Whether a reference to a function is a `ref.func`, and not a call.
