@@ -15,7 +15,7 @@ typedef uint32_t ParameterSet;
 enum { MAX_CANDIDATE_PARAMETERS = 32 };
 
 // What made a value on the operand stack, and so how to be rid of it.
-typedef enum Origin {
+typedef enum Source {
     // The instructions from `start` to `end` do nothing else, and can be cut out.
     FROM_CONSTANT,
     FROM_PARAMETER, // One `local.get`, of the parameter in `reads`.
@@ -26,13 +26,13 @@ typedef enum Origin {
     FROM_OTHER,   // A `drop` fits at `end`.
     FROM_BURIED,  // Made along with others that lie above it, so it cannot be dropped.
     FROM_NOWHERE, // Unreachable code may use operands that nothing made.
-} Origin;
+} Source;
 
 typedef struct Operand {
     uint32_t start;
     uint32_t end;
     ParameterSet reads; // If it can be cut out: the parameters whose incoming values it may use.
-    Origin origin;
+    Source origin;
 } Operand;
 
 static inline bool operand_is_pure(const Operand *operand) {

@@ -36,7 +36,7 @@ typedef struct Scan {
 
 // The stack
 
-static inline void push(Scan *scan, Origin origin, uint32_t start, ParameterSet reads) {
+static inline void push(Scan *scan, Source origin, uint32_t start, ParameterSet reads) {
     VECTOR_PUSH(scan->arena, scan->stack,
                 (Operand){start, (uint32_t)reader_offset(&scan->reader), reads, origin});
 }
