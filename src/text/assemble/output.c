@@ -6,12 +6,13 @@ void output_string(Output *output, Bytes bytes) {
 }
 
 void output_origin(Output *output, size_t text) {
-    VECTOR_PUSH(output->code.buffer.arena, output->origins, (TextPlace){output_size(output), text});
+    VECTOR_PUSH(output->code.buffer.arena, output->origins,
+                (TextOrigin){output_size(output), text});
 }
 
 void output_append(Output *output, const Output *part) {
     for (uint32_t i = 0; i < part->origins.count; i++) {
-        TextPlace origin = part->origins.items[i];
+        TextOrigin origin = part->origins.items[i];
         origin.byte += output_size(output);
         VECTOR_PUSH(output->code.buffer.arena, output->origins, origin);
     }
@@ -66,7 +67,7 @@ const Output *output_keep(const Output *output, Arena *arena) {
     copy->code.buffer.size = output_size(output);
     copy->count = output->count;
     copy->origins.items =
-        ARENA_COPY(arena, TextPlace, output->origins.items, output->origins.count);
+        ARENA_COPY(arena, TextOrigin, output->origins.items, output->origins.count);
     copy->origins.count = output->origins.count;
     return copy;
 }

@@ -5,16 +5,16 @@
 #include "binary/encode.h"
 
 // The bytes from `byte` on come from the token at `text`.
-typedef struct TextPlace {
+typedef struct TextOrigin {
     size_t byte;
     size_t text;
-} TextPlace;
+} TextOrigin;
 
 // Encoded bytes, and if they are the items of a vector, their count.
 typedef struct Output {
     CodeWriter code;
     uint32_t count;
-    VECTOR(TextPlace) origins; // By byte. Empty unless an error is being traced.
+    VECTOR(TextOrigin) origins; // By byte. Empty unless an error is being traced.
 } Output;
 
 static inline Output output_make(Arena *arena) {
