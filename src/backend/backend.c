@@ -70,7 +70,7 @@ BlockType stacked_block_type(const Lowering *lowering, BlockId block) {
     return type == NO_INDEX ? NO_INDEX : BLOCK_SIGNATURE | type;
 }
 
-bool backend_lower(Graph *graph, bool shortens_constants, Arena *arena, Code *code) {
+bool backend_lower(Graph *graph, bool shortens_constants, Arena *arena, Lowered *lowered) {
     Lowering lowering = {
         .graph = graph, .arena = graph->arena, .shortens_constants = shortens_constants};
     lowering_prepare(&lowering);
@@ -86,7 +86,10 @@ bool backend_lower(Graph *graph, bool shortens_constants, Arena *arena, Code *co
     if (local_count > max_u32(MOST_LOCALS, graph->variables.count)) {
         return false;
     }
-    *code = lowering_emit(&lowering, arena);
-    return code->bytes.size <= LARGEST_BODY ||
+    *lowered = (Lowered){.code = lowering_emit(&lowering, arena)};
+    if (graph->trace.local_names.count != 0) {
+        lowered->local_names = lowering_local_names(&lowering, arena);
+    }
+    return lowered->code.bytes.size <= LARGEST_BODY ||
            graph->module->functions.items[graph->function].body.bytes.size > LARGEST_BODY;
 }

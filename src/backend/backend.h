@@ -11,10 +11,15 @@
 IndexVector backend_add_handler_types(Module *module);
 void backend_remove_unused_handler_types(Module *module, IndexVector types);
 
+typedef struct Lowered {
+    Code code;
+    InnerNames local_names; // Those of the graph's trace that still hold.
+} Lowered;
+
 // Consumes a tidy graph, and puts the code in `arena`. Returns false, having made none, if the
 // function would have to grow past what engines accept.
 //
 // With `shortens_constants`, a long one may be written as a short one and a conversion.
-bool backend_lower(Graph *graph, bool shortens_constants, Arena *arena, Code *code);
+bool backend_lower(Graph *graph, bool shortens_constants, Arena *arena, Lowered *lowered);
 
 #endif

@@ -186,11 +186,18 @@ Code lowering_emit(Lowering *lowering, Arena *arena) {
     buffer_reserve(&emitter.writer.buffer, 64 + 3 * (size_t)lowering->steps.count);
     lowering_construct(lowering, FUNCTION_CONSTRUCT)->depth = 0;
     emit_locals(&emitter);
-    for (uint32_t i = 0; i < lowering->steps.count; i++) {
-        emit_step(&emitter, lowering->steps.items[i]);
+    const uint32_t count = lowering->steps.count;
+    uint32_t *const offsets =
+        graph_is_traced(lowering->graph) ? ARENA_ARRAY(temporary, uint32_t, count + 1) : NULL;
+    for (uint32_t i = 0; i <= count; i++) {
+        if (offsets != NULL) {
+            offsets[i] = (uint32_t)emitter.writer.buffer.size;
+        }
+        emit_step(&emitter, i < count ? lowering->steps.items[i]
+                                      : (Step){.kind = STEP_OPCODE, .subject = OP_END});
     }
-    emit(&emitter, OP_END, 0);
-    const Code code = code_writer_finish(&emitter.writer, arena);
+    Code code = code_writer_finish(&emitter.writer, arena);
+    code.provenance = offsets != NULL ? lowering_provenance(lowering, offsets, arena) : NULL;
     arena_release(temporary, mark);
     return code;
 }

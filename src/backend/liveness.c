@@ -165,6 +165,16 @@ static void add_use(Survey *survey, HolderId id, BlockId block, uint32_t step) {
 }
 
 // A variable has a local to itself. For a parameter that stayed a variable, it is the parameter's.
+static void define_variable(Survey *survey, VariableId variable) {
+    const Graph *const graph = survey->lowering->graph;
+    const HolderId id = holder_of_variable(survey->lowering, variable);
+    define(survey, id, graph->variables.items[variable], NO_BLOCK, 0);
+    if (variable < graph_block(graph, ENTRY_BLOCK)->parameters.count) {
+        survey->lowering->holders[id].parameter = variable;
+    }
+}
+
+// A watched parameter keeps its local even if no step names it.
 static void define_variables(Survey *survey) {
     Lowering *const lowering = survey->lowering;
     const Graph *const graph = lowering->graph;
@@ -174,11 +184,12 @@ static void define_variables(Survey *survey) {
         const Step step = lowering->steps.items[i];
         if (step.kind >= STEP_GET && step.subject >= first &&
             bit_set_add(seen, step.subject - first)) {
-            const VariableId variable = step.subject - first;
-            define(survey, step.subject, graph->variables.items[variable], NO_BLOCK, 0);
-            if (variable < graph_block(graph, ENTRY_BLOCK)->parameters.count) {
-                lowering->holders[step.subject].parameter = variable;
-            }
+            define_variable(survey, step.subject - first);
+        }
+    }
+    for (VariableId id = 0; graph->trace.is_watched != NULL && id < graph->variables.count; id++) {
+        if (trace_watches(&graph->trace, id) && bit_set_add(seen, id)) {
+            define_variable(survey, id);
         }
     }
 }

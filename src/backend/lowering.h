@@ -10,6 +10,7 @@
 //   polish.c     shortens neighbouring steps
 //   colour.c     gives each web a local
 //   emit.c       encodes
+//   retrace.c    tells where the code came from, if that is wanted
 #ifndef BACKEND_LOWERING_H
 #define BACKEND_LOWERING_H
 
@@ -28,8 +29,9 @@ typedef struct Construct {
     // blocks go if its edges turn out to need copies.
     Opcode opcode;
     BlockType type;
-    BlockId block;    // Whose terminator it is; for a loop, the header.
-    bool is_inverted; // An `if` whose first arm runs on zero.
+    BlockId block;      // Whose terminator it is; for a loop, the header.
+    bool is_inverted;   // An `if` whose first arm runs on zero.
+    uint8_t first_edge; // Of an `if`: the edge that its first arm takes.
     bool is_targeted;
     union {
         uint32_t back_edges_left; // While structuring.
@@ -132,7 +134,8 @@ typedef struct Lowering {
     IndexVector held; // The holders that need a local, in the order in which they are written.
     VECTOR(Range) ranges;
 
-    VECTOR(ValueType) locals; // After the parameters.
+    VECTOR(ValueType) locals;   // After the parameters.
+    IndexVector branch_origins; // If traced: of each STEP_BR and STEP_BR_IF, in order.
 } Lowering;
 
 typedef struct LiveWalk LiveWalk;
@@ -146,6 +149,11 @@ void lowering_spell_moves(Lowering *lowering);
 void lowering_polish(Lowering *lowering);
 void lowering_colour(Lowering *lowering);
 Code lowering_emit(Lowering *lowering, Arena *arena);
+
+// `offsets` says where each step starts in the code, and then where the last `end` does.
+const Provenance *lowering_provenance(const Lowering *lowering, const uint32_t *offsets,
+                                      Arena *arena);
+InnerNames lowering_local_names(const Lowering *lowering, Arena *arena);
 
 static inline ConstructId lowering_add_construct(Lowering *lowering, Opcode opcode, BlockId block) {
     VECTOR_PUSH(lowering->arena, lowering->constructs,
@@ -168,6 +176,13 @@ static inline ConstructId edge_label(const Lowering *lowering, const Edge *edge)
     return graph_block(graph, edge->to)->position <= graph_block(graph, edge->from)->position
                ? target->loop
                : target->label;
+}
+
+// The origin of an instruction that takes this edge of the block when its condition holds.
+static inline Origin branch_origin(const Lowering *lowering, BlockId block, uint8_t edge) {
+    const Graph *const graph = lowering->graph;
+    const Origin origin = graph_origin(graph, graph_block(graph, block)->terminator);
+    return edge == 0 ? origin : origin_inverse(origin);
 }
 
 static inline bool parameter_is_stacked(const Placement *placement, uint32_t index) {

@@ -73,8 +73,16 @@ static void append_copies(Speller *speller, const Edge *edge) {
     }
 }
 
+static void note_branch(Lowering *lowering, Origin origin) {
+    if (graph_is_traced(lowering->graph)) {
+        VECTOR_PUSH(lowering->arena, lowering->branch_origins, origin);
+    }
+}
+
 static void append_jump(Speller *speller, const Edge *edge) {
     append_copies(speller, edge);
+    note_branch(speller->lowering,
+                branch_origin(speller->lowering, edge->from, 0) & ~ORIGIN_INVERTED);
     append(speller, STEP_BR, edge_label(speller->lowering, edge));
 }
 
@@ -82,6 +90,7 @@ static void spell_br_if(Speller *speller, Step step) {
     Lowering *const lowering = speller->lowering;
     const Edge *const edge = step_edge(lowering, step);
     if (!has_copies(lowering, edge)) {
+        note_branch(lowering, branch_origin(lowering, step.subject, step.edge));
         step.kind = STEP_BR_IF;
         step.subject = edge_label(lowering, edge);
         append_step(speller, step);
@@ -89,6 +98,7 @@ static void spell_br_if(Speller *speller, Step step) {
     }
     const ConstructId construct = lowering_add_construct(lowering, OP_IF, step.subject);
     lowering_construct(lowering, construct)->is_inverted = step.is_inverted;
+    lowering_construct(lowering, construct)->first_edge = step.edge;
     append(speller, STEP_OPEN, construct);
     append_jump(speller, edge);
     append(speller, STEP_END, construct);

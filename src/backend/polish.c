@@ -44,6 +44,7 @@ static bool polish_step(Polisher *polisher, Step step) {
     case STEP_ELSE: // if else  =>  eqz; if
         if (last_is(polisher, STEP_OPEN, step.subject)) {
             lowering_construct(polisher->lowering, step.subject)->is_inverted ^= true;
+            lowering_construct(polisher->lowering, step.subject)->first_edge ^= 1;
             return false;
         }
         return true;
@@ -109,6 +110,10 @@ void lowering_polish(Lowering *lowering) {
         if (steps.items[i].kind == STEP_GET) {
             polisher.reads[steps.items[i].subject]++;
         }
+    }
+    const Trace *const trace = &lowering->graph->trace;
+    for (VariableId id = 0; trace->is_watched != NULL && id < trace->local_count; id++) {
+        polisher.reads[holder_of_variable(lowering, id)] += trace->is_watched[id];
     }
     for (uint32_t i = 0; i < steps.count; i++) {
         const Step step = steps.items[i];

@@ -266,6 +266,11 @@ typedef enum Mobility {
     MOBILITY_FREE,
 } Mobility;
 
+static bool is_watched_write(const Graph *graph, ValueId value) {
+    return graph->trace.is_watched != NULL && graph_node(graph, value)->opcode == OP_LOCAL_SET &&
+           trace_watches(&graph->trace, graph_node(graph, value)->index);
+}
+
 static Mobility mobility(const Stackifier *stackifier, const Node *node, uint32_t from) {
     if (node->opcode == OP_PARAMETER || node->opcode == OP_PROJECTION ||
         stackifier->cursor - from > FARTHEST_MOVE) {
@@ -278,7 +283,7 @@ static Mobility mobility(const Stackifier *stackifier, const Node *node, uint32_
         if (stackifier->is_moved[i]) {
             continue;
         }
-        if (step.kind != STEP_NODE ||
+        if (step.kind != STEP_NODE || is_watched_write(stackifier->graph, step.subject) ||
             (has_effects && !nodes_may_swap(stackifier->graph, node,
                                             graph_node(stackifier->graph, step.subject)))) {
             return MOBILITY_NONE;

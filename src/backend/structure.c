@@ -192,6 +192,7 @@ static ConstructId open_if(Structurer *structurer, BlockId block, uint8_t first)
     const ConstructId construct = open_construct(structurer, OP_IF, block);
     lowering_construct(structurer->lowering, construct)->is_inverted =
         aim_condition(structurer->graph, block, first);
+    lowering_construct(structurer->lowering, construct)->first_edge = first;
     structurer->lowering->placements[block].has_room[first] = true;
     return construct;
 }

@@ -147,8 +147,10 @@ Edge *graph_terminate(Graph *graph, BlockId block, Instruction instruction, cons
 }
 
 void graph_terminate_with_jump(Graph *graph, BlockId block, Edge edge) {
+    const Origin origin = graph_origin(graph, graph_block(graph, block)->terminator);
     edge.from = block;
     *graph_terminate(graph, block, (Instruction){.opcode = OP_BR}, NULL, 0, 1) = edge;
+    graph_set_origin(graph, graph_block(graph, block)->terminator, origin & ~ORIGIN_INVERTED);
 }
 
 void graph_swap_edges(Graph *graph, BlockId block) {
@@ -156,6 +158,8 @@ void graph_swap_edges(Graph *graph, BlockId block) {
     const Edge *const edges = graph_block(graph, block)->edges;
     const Edge swapped[] = {edges[1], edges[0]};
     graph_block(graph, block)->edges = ARENA_COPY(graph->arena, Edge, swapped, 2);
+    const ValueId branch = graph_block(graph, block)->terminator;
+    graph_set_origin(graph, branch, origin_inverse(graph_origin(graph, branch)));
     graph->flow_is_stale = true;
 }
 

@@ -12,7 +12,7 @@
 #ifndef IR_GRAPH_H
 #define IR_GRAPH_H
 
-#include "wasm/module.h"
+#include "ir/trace.h"
 
 typedef uint32_t ValueId;
 typedef uint32_t BlockId;
@@ -144,6 +144,7 @@ typedef struct Graph {
     IndexVector use_counts;
 
     bool traps_never_happen;
+    Trace trace;
 } Graph;
 
 // A graph with an entry and an exit block, both with their parameters, and nothing in its order.
@@ -181,6 +182,36 @@ static inline Instruction node_instruction(const Node *node) {
 
 static inline bool node_opens_scope(const Node *node) {
     return node->opcode == OP_TRY || node->opcode == OP_TRY_TABLE;
+}
+
+static inline bool graph_is_traced(const Graph *graph) {
+    return graph->trace.provenance != NULL;
+}
+
+static inline Origin graph_origin(const Graph *graph, ValueId value) {
+    return trace_lookup(&graph->trace.origins, value);
+}
+
+static inline void graph_set_origin(Graph *graph, ValueId value, Origin origin) {
+    if (graph_is_traced(graph)) {
+        *trace_entry(&graph->trace.origins, value, graph->arena) = origin;
+    }
+}
+
+// Gives an origin to the nodes from `first` on, which have just been made. They have none
+// otherwise, unless they come to replace a node that has.
+static inline void graph_attribute(Graph *graph, ValueId first, Origin origin) {
+    for (ValueId value = first; graph_is_traced(graph) && value < graph->nodes.count; value++) {
+        const bool is_shared = node_is_constant(graph_node(graph, value));
+        graph_set_origin(graph, value, is_shared ? NO_ORIGIN : origin);
+    }
+}
+
+// Notes that a variable holds the value, for the sake of its name.
+static inline void graph_note_holder(Graph *graph, ValueId value, VariableId variable) {
+    if (graph->trace.local_names.count != 0 && trace_lookup(&graph->trace.locals, value) == 0) {
+        *trace_entry(&graph->trace.locals, value, graph->arena) = variable + 1;
+    }
 }
 
 // The type of the reference that a `catch_ref` gives. Without GC there is no sharper one.
@@ -254,6 +285,10 @@ static inline void graph_forward(Graph *graph, ValueId value, ValueId replacemen
     node->operand_count = 0;
     node->index = replacement;
     graph->use_counts.items[replacement] += graph->use_counts.items[value];
+    if (graph_is_traced(graph) && graph_origin(graph, replacement) == NO_ORIGIN &&
+        replacement > value && !node_is_constant(graph_node(graph, replacement))) {
+        graph_set_origin(graph, replacement, graph_origin(graph, value));
+    }
 }
 
 ValueId graph_follow_forwards(Graph *graph, ValueId value);

@@ -8,7 +8,8 @@
 
 static void lift_local_get(Lifter *lifter, VariableId variable) {
     Known *const known = &lifter->known.items[variable];
-    if (known->run != lifter->run || lifter->active.has_try) {
+    if (known->run != lifter->run || lifter->active.has_try ||
+        trace_watches(&lifter->graph->trace, variable)) {
         const Instruction read = {.opcode = OP_LOCAL_GET, .index = variable};
         const ValueType type = lifter->graph->variables.items[variable];
         *known = (Known){emit(lifter, read, type, NULL, 0), lifter->run};
@@ -19,6 +20,7 @@ static void lift_local_get(Lifter *lifter, VariableId variable) {
 static void write_variable(Lifter *lifter, VariableId variable, ValueId value) {
     emit(lifter, (Instruction){.opcode = OP_LOCAL_SET, .index = variable}, TYPE_NONE, &value, 1);
     lifter->known.items[variable] = (Known){value, lifter->run};
+    graph_note_holder(lifter->graph, value, variable);
 }
 
 static void lift_select(Lifter *lifter, const Instruction *instruction) {
@@ -87,6 +89,7 @@ static void enter_body(Lifter *lifter, FunctionId function, const Code *code, bo
     lifter->size += code->bytes.size;
     lifter->active = (Activation){function,
                                   reader_make(code->bytes, graph->arena->failure),
+                                  {code, 0},
                                   graph->variables.count,
                                   lifter->frames.count,
                                   is_last,
@@ -277,6 +280,14 @@ static bool skip_instruction(Lifter *lifter, Opcode opcode) {
     }
 }
 
+static void lift_next(Lifter *lifter) {
+    Instruction instruction;
+    decode_instruction(&lifter->active.reader, &instruction);
+    if (lifter->block != NO_BLOCK || !skip_instruction(lifter, instruction.opcode)) {
+        lift_instruction(lifter, &instruction);
+    }
+}
+
 Graph *graph_lift_with(const Module *module, FunctionId function, Worker *worker,
                        const LiftOptions *options) {
     const Code *const code = &module->functions.items[function].body;
@@ -294,13 +305,18 @@ Graph *graph_lift_with(const Module *module, FunctionId function, Worker *worker
     enter_body(&lifter, function, code, true);
     lifter.frames.items[0].label = EXIT_BLOCK;
     lifter.stack.count = 0;
+    graph->trace = trace_make(&module->functions.items[function], graph->variables.count,
+                              options->keeps_names, graph->arena);
     while (lifter.frames.count != 0) {
-        Instruction instruction;
-        decode_instruction(&lifter.active.reader, &instruction);
-        if (lifter.block != NO_BLOCK || !skip_instruction(&lifter, instruction.opcode)) {
-            lift_instruction(&lifter, &instruction);
+        const ValueId first = graph->nodes.count;
+        if (graph_is_traced(graph)) {
+            lifter.origin =
+                origin_cursor_advance(&lifter.active.origins, lifter.active.reader.next);
         }
+        lift_next(&lifter);
+        graph_attribute(graph, first, lifter.origin);
     }
+    graph->trace.end = lifter.origin;
     arena_release(graph->temporary, mark);
 
     graph_promote_variables(graph);

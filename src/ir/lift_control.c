@@ -105,6 +105,7 @@ static void branch_on_top(Lifter *lifter, Edge **if_true, Edge **if_false) {
     }
     Edge *const edges =
         lifter_terminate(lifter, (Instruction){.opcode = OP_BR_IF}, &condition, 1, 2);
+    lifter->origin = is_negated ? origin_inverse(lifter->origin) : lifter->origin;
     *if_true = &edges[is_negated];
     *if_false = &edges[!is_negated];
 }

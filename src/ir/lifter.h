@@ -46,6 +46,7 @@ typedef struct Known {
 typedef struct Activation {
     FunctionId function;
     Reader reader;
+    OriginCursor origins;
     VariableId first_variable;
     uint32_t frame; // Its outermost.
     bool is_last;   // Its return is the function's, so its tail calls can stay so.
@@ -71,6 +72,7 @@ typedef struct Lifter {
     uint32_t skipped_depth; // Constructs opened in unreachable code.
     VECTOR(Known) known;    // By variable.
     uint32_t run;
+    Origin origin; // Of the instruction being lifted.
 } Lifter;
 
 static inline void push(Lifter *lifter, ValueId value) {

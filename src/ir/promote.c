@@ -87,7 +87,7 @@ static uint32_t *split_into_batches(Promotion *promotion, uint32_t batch_count) 
     uint32_t *const firsts = ARENA_ONES(arena, uint32_t, batch_count);
     for (uint32_t i = 0; i < promotion->accesses.count; i++) {
         Access *const access = &promotion->accesses.items[i];
-        if (promotion->fates[access->variable] != FATE_LOCAL) {
+        if (promotion->fates[access->variable] == FATE_CROSSES_BLOCKS) {
             access->next = firsts[batches[access->variable]];
             firsts[batches[access->variable]] = i;
         }
@@ -180,6 +180,7 @@ static void place_parameters(Promotion *promotion, BlockId id, const VariableId 
         const VariableId variable = batch[count_trailing_zeros(merged)];
         const ValueId parameter = graph_add_parameter(graph, id, graph->variables.items[variable]);
         graph_node(graph, parameter)->second = variable;
+        graph_note_holder(graph, parameter, variable);
         promotion->work_left -= block->incoming_count;
     }
 }
@@ -329,6 +330,9 @@ void graph_promote_variables(Graph *graph) {
         .old_parameter_counts = ARENA_ARRAY(arena, uint32_t, graph->order.count),
         .work_left = FREE_WORK + WORK_PER_NODE * (int64_t)graph->nodes.count,
     };
+    for (VariableId id = 0; graph->trace.is_watched != NULL && id < graph->variables.count; id++) {
+        promotion.fates[id] = trace_watches(&graph->trace, id) ? FATE_STAYS : FATE_LOCAL;
+    }
     collect_accesses(&promotion);
 
     const uint32_t batch_count = (promotion.crossing.count + BATCH_SIZE - 1) / BATCH_SIZE;

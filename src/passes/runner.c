@@ -198,11 +198,14 @@ static void optimize_function(void *state, Worker *worker, FunctionId function) 
     }
 
     start = start_clock(runner);
-    Code code;
+    Lowered lowered;
     const PassOptions *const levels = &runner->plan->items[end - 1].options;
     if (backend_lower(graph, levels->optimize_level >= 2 || levels->shrink_level != 0,
-                      &worker->lasting, &code)) {
-        module_replace_body(runner->module, function, code);
+                      &worker->lasting, &lowered)) {
+        module_replace_body(runner->module, function, lowered.code);
+        if (lowered.local_names.count != 0) {
+            runner->module->functions.items[function].local_names = lowered.local_names;
+        }
     }
     charge(runner, worker, runner->plan->count + STAGE_LOWER, start);
 }
@@ -215,6 +218,7 @@ static bool joins_group(const Pass *pass) {
 static LiftOptions choose_lifting(const Runner *runner) {
     const PlannedPass *const leader = &runner->plan->items[runner->first];
     LiftOptions lifting = {.traps_never_happen = pass_may_drop_traps(&leader->options),
+                           .keeps_names = leader->options.keep_names,
                            .inlinees = runner->preparation.inlinees,
                            .sizes = runner->preparation.sizes,
                            .size_limit = runner->preparation.size_limit};

@@ -41,11 +41,11 @@
 ;;     (i32.const 1)
 ;;     (ref.test (ref $cat) (local.get $b)))
 ;;   (func $run (param $n i32) (result i32 i32 i32)
-;;     (local anyref)
+;;     (local $x anyref)
 ;;     (call $use
-;;       (local.tee 1
+;;       (local.tee $x
 ;;         (select (result anyref)
 ;;           (struct.new $cat (local.get $n))
 ;;           (ref.null none)
 ;;           (i32.or (local.get $n) (i32.const 1))))
-;;       (local.get 1))))
+;;       (local.get $x))))

@@ -27,15 +27,15 @@
 ;;   (func $fail
 ;;     (throw $thrown (i32.const 4)))
 ;;   (func $run
-;;     (local i32)
+;;     (local $step i32)
 ;;     (try
 ;;       (do
 ;;         (call $log (i32.const 0))
-;;         (local.set 0 (i32.const 1))
+;;         (local.set $step (i32.const 1))
 ;;         (call $fail))
 ;;       (catch $unthrown
 ;;         (unreachable))
 ;;       (catch $thrown
 ;;         (drop)
 ;;         (call $log (i32.const 1))
-;;         (call $log (local.get 0))))))
+;;         (call $log (local.get $step))))))

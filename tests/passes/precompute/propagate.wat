@@ -11,7 +11,7 @@
 ;;   (type (;0;) (func (result i32)))
 ;;   (export "run" (func $run))
 ;;   (func $run (result i32)
-;;     (local i32)
+;;     (local $i i32)
 ;;     (loop $loop0
-;;       (br_if $loop0 (i32.lt_u (local.tee 0 (i32.add (local.get 0) (i32.const 1))) (i32.const 4))))
-;;     (i32.add (local.get 0) (i32.const 0))))
+;;       (br_if $loop0 (i32.lt_u (local.tee $i (i32.add (local.get $i) (i32.const 1))) (i32.const 4))))
+;;     (i32.add (local.get $i) (i32.const 0))))

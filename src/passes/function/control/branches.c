@@ -63,6 +63,7 @@ static bool table_to_comparison(Graph *graph, BlockId id) {
     if (matches != 1 && matches != length) {
         return false;
     }
+    const ValueId first_new = graph->nodes.count;
     ValueId condition = table.operands[0];
     if (length > 1) {
         const ValueId operands[] = {condition,
@@ -71,6 +72,7 @@ static bool table_to_comparison(Graph *graph, BlockId id) {
         condition = graph_append(graph, id, test, TYPE_I32, operands, 2);
     }
     branch_on(graph, id, condition, block.edges[otherwise], block.edges[!otherwise]);
+    graph_attribute(graph, first_new, graph_origin(graph, block.terminator));
     return true;
 }
 
@@ -89,6 +91,8 @@ static bool simplify_table(Graph *graph, BlockId id, uint32_t *edge_to_block) {
 // Whether the edge leads to a block that only computes a few values, safely, and jumps on.
 static bool leads_to_speculable_arm(const Graph *graph, const Edge *edge, uint32_t most_nodes) {
     const Block *const arm = graph_block(graph, edge->to);
+    // On the other path, watched locals do not hold what the arm's origins promise.
+    most_nodes = graph->trace.is_watched != NULL ? 0 : most_nodes;
     if (arm->kind != BLOCK_PLAIN || arm->incoming_count != 1 || arm->parameters.count != 0 ||
         arm->nodes.count > most_nodes || graph_node(graph, arm->terminator)->opcode != OP_BR) {
         return false;
@@ -138,6 +142,9 @@ static bool branch_to_select(const PassRun *run, Graph *graph, BlockId id) {
         const ValueType type = graph_node(graph, parameters.items[differing])->type;
         sides[0]->arguments[differing] =
             graph_append(graph, id, (Instruction){.opcode = OP_SELECT}, type, operands, 3);
+        graph_set_origin(graph, sides[0]->arguments[differing],
+                         graph_origin(graph, graph_block(graph, id)->terminator) &
+                             ~ORIGIN_INVERTED);
     }
     graph_terminate_with_jump(graph, id, *sides[0]);
     return true;

@@ -213,10 +213,12 @@ static void visit_node(Rewriter *rewriter, ValueId value) {
     graph_resolve_operands(graph, graph_node(graph, value));
     for (;;) {
         reserve(rewriter);
+        const ValueId first_new = graph->nodes.count;
         const ValueId result = is_past_limit(rewriter) ? NO_VALUE : improve(rewriter, value);
         if (result == NO_VALUE) {
             break;
         }
+        graph_attribute(graph, first_new, graph_origin(graph, value));
         note_rewrite(rewriter);
         if (result != value) {
             release_operands(rewriter, graph_node(graph, value));
