@@ -14,7 +14,7 @@ uint8_t type_first_byte(ValueType type) {
     if (!type_is_nullable(type)) {
         return BYTE_NON_NULL;
     }
-    return type_names_id(type) ? BYTE_NULLABLE : (uint8_t)type;
+    return type_names_id(type) ? BYTE_NULLABLE : heap_byte(type_heap(type));
 }
 
 static void note_reference(CodeWriter *writer, const uint8_t *at, Space space, uint32_t id,
@@ -32,7 +32,7 @@ static inline uint8_t *put_index(CodeWriter *writer, uint8_t *next, Space space,
 
 static uint8_t *put_heap_type(CodeWriter *writer, uint8_t *next, HeapType heap) {
     if (!heap_is_defined(heap)) {
-        *next = (uint8_t)heap;
+        *next = heap_byte(heap);
         return next + 1;
     }
     note_reference(writer, next, SPACE_TYPE, heap, true);

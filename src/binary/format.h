@@ -22,15 +22,16 @@ typedef enum SectionId {
     SECTION_DATA,
     SECTION_DATA_COUNT,
     SECTION_TAG,
+    SECTION_STRINGS,
     SECTION_ID_COUNT,
 } SectionId;
 
 // The standard section at each position of a module, from 1 up.
 static inline SectionId section_at(uint32_t position) {
     static const SectionId order[SECTION_ID_COUNT] = {
-        SECTION_CUSTOM,  SECTION_TYPE,       SECTION_IMPORT, SECTION_FUNCTION, SECTION_TABLE,
-        SECTION_MEMORY,  SECTION_TAG,        SECTION_GLOBAL, SECTION_EXPORT,   SECTION_START,
-        SECTION_ELEMENT, SECTION_DATA_COUNT, SECTION_CODE,   SECTION_DATA};
+        SECTION_CUSTOM, SECTION_TYPE,    SECTION_IMPORT,     SECTION_FUNCTION, SECTION_TABLE,
+        SECTION_MEMORY, SECTION_TAG,     SECTION_STRINGS,    SECTION_GLOBAL,   SECTION_EXPORT,
+        SECTION_START,  SECTION_ELEMENT, SECTION_DATA_COUNT, SECTION_CODE,     SECTION_DATA};
     return order[position];
 }
 
@@ -42,6 +43,7 @@ enum {
     BYTE_V128 = 0x7B,
     BYTE_I8 = 0x78,
     BYTE_I16 = 0x77,
+    BYTE_STRING = 0x67,
     BYTE_NON_NULL = 0x64,
     BYTE_NULLABLE = 0x63,
     BYTE_FUNCTION_TYPE = 0x60, // Structs and arrays count down, in the order of TypeKind.
@@ -51,6 +53,19 @@ enum {
     BYTE_EMPTY_BLOCK = 0x40,
     BYTE_TABLE_INITIALIZER = 0x40,
 };
+
+static inline uint8_t heap_byte(HeapType abstract) {
+    return abstract == HEAP_STRING ? BYTE_STRING : (uint8_t)abstract;
+}
+
+// HEAP_BOTTOM if the byte is not that of an abstract heap type.
+static inline HeapType heap_from_byte(uint8_t byte) {
+    const HeapType heap = HEAP_ABSTRACT + (HeapType)byte;
+    if (heap >= HEAP_EXN && heap <= HEAP_NOEXN) {
+        return heap;
+    }
+    return byte == BYTE_STRING ? HEAP_STRING : HEAP_BOTTOM;
+}
 
 enum { LIMITS_MAXIMUM = 1, LIMITS_SHARED = 2, LIMITS_64 = 4, LIMITS_PAGE_SIZE = 8 };
 enum { DEFAULT_PAGE_SIZE_LOG2 = 16 };

@@ -82,7 +82,7 @@ void output_value_type(Output *output, ValueType type) {
         const uint32_t index = output->numbering.indices.spaces[SPACE_TYPE][type_heap(type)];
         output_bytes(output, (Bytes){bytes, (size_t)(put_signed(bytes, index) - bytes)});
     } else if (first == BYTE_NON_NULL) {
-        output_byte(output, type_heap(type) - HEAP_ABSTRACT);
+        output_byte(output, heap_byte(type_heap(type)));
     }
 }
 

@@ -21,8 +21,8 @@ typedef struct ModuleReader {
 
 static const char *section_name(SectionId id) {
     static const char *const names[SECTION_ID_COUNT] = {
-        "custom", "type",  "import",  "function", "table", "memory",     "global",
-        "export", "start", "element", "code",     "data",  "data count", "tag"};
+        "custom", "type",    "import", "function", "table",      "memory", "global", "export",
+        "start",  "element", "code",   "data",     "data count", "tag",    "strings"};
     return names[id];
 }
 
@@ -91,8 +91,7 @@ static void find_sections(ModuleReader *state, Reader *reader) {
         const uint8_t *const start = reader->next;
         const uint8_t id = read_byte(reader);
         if (id >= SECTION_ID_COUNT) {
-            reader_fail_unknown(reader, start, "malformed section id", id,
-                                id == SECTION_ID_COUNT ? FEATURE_STRINGS : FEATURE_MVP);
+            reader_fail_unknown(reader, start, "malformed section id", id, FEATURE_MVP);
         }
         const Reader contents = read_section_contents(reader, id);
         if (id == SECTION_CUSTOM) {
@@ -173,8 +172,13 @@ static void read_entries(ModuleReader *state, SectionId id) {
         [SECTION_MEMORY] = read_memory,           [SECTION_TAG] = read_tag,
         [SECTION_GLOBAL] = read_global,           [SECTION_EXPORT] = read_export,
         [SECTION_ELEMENT] = read_element_segment, [SECTION_DATA] = read_data_segment,
+        [SECTION_STRINGS] = read_string_literal,
     };
     Validator *const validator = &state->validator;
+    if (id == SECTION_STRINGS &&
+        (reader_remaining(&validator->reader) < 2 || read_byte(&validator->reader) != 0)) {
+        VALIDATOR_FAIL(validator, "malformed section id 0x0e: this is not a strings section");
+    }
     const uint32_t count = read_count(&validator->reader);
     reader_check_limit(&validator->reader, validator->at, count,
                        id == SECTION_TYPE ? MAX_TYPES : MAX_ENTITIES, "entries in one section");
@@ -278,7 +282,8 @@ static void read_module(Module *module, Bytes input, FeatureFlags flags, bool ke
         apply_inlining_hints(module, &worker->temporary);
     }
 
-    const FeatureSet used = state.validator.used;
+    FeatureSet used = state.validator.used;
+    used |= (used & FEATURE_STRINGS) != 0 ? FEATURE_GC : 0; // For `(ref string)`.
     module->uses_legacy_exceptions = (used & USES_LEGACY_EXCEPTIONS) != 0;
     module->uses_exnref = (used & USES_EXNREF) != 0;
     module->used_features = (used & FEATURES_ALL) | features_with_implied(used & FEATURE_GC);

@@ -16,6 +16,7 @@ void read_global(Validator *validator);
 void read_export(Validator *validator);
 void read_element_segment(Validator *validator);
 void read_data_segment(Validator *validator);
+void read_string_literal(Validator *validator);
 
 // These read one part of an entry.
 ValueType read_checked_type(Validator *validator);

@@ -1,6 +1,7 @@
-// Element and data segments.
+// Element and data segments, and string literals.
 #include "binary/format.h"
 #include "binary/read_sections.h"
+#include "support/utf8.h"
 
 static uint32_t read_segment_flags(Reader *reader, uint32_t highest, const char *complaint) {
     const uint8_t *const at = reader->next;
@@ -112,4 +113,13 @@ void read_data_segment(Validator *validator) {
     }
     segment.bytes = read_sized_bytes(&validator->reader);
     VECTOR_PUSH(validator->lasting, module->data, segment);
+}
+
+void read_string_literal(Validator *validator) {
+    validator_use(validator, FEATURE_STRINGS, "a string literal");
+    const StringLiteral literal = {.text = read_sized_bytes(&validator->reader)};
+    if (!bytes_are_wtf8(literal.text)) {
+        VALIDATOR_FAIL(validator, "malformed WTF-8 encoding in a string literal");
+    }
+    VECTOR_PUSH(validator->lasting, validator->module->strings, literal);
 }

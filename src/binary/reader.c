@@ -15,8 +15,8 @@ void reader_fail_unknown(const Reader *reader, const uint8_t *at, const char *co
     if (proposal == FEATURE_MVP) {
         READER_FAIL(reader, at, "%s 0x%02" PRIx32, complaint, code);
     }
-    READER_FAIL(reader, at, "%s 0x%02" PRIx32 ": the %s%s proposal is not supported", complaint,
-                code, feature_name(proposal), proposal == FEATURE_STRINGS ? " (stringref)" : "");
+    READER_FAIL(reader, at, "%s 0x%02" PRIx32 ": %sthe %s proposal is not supported", complaint,
+                code, proposal == FEATURE_STRINGS ? "this part of " : "", feature_name(proposal));
 }
 
 void reader_check_limit(const Reader *reader, const uint8_t *at, uint64_t count, uint32_t limit,
@@ -93,10 +93,6 @@ Bytes read_name(Reader *reader) {
     return name;
 }
 
-static bool is_abstract_heap_byte(uint8_t byte) {
-    return HEAP_ABSTRACT + byte >= HEAP_EXN && HEAP_ABSTRACT + byte <= HEAP_NOEXN;
-}
-
 // A negative number in one byte, which no type index is.
 static bool is_type_byte(uint8_t byte) {
     return (byte & 0xC0) == 0x40;
@@ -106,7 +102,6 @@ static FeatureSet proposal_of_type_byte(uint8_t byte) {
     switch (byte) {
     case 0x61:
     case 0x66:
-    case 0x67:
         return FEATURE_STRINGS;
     case 0x62:
         return FEATURE_CUSTOM_DESCRIPTORS;
@@ -137,12 +132,12 @@ HeapType read_heap_type(Reader *reader) {
     if (!is_type_byte(byte)) {
         return read_type_index(reader);
     }
-    if (!is_abstract_heap_byte(byte)) {
+    if (heap_from_byte(byte) == HEAP_BOTTOM) {
         reader_fail_unknown(reader, reader->next, "malformed heap type", byte,
                             proposal_of_type_byte(byte));
     }
     reader->next++;
-    return HEAP_ABSTRACT + (HeapType)byte;
+    return heap_from_byte(byte);
 }
 
 ValueType read_value_type(Reader *reader) {
@@ -153,11 +148,11 @@ ValueType read_value_type(Reader *reader) {
     if (byte == BYTE_NULLABLE || byte == BYTE_NON_NULL) {
         return type_reference(read_heap_type(reader), byte == BYTE_NULLABLE);
     }
-    if (!is_abstract_heap_byte(byte)) {
+    if (heap_from_byte(byte) == HEAP_BOTTOM) {
         reader_fail_unknown(reader, reader->next - 1, "malformed value type", byte,
                             proposal_of_type_byte(byte));
     }
-    return type_reference(HEAP_ABSTRACT + (HeapType)byte, true);
+    return type_reference(heap_from_byte(byte), true);
 }
 
 BlockType read_block_type(Reader *reader) {

@@ -30,7 +30,7 @@ void check_value_type(Validator *validator, ValueType type) {
         return;
     }
     const HeapType heap = type_heap(type);
-    FeatureSet features = FEATURE_REFERENCE_TYPES;
+    FeatureSet features = FEATURE_REFERENCE_TYPES | (heap == HEAP_STRING ? FEATURE_STRINGS : 0);
     if (heap_is_defined(heap)) {
         check_id(validator, SPACE_TYPE, heap);
     }
@@ -62,9 +62,6 @@ typedef struct TypeText {
 static TypeText describe_type(ValueType type) {
     static const char *const plain[] = {"nothing", "i32", "i64", "f32",    "f64",
                                         "v128",    "i8",  "i16", "a value"};
-    static const char *const abstract[] = {"exn",  "array",    "struct", "i31",
-                                           "eq",   "any",      "extern", "func",
-                                           "none", "noextern", "nofunc", "noexn"};
     const HeapType heap = type_heap(type);
     const char *const null = type_is_nullable(type) ? "null " : "";
     TypeText result;
@@ -74,7 +71,7 @@ static TypeText describe_type(ValueType type) {
     } else if (heap_is_defined(heap)) {
         snprintf(result.text, sizeof result.text, "(ref %s%" PRIu32 ")", null, heap);
     } else {
-        snprintf(result.text, sizeof result.text, "(ref %s%s)", null, abstract[heap - HEAP_EXN]);
+        snprintf(result.text, sizeof result.text, "(ref %s%s)", null, heap_name(heap));
     }
     return result;
 }

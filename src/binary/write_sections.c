@@ -216,6 +216,9 @@ static void write_entity(Output *output, Space space, uint32_t id) {
     case SPACE_ELEMENT:
         write_element_segment(output, &module->elements.items[id]);
         break;
+    case SPACE_STRING:
+        output_sized_bytes(output, module->strings.items[id].text);
+        break;
     default:
         write_data_segment(output, &module->data.items[id]);
         break;
@@ -264,7 +267,7 @@ static void write_entity_section(Output *output, SectionId id, const BodyPlan *p
         [SECTION_FUNCTION] = SPACE_FUNCTION, [SECTION_TABLE] = SPACE_TABLE,
         [SECTION_MEMORY] = SPACE_MEMORY,     [SECTION_GLOBAL] = SPACE_GLOBAL,
         [SECTION_TAG] = SPACE_TAG,           [SECTION_ELEMENT] = SPACE_ELEMENT,
-        [SECTION_DATA] = SPACE_DATA,
+        [SECTION_DATA] = SPACE_DATA,         [SECTION_STRINGS] = SPACE_STRING,
     };
     const IndexVector ids = output->numbering.ids[spaces[id]];
     const uint32_t first = output->numbering.import_counts[spaces[id]];
@@ -273,6 +276,9 @@ static void write_entity_section(Output *output, SectionId id, const BodyPlan *p
         return;
     }
     const OutputPart section = output_open(output, id);
+    if (id == SECTION_STRINGS) {
+        output_byte(output, 0);
+    }
     output_unsigned(output, ids.count - first + declares);
     for (uint32_t index = first; index < ids.count; index++) {
         write_entity(output, spaces[id], ids.items[index]);

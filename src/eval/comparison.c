@@ -1,12 +1,13 @@
 #include "eval/comparison.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "eval/instance.h"
 #include "eval/memory.h"
 #include "eval/observer.h"
 
-enum { ROUNDS = 4, LONGEST_QUOTE = 130 };
+enum { ROUNDS = 4, SLOTS_CALLED = 64, LONGEST_QUOTE = 130 };
 
 typedef enum Side { BEFORE, AFTER, SIDE_COUNT } Side;
 
@@ -190,18 +191,48 @@ static bool start_both(Comparison *comparison) {
     return settle(comparison, NULL, outcomes) && outcomes[BEFORE] == OUTCOME_OK;
 }
 
-static bool call_both(Comparison *comparison, uint32_t position, uint32_t round) {
+// Returns whether there are still two instances in step, perhaps fresh ones.
+static bool call_both(Comparison *comparison, const Bytes *name,
+                      const FunctionId functions[SIDE_COUNT], uint32_t round) {
     Outcome outcomes[SIDE_COUNT];
     for (Side side = BEFORE; side < SIDE_COUNT; side++) {
         Observer *const observer = &comparison->observers[side];
-        const FunctionId function = comparison->functions[side].items[position];
         outcomes[side] = then_look(
-            observer, observer_call(observer, function, round, SHOW_ARGUMENTS_AND_RESULTS));
+            observer, observer_call(observer, functions[side], round, SHOW_ARGUMENTS_AND_RESULTS));
     }
     // A call that could not even be made leaves the instances as they were.
     const bool was_made = comparison->observers[BEFORE].trace.size != 0 ||
                           comparison->observers[AFTER].trace.size != 0;
-    return settle(comparison, &comparison->names.items[position], outcomes) || !was_made;
+    return settle(comparison, name, outcomes) || !was_made || start_both(comparison);
+}
+
+// NO_INDEX if the slot holds no function.
+static FunctionId function_in_slot(const Observer *observer, TableId id, uint64_t slot) {
+    const TableInstance *const table = observer->instance->tables[id];
+    const Handle handle = slot < table->elements.count ? table->elements.items[slot] : 0;
+    return handle_kind(handle) == HANDLE_FUNCTION ? store_function(observer->store, handle)->id
+                                                  : NO_INDEX;
+}
+
+// Two modules' functions can only be told apart by calling them. Takes slots at even distances.
+static bool call_table(Comparison *comparison, const Export *export) {
+    const TableId after = module_find_export(comparison->modules[AFTER], export->name)->id;
+    const uint64_t size =
+        comparison->observers[BEFORE].instance->tables[export->id]->elements.count;
+    bool is_running = true;
+    for (uint64_t slot = 0; is_running && slot < size; slot += (size - 1) / SLOTS_CALLED + 1) {
+        const FunctionId functions[] = {
+            function_in_slot(&comparison->observers[BEFORE], export->id, slot),
+            function_in_slot(&comparison->observers[AFTER], after, slot)};
+        if (functions[BEFORE] != NO_INDEX && functions[AFTER] != NO_INDEX) {
+            char text[LONGEST_QUOTE + 32];
+            snprintf(text, sizeof text, "%.*s[%" PRIu64 "]", quoted_size(export->name),
+                     (const char *)export->name.data, slot);
+            const Bytes name = bytes_of(text);
+            is_running = call_both(comparison, &name, functions, 1);
+        }
+    }
+    return is_running;
 }
 
 ComparisonCounts modules_compare(Worker *worker, const Module *before, const Module *after,
@@ -214,7 +245,14 @@ ComparisonCounts modules_compare(Worker *worker, const Module *before, const Mod
     bool is_running = start_both(&comparison);
     for (uint32_t round = 0; round < ROUNDS; round++) {
         for (uint32_t i = 0; is_running && i < comparison.names.count; i++) {
-            is_running = call_both(&comparison, i, round) || start_both(&comparison);
+            const FunctionId functions[] = {comparison.functions[BEFORE].items[i],
+                                            comparison.functions[AFTER].items[i]};
+            is_running = call_both(&comparison, &comparison.names.items[i], functions, round);
+        }
+    }
+    for (uint32_t i = 0; is_running && i < before->exports.count; i++) {
+        if (before->exports.items[i].space == SPACE_TABLE) {
+            is_running = call_table(&comparison, &before->exports.items[i]);
         }
     }
     arena_release(comparison.arena, mark);

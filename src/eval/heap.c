@@ -100,6 +100,8 @@ bool handle_has_type(Store *store, Handle handle, ValueType type) {
     switch (handle_kind(handle)) {
     case HANDLE_I31:
         return heap == HEAP_I31 || heap == HEAP_EQ;
+    case HANDLE_STRING:
+        return heap == HEAP_STRING;
     case HANDLE_FUNCTION:
         return heap_is_defined(heap) &&
                function_has_type(store, store_function(store, handle), heap);

@@ -83,6 +83,8 @@ Instance *instance_allocate(Store *store, const Module *module) {
     allocate_functions(instance);
     allocate_state(instance);
     instance->elements = ARENA_ZEROS(store->arena, ElementInstance, module->elements.count);
+    instance->strings = ARENA_ZEROS(store->arena, Handle, module->strings.count);
+    instance->data_addresses = ARENA_ZEROS(store->arena, uint64_t, module->data.count);
     instance->data = ARENA_ARRAY(store->arena, Bytes, module->data.count);
     for (DataId id = 0; id < module->data.count; id++) {
         instance->data[id] = module->data.items[id].bytes;
@@ -227,6 +229,7 @@ static void apply_data_segment(Instance *instance, DataId id) {
     if (!memory->is_unknown) {
         memory_write(instance->store, memory, offset, definition->bytes);
     }
+    instance->data_addresses[id] = offset;
     instance->data[id].size = 0;
 }
 

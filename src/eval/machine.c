@@ -3,6 +3,7 @@
 #include "eval/heap.h"
 #include "eval/memory.h"
 #include "eval/routine.h"
+#include "eval/strings.h"
 #include "eval/table.h"
 #include "wasm/numeric_floats.h"
 
@@ -320,6 +321,10 @@ static void run(Store *store, Cursor cursor) {
         case STEP_HEAP:
             store_charge_reach(store);
             heap_execute(step->instance, step->instruction, &slots[step->result]);
+            break;
+        case STEP_STRING:
+            store_charge_reach(store);
+            string_execute(step->instance, step->instruction, &slots[step->result]);
             break;
         case STEP_CHECKPOINT:
             pass_checkpoint(store, step);

@@ -26,7 +26,8 @@ static void append_import(Buffer *text, const Import *import) {
 }
 
 static void trace_value(Observer *observer, ValueType type, Value value) {
-    value_describe(&observer->trace, type, value, observer->options->ignores_nan_bits);
+    value_describe(observer->store, &observer->trace, type, value,
+                   observer->options->ignores_nan_bits);
 }
 
 static void trace_values(Observer *observer, TypeList types, const Value *values) {
@@ -38,19 +39,41 @@ static void trace_values(Observer *observer, TypeList types, const Value *values
     buffer_append(&observer->trace, bytes_of(")\n"));
 }
 
-// Memories and globals.
+// Memories, tables and globals.
+
+// Of all that the outside can tell of the elements without calling them.
+static uint64_t table_digest(Store *store, const TableInstance *table) {
+    store_charge_steps(store, table->elements.count);
+    uint64_t digest = 0;
+    for (uint32_t i = 0; i < table->elements.count; i++) {
+        const Handle handle = table->elements.items[i];
+        const HandleKind kind = handle_kind(handle);
+        digest = hash_mix(digest + 1, kind == HANDLE_I31 || kind == HANDLE_HOST ? handle : kind);
+    }
+    return digest;
+}
 
 // Writes the line for the watch as it is now, and takes it back if that is what it said last time.
 static void look_at(Observer *observer, Watch *watch) {
     Buffer *const trace = &observer->trace;
     const size_t start = trace->size;
+    const TableInstance *const table = watch->table;
+    if (table != NULL && table->change_count < watch->fresh_until) {
+        return;
+    }
     store_charge_steps(observer->store, STEPS_PER_VALUE);
-    const uint64_t contents =
-        watch->memory != NULL ? memory_digest(observer->store, watch->memory) : 0;
+    uint64_t contents = watch->memory != NULL ? memory_digest(observer->store, watch->memory) : 0;
+    if (table != NULL) {
+        contents = table_digest(observer->store, table);
+        watch->fresh_until = table->change_count + 1;
+    }
     buffer_append(trace, watch->label);
     if (watch->memory != NULL) {
         buffer_printf(trace, " has %" PRIu64 " bytes with the hash %016" PRIx64,
                       watch->memory->size, contents);
+    } else if (table != NULL) {
+        buffer_printf(trace, " has %" PRIu32 " elements with the hash %016" PRIx64,
+                      table->elements.count, contents);
     } else {
         buffer_append(trace, bytes_of(" is "));
         trace_value(observer, watch->global->type, watch->global->value);
@@ -76,7 +99,7 @@ static void look(void *state) {
 static Watch *add_watch(Observer *observer, Space space, uint32_t id, const Import *import,
                         const Export *export) {
     Buffer label = {.arena = observer->store->arena};
-    buffer_append(&label, bytes_of(space == SPACE_MEMORY ? "memory " : "global "));
+    buffer_printf(&label, "%s ", space_name(space));
     if (import != NULL) {
         append_import(&label, import);
     } else {
@@ -85,6 +108,7 @@ static Watch *add_watch(Observer *observer, Space space, uint32_t id, const Impo
     const Watch watch = {.label = buffer_bytes(&label),
                          .is_imported = import != NULL,
                          .memory = space == SPACE_MEMORY ? observer->instance->memories[id] : NULL,
+                         .table = space == SPACE_TABLE ? observer->instance->tables[id] : NULL,
                          .global = space == SPACE_GLOBAL ? observer->instance->globals[id] : NULL};
     VECTOR_PUSH(label.arena, observer->watches, watch);
     return &VECTOR_LAST(observer->watches);
@@ -201,7 +225,7 @@ static void connect(void *state) {
     }
     for (uint32_t i = 0; i < module->exports.count; i++) {
         const Export *const export = &module->exports.items[i];
-        if (export->space == SPACE_MEMORY || export->space == SPACE_GLOBAL) {
+        if (export->space != SPACE_FUNCTION && export->space != SPACE_TAG) {
             add_watch(observer, export->space, export->id, NULL, export);
         }
     }

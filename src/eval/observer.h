@@ -8,12 +8,14 @@
 #include "eval/comparison.h"
 #include "eval/store.h"
 
-// An imported or exported memory or global. The trace has a line whenever it is seen to differ.
+// An imported or exported memory, table or global. The trace has a line when it is seen to differ.
 typedef struct Watch {
     Bytes label;
-    MemoryInstance *memory; // One of these two is NULL.
+    MemoryInstance *memory; // All but one of these three are NULL.
+    const TableInstance *table;
     const GlobalInstance *global;
     uint64_t digest;
+    uint64_t fresh_until; // A table is as last seen while its `change_count` is below this.
     bool is_imported;
 } Watch;
 
@@ -41,7 +43,7 @@ typedef enum Shown { SHOW_NOTHING, SHOW_RESULTS, SHOW_ARGUMENTS_AND_RESULTS } Sh
 // The arguments of round 0 are zeros.
 Outcome observer_call(Observer *observer, FunctionId function, uint32_t round, Shown shown);
 
-// Notes what has changed in memories and globals.
+// Notes what has changed in memories, tables and globals.
 Outcome observer_look(Observer *observer);
 
 #endif

@@ -46,6 +46,7 @@ enum {
     STEP_MEMORY,
     STEP_TABLE,
     STEP_HEAP,
+    STEP_STRING,
 
     STEP_UNREACHABLE,
     STEP_UNKNOWN,    // Stops with `reason`.

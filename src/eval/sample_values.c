@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "eval/strings.h"
 #include "wasm/numeric_floats.h"
 
 static uint64_t sample_integer(uint64_t random, uint32_t width) {
@@ -25,6 +26,11 @@ static double sample_float(uint64_t random) {
 
 static Handle sample_reference(Store *store, ValueType type, uint64_t random, bool prefers_null) {
     const HeapType heap = type_heap(type);
+    if (heap == HEAP_STRING && !(type_is_nullable(type) && prefers_null)) {
+        static const char *const texts[] = {"", "a", "word",
+                                            "\xc3\xa9\xf0\x9f\x98\x80\xed\xa0\x80"};
+        return string_from_wtf8(store, bytes_of(texts[(random >> 8) % COUNT_OF(texts)]));
+    }
     const bool may_be_host = heap == HEAP_EXTERN || heap == HEAP_ANY;
     const bool may_be_i31 = heap == HEAP_I31 || heap == HEAP_EQ;
     if (type_is_nullable(type) && (prefers_null || !(may_be_host || may_be_i31))) {
@@ -73,7 +79,19 @@ static void describe_float(Buffer *text, const char *type, double value, uint64_
     }
 }
 
-static void describe_reference(Buffer *text, Handle handle) {
+static void describe_string(Buffer *text, String string) {
+    enum { SHOWN = 20 };
+    buffer_printf(text, "string of %" PRIu32 " units", string.length);
+    for (uint32_t i = 0; i < string.length && i < SHOWN; i++) {
+        buffer_printf(text, " %x", (unsigned)string.units[i]);
+    }
+    if (string.length > SHOWN) {
+        const Bytes bytes = {(const uint8_t *)string.units, string.length * sizeof *string.units};
+        buffer_printf(text, " with the hash %016" PRIx64, hash_bytes(0, bytes));
+    }
+}
+
+static void describe_reference(const Store *store, Buffer *text, Handle handle) {
     switch (handle_kind(handle)) {
     case HANDLE_NULL:
         buffer_printf(text, "null");
@@ -87,12 +105,16 @@ static void describe_reference(Buffer *text, Handle handle) {
     case HANDLE_OBJECT:
         buffer_printf(text, "object");
         break;
+    case HANDLE_STRING:
+        describe_string(text, store_string(store, handle));
+        break;
     case HANDLE_HOST:
         buffer_printf(text, "host reference %" PRIu32, handle_number(handle));
     }
 }
 
-void value_describe(Buffer *text, ValueType type, Value value, bool ignores_nan_bits) {
+void value_describe(const Store *store, Buffer *text, ValueType type, Value value,
+                    bool ignores_nan_bits) {
     switch (type) {
     case TYPE_I32:
     case TYPE_I64:
@@ -108,6 +130,6 @@ void value_describe(Buffer *text, ValueType type, Value value, bool ignores_nan_
         buffer_printf(text, "v128 0x%016" PRIx64 "%016" PRIx64, value.high, value.low);
         break;
     default:
-        describe_reference(text, value.low);
+        describe_reference(store, text, value.low);
     }
 }

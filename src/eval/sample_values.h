@@ -9,6 +9,7 @@
 Value value_sample(Store *store, ValueType type, uint64_t seed);
 
 // Appends text such as `i32 7` or `object`. It shows no identity, and nothing inside an object.
-void value_describe(Buffer *text, ValueType type, Value value, bool ignores_nan_bits);
+void value_describe(const Store *store, Buffer *text, ValueType type, Value value,
+                    bool ignores_nan_bits);
 
 #endif

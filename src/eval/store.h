@@ -28,6 +28,7 @@ typedef enum HandleKind {
     HANDLE_FUNCTION, // An index of `Store.functions`.
     HANDLE_OBJECT,   // An index of `Store.objects`, which are in order of age.
     HANDLE_HOST,     // Whatever the host likes.
+    HANDLE_STRING,   // An index of `Store.strings`. Equal strings may have different handles.
 } HandleKind;
 
 enum { HANDLE_KIND_BITS = 3 };
@@ -95,7 +96,7 @@ typedef struct TableInstance {
     VECTOR(Handle) elements;
     Handle initial_element;
     bool is_unknown;
-    bool has_changed; // By an instruction.
+    uint64_t change_count; // By instructions.
 } TableInstance;
 
 enum { RECENT_CHUNKS = 64 };
@@ -134,6 +135,12 @@ typedef struct ElementInstance {
     bool is_unknown;
 } ElementInstance;
 
+// In WTF-16.
+typedef struct String {
+    const uint16_t *units;
+    uint32_t length;
+} String;
+
 // Each array is indexed by the module's ids. The types in entities have StoreTypeIds.
 struct Instance {
     Store *store;
@@ -145,7 +152,9 @@ struct Instance {
     GlobalInstance **globals;
     TagInstance **tags;
     ElementInstance *elements;
-    Bytes *data; // Empty once dropped.
+    Bytes *data;              // Empty once dropped.
+    uint64_t *data_addresses; // Where each active segment was applied.
+    Handle *strings;          // Null until first used.
 };
 
 typedef struct StoreLimits {
@@ -177,6 +186,7 @@ struct Store {
     HashTable type_groups;
     VECTOR(FunctionInstance *) functions;
     VECTOR(Object *) objects;
+    VECTOR(String) strings;
 
     // The run in progress.
     VECTOR(Value) stack;

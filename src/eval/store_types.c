@@ -109,7 +109,8 @@ static bool abstract_is_subtype(HeapType below, HeapType above) {
     case HEAP_NOFUNC:
         return above == below || above == HEAP_FUNC;
     case HEAP_NOEXTERN:
-        return above == below || above == HEAP_EXTERN;
+    case HEAP_STRING:
+        return above == below || above == HEAP_STRING || above == HEAP_EXTERN;
     case HEAP_NOEXN:
         return above == below || above == HEAP_EXN;
     default:

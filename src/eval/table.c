@@ -50,7 +50,7 @@ void table_initialize(Store *store, TableInstance *table, uint64_t to, ElementIn
 }
 
 static TableInstance *table_to_change(const Instance *instance, uint64_t id) {
-    instance->tables[id]->has_changed = true;
+    instance->tables[id]->change_count++;
     return instance->tables[id];
 }
 

@@ -119,6 +119,9 @@ static uint16_t general_operation(const InstructionInfo *info) {
     if ((info->features & FEATURE_GC) != 0) {
         return STEP_HEAP;
     }
+    if (info->features == FEATURE_STRINGS) {
+        return STEP_STRING;
+    }
     if ((info->traits & (READS_MEMORY | WRITES_MEMORY)) != 0) {
         return STEP_MEMORY;
     }

@@ -8,8 +8,6 @@ static void dump_type(Buffer *output, ValueType type) {
     static const char *const plain[] = {
         [TYPE_I32] = "i32", [TYPE_I64] = "i64",   [TYPE_F32] = "f32",
         [TYPE_F64] = "f64", [TYPE_V128] = "v128", [TYPE_TUPLE] = "tuple"};
-    static const char *const heaps[] = {"exn",    "array", "struct", "i31",      "eq",     "any",
-                                        "extern", "func",  "none",   "noextern", "nofunc", "noexn"};
     if (!type_is_reference(type)) {
         buffer_printf(output, "%s", plain[type]);
         return;
@@ -18,7 +16,7 @@ static void dump_type(Buffer *output, ValueType type) {
     if (heap_is_defined(type_heap(type))) {
         buffer_printf(output, "%" PRIu32 ")", type_heap(type));
     } else {
-        buffer_printf(output, "%s)", heaps[type_heap(type) - HEAP_EXN]);
+        buffer_printf(output, "%s)", heap_name(type_heap(type)));
     }
 }
 

@@ -181,6 +181,9 @@ static void lift_instruction(Lifter *lifter, const Instruction *instruction) {
     case OP_REF_FUNC:
         push(lifter, graph_constant(lifter->graph, *instruction));
         break;
+    case OP_STRING_AS_WTF16:
+        lift_derived(lifter, &(Instruction){.opcode = OP_REF_AS_NON_NULL});
+        break;
     case OP_SELECT:
     case OP_SELECT_TYPED:
         lift_select(lifter, instruction);

@@ -1,5 +1,7 @@
 #include "text/characters.h"
 
+#include "support/utf8.h"
+
 #define IS_PRINTABLE(c) ((c) >= ' ' && (c) <= '~')
 #define IS_SPACE(c) ((c) == ' ' || (c) == '\t' || (c) == '\n' || (c) == '\r')
 #define IS_STRUCTURE(c) ((c) == '(' || (c) == ')' || (c) == '"' || (c) == ';')
@@ -32,14 +34,8 @@ bool code_point_is_visible(uint32_t code_point) {
 }
 
 static Escape encode_code_point(uint32_t code_point, size_t length) {
-    static const uint8_t leads[] = {0, 0, 0xC0, 0xE0, 0xF0};
     Escape escape = {.length = length};
-    escape.size = 1U + (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
-    for (uint32_t i = escape.size - 1; i > 0; i--) {
-        escape.bytes[i] = (uint8_t)(0x80 | (code_point & 0x3F));
-        code_point >>= 6;
-    }
-    escape.bytes[0] = (uint8_t)(leads[escape.size] | code_point);
+    escape.size = wtf8_encode(code_point, escape.bytes);
     return escape;
 }
 

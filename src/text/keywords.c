@@ -1,23 +1,16 @@
 #include "text/keywords.h"
 
-#include "support/vector.h"
+#include "wasm/module.h"
 
 static const char *const plain_keywords[] = {
     [TYPE_I32] = "i32",   [TYPE_I64] = "i64", [TYPE_F32] = "f32", [TYPE_F64] = "f64",
     [TYPE_V128] = "v128", [TYPE_I8] = "i8",   [TYPE_I16] = "i16",
 };
 
-// From HEAP_EXN on.
-static const struct {
-    const char *heap;
-    const char *nullable_reference;
-} abstract_keywords[] = {
-    {"exn", "exnref"},         {"array", "arrayref"},
-    {"struct", "structref"},   {"i31", "i31ref"},
-    {"eq", "eqref"},           {"any", "anyref"},
-    {"extern", "externref"},   {"func", "funcref"},
-    {"none", "nullref"},       {"noextern", "nullexternref"},
-    {"nofunc", "nullfuncref"}, {"noexn", "nullexnref"},
+// From FIRST_ABSTRACT_HEAP on.
+static const char *const nullable_keywords[] = {
+    "stringref", "exnref",  "arrayref", "structref",     "i31ref",      "eqref",      "anyref",
+    "externref", "funcref", "nullref",  "nullexternref", "nullfuncref", "nullexnref",
 };
 
 const char *type_keyword(ValueType type) {
@@ -27,11 +20,7 @@ const char *type_keyword(ValueType type) {
     if (!type_is_nullable(type) || heap_is_defined(type_heap(type))) {
         return NULL;
     }
-    return abstract_keywords[type_heap(type) - HEAP_EXN].nullable_reference;
-}
-
-const char *heap_keyword(HeapType abstract) {
-    return abstract_keywords[abstract - HEAP_EXN].heap;
+    return nullable_keywords[type_heap(type) - FIRST_ABSTRACT_HEAP];
 }
 
 ValueType type_from_keyword(Bytes word) {
@@ -40,24 +29,24 @@ ValueType type_from_keyword(Bytes word) {
             return type;
         }
     }
-    for (uint32_t i = 0; i < COUNT_OF(abstract_keywords); i++) {
-        if (bytes_is(word, abstract_keywords[i].nullable_reference)) {
-            return type_reference(HEAP_EXN + i, true);
+    for (uint32_t i = 0; i < COUNT_OF(nullable_keywords); i++) {
+        if (bytes_is(word, nullable_keywords[i])) {
+            return type_reference(FIRST_ABSTRACT_HEAP + i, true);
         }
     }
     return TYPE_NONE;
 }
 
 HeapType heap_from_keyword(Bytes word) {
-    for (uint32_t i = 0; i < COUNT_OF(abstract_keywords); i++) {
-        if (bytes_is(word, abstract_keywords[i].heap)) {
-            return HEAP_EXN + i;
+    for (HeapType heap = FIRST_ABSTRACT_HEAP; heap <= HEAP_NOEXN; heap++) {
+        if (bytes_is(word, heap_name(heap))) {
+            return heap;
         }
     }
     return HEAP_BOTTOM;
 }
 
-const char *const entity_keywords[ENTITY_SPACE_COUNT] = {
+const char *const entity_keywords[SPACE_STRING] = {
     [SPACE_TYPE] = "type",     [SPACE_FUNCTION] = "func", [SPACE_TABLE] = "table",
     [SPACE_MEMORY] = "memory", [SPACE_GLOBAL] = "global", [SPACE_TAG] = "tag",
     [SPACE_ELEMENT] = "elem",  [SPACE_DATA] = "data",
@@ -75,5 +64,5 @@ const char *const section_keywords[SECTION_ID_COUNT] = {
     [SECTION_TABLE] = "table",   [SECTION_MEMORY] = "memory",        [SECTION_TAG] = "tag",
     [SECTION_GLOBAL] = "global", [SECTION_EXPORT] = "export",        [SECTION_START] = "start",
     [SECTION_ELEMENT] = "elem",  [SECTION_DATA_COUNT] = "datacount", [SECTION_CODE] = "code",
-    [SECTION_DATA] = "data",
+    [SECTION_DATA] = "data",     [SECTION_STRINGS] = "strings",
 };

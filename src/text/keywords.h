@@ -20,14 +20,13 @@ static inline Hints hints_with(Hints hints, HintKind kind, uint8_t value) {
 
 // The one word for a type, as `i32` or `funcref`; NULL if it takes more.
 const char *type_keyword(ValueType type);
-const char *heap_keyword(HeapType abstract);
 
 // TYPE_NONE and HEAP_BOTTOM for other words.
 ValueType type_from_keyword(Bytes word);
 HeapType heap_from_keyword(Bytes word);
 
-// The keyword of the field that defines an entity.
-extern const char *const entity_keywords[ENTITY_SPACE_COUNT];
+// The keyword of the field that defines an entity. String literals have no field.
+extern const char *const entity_keywords[SPACE_STRING];
 
 extern const char *const catch_keywords[CATCH_ALL_REF + 1];
 

@@ -27,9 +27,9 @@ enum {
     FEATURE_MULTIMEMORY = 1 << 16,
     FEATURE_CUSTOM_PAGE_SIZES = 1 << 17,
     FEATURE_WIDE_ARITHMETIC = 1 << 18,
+    FEATURE_STRINGS = 1 << 19,
 
     // Known by name only: their flags are accepted, and a module that uses one is refused.
-    FEATURE_STRINGS = 1 << 19,
     FEATURE_STACK_SWITCHING = 1 << 20,
     FEATURE_SHARED_EVERYTHING = 1 << 21,
     FEATURE_FP16 = 1 << 22,
@@ -41,7 +41,7 @@ enum {
 
     FEATURE_COUNT = 28,
     FEATURES_ALL = (1 << FEATURE_COUNT) - 1,
-    FEATURES_IMPLEMENTED = FEATURE_STRINGS - 1,
+    FEATURES_IMPLEMENTED = FEATURE_STACK_SWITCHING - 1,
 };
 
 // What the command line said.

@@ -16,10 +16,17 @@ Module *module_create(Context *context) {
 }
 
 const char *space_name(Space space) {
-    static const char *const names[] = {"type",   "function", "table",        "memory",
-                                        "global", "tag",      "elem segment", "data segment",
-                                        "local",  "label",    "field",        "length"};
+    static const char *const names[] = {"type",  "function",     "table",        "memory", "global",
+                                        "tag",   "elem segment", "data segment", "string", "local",
+                                        "label", "field",        "length"};
     return names[space];
+}
+
+const char *heap_name(HeapType abstract) {
+    static const char *const names[] = {"string",   "exn",    "array",  "struct", "i31",
+                                        "eq",       "any",    "extern", "func",   "none",
+                                        "noextern", "nofunc", "noexn"};
+    return names[abstract - FIRST_ABSTRACT_HEAP];
 }
 
 // The entities of one space, whatever their type.
@@ -47,8 +54,10 @@ static inline EntityArray entity_array(const Module *module, Space space) {
         return ENTITY_ARRAY(module->tags);
     case SPACE_ELEMENT:
         return ENTITY_ARRAY(module->elements);
-    default:
+    case SPACE_DATA:
         return ENTITY_ARRAY(module->data);
+    default:
+        return ENTITY_ARRAY(module->strings);
     }
 }
 

@@ -18,6 +18,7 @@ typedef uint32_t GlobalId;
 typedef uint32_t TagId;
 typedef uint32_t ElementId;
 typedef uint32_t DataId;
+typedef uint32_t StringId;
 
 // The name of a local, label or field.
 typedef struct InnerName {
@@ -126,6 +127,12 @@ typedef struct DataSegment {
     Bytes bytes;
 } DataSegment;
 
+// What `string.const` names.
+typedef struct StringLiteral {
+    Entity entity;
+    Bytes text; // In WTF-8.
+} StringLiteral;
+
 // It goes when its entity is removed.
 typedef struct Import {
     Bytes module;
@@ -163,6 +170,7 @@ typedef struct Module {
     VECTOR(Tag) tags;
     VECTOR(ElementSegment) elements;
     VECTOR(DataSegment) data;
+    VECTOR(StringLiteral) strings;
     VECTOR(Import) imports;
     VECTOR(Export) exports;
     VECTOR(CustomSection) custom_sections; // All but `name`, whose contents the entities hold.
@@ -191,6 +199,9 @@ Module *module_create_in(Context *context, Arena *arena);
 
 // "function", "data segment" and so on, for messages.
 const char *space_name(Space space);
+
+// As the text format has it.
+const char *heap_name(HeapType abstract);
 
 // How many ids the space has, removed ones included.
 uint32_t module_entity_count(const Module *module, Space space);

@@ -197,6 +197,37 @@ static void reference_signature(const Module *module, const Instruction *instruc
     }
 }
 
+static ValueType lettered_type(const Module *module, char letter) {
+    if (letter == 'b' || letter == 'w') {
+        const TypeId array = module_find_string_array(module, letter == 'b' ? TYPE_I8 : TYPE_I16);
+        return type_reference(array != NO_INDEX ? array : HEAP_NONE, true);
+    }
+    if (letter == 's' || letter == 'S') {
+        return type_reference(HEAP_STRING, letter == 's');
+    }
+    return letter == 'e' ? TYPE_EXTERNREF : TYPE_I32;
+}
+
+// The result and then the operands, a letter each: i32, externref, stringref, a string that is not
+// null, and arrays of bytes and of 16-bit words.
+static void string_signature(const Module *module, Opcode opcode, Signature *signature) {
+#define ROW(name) [OP_STRING_##name - OP_STRING_CONST]
+    static const char *const letters[] = {ROW(CONST) = "S",          ROW(MEASURE_UTF8) = "is",
+                                          ROW(MEASURE_WTF16) = "is", ROW(CONCAT) = "Sss",
+                                          ROW(EQ) = "iss",           ROW(TEST) = "ie",
+                                          ROW(AS_WTF16) = "Ss",      ROW(LENGTH) = "is",
+                                          ROW(GET_CODEUNIT) = "isi", ROW(SLICE) = "Ssii",
+                                          ROW(COMPARE) = "iss",      ROW(FROM_CODE_POINT) = "Si",
+                                          ROW(NEW_WTF16) = "Swii",   ROW(ENCODE_WTF16) = "iswi",
+                                          ROW(NEW_UTF8) = "Sbii",    ROW(ENCODE_UTF8) = "isbi"};
+#undef ROW
+    const char *letter = letters[opcode - OP_STRING_CONST];
+    give(signature, lettered_type(module, *letter));
+    while (*++letter != '\0') {
+        take(signature, lettered_type(module, *letter));
+    }
+}
+
 static void derived_signature(const Module *module, const Instruction *instruction, ValueType top,
                               Signature *signature) {
     const uint32_t index = instruction->index;
@@ -266,6 +297,8 @@ static void derived_signature(const Module *module, const Instruction *instructi
             aggregate_signature(module, instruction, signature);
         } else if (instruction_names(instruction->opcode, SPACE_TABLE)) {
             table_signature(module, instruction, signature);
+        } else if (instruction_table[instruction->opcode].features == FEATURE_STRINGS) {
+            string_signature(module, instruction->opcode, signature);
         } else {
             reference_signature(module, instruction, top, signature);
         }

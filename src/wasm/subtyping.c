@@ -13,6 +13,7 @@ HeapType heap_top(const Module *module, HeapType heap) {
     case HEAP_NOFUNC:
         return HEAP_FUNC;
     case HEAP_EXTERN:
+    case HEAP_STRING:
     case HEAP_NOEXTERN:
         return HEAP_EXTERN;
     case HEAP_EXN:

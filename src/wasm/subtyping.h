@@ -41,4 +41,9 @@ TypeId module_find_signature(const Module *module, TypeList parameters, TypeList
 // Likewise, but adds or restores the type if need be, copying the lists.
 TypeId module_intern_signature(Module *module, TypeList parameters, TypeList results);
 
+// The final `(array (mut UNIT))` that is alone in its group, or NO_INDEX as above. String
+// instructions take those of i8 and i16 without naming them, so with strings both must stay as they
+// are, as if they were public.
+TypeId module_find_string_array(const Module *module, ValueType unit);
+
 #endif

@@ -102,16 +102,28 @@ static DefinedType next_signature(const Module *module, TypeList parameters, Typ
                          .results = results};
 }
 
-static TypeId find_signature(const Module *module, TypeList parameters, TypeList results) {
-    const DefinedType wanted = next_signature(module, parameters, results);
+static TypeId find_lone_type(const Module *module, DefinedType wanted) {
     HashTable groups = module->type_groups;
     HashProbe probe = hash_table_probe(&groups, hash_group(module, &wanted));
     return find_group(module, &probe, &wanted);
 }
 
-TypeId module_find_signature(const Module *module, TypeList parameters, TypeList results) {
-    const TypeId id = find_signature(module, parameters, results);
+static TypeId find_present_type(const Module *module, DefinedType wanted) {
+    const TypeId id = find_lone_type(module, wanted);
     return id == NO_INDEX || module->types.items[id].entity.removed ? NO_INDEX : id;
+}
+
+TypeId module_find_signature(const Module *module, TypeList parameters, TypeList results) {
+    return find_present_type(module, next_signature(module, parameters, results));
+}
+
+TypeId module_find_string_array(const Module *module, ValueType unit) {
+    const bool is_mutable = true;
+    DefinedType wanted = next_signature(module, (TypeList){0}, (TypeList){0});
+    wanted.kind = KIND_ARRAY;
+    wanted.fields = (TypeList){&unit, 1};
+    wanted.is_mutable = &is_mutable;
+    return find_present_type(module, wanted);
 }
 
 typedef struct Restoration {
@@ -133,7 +145,7 @@ static TypeList copy_list(Arena *arena, TypeList list) {
 }
 
 TypeId module_intern_signature(Module *module, TypeList parameters, TypeList results) {
-    TypeId id = find_signature(module, parameters, results);
+    TypeId id = find_lone_type(module, next_signature(module, parameters, results));
     if (id == NO_INDEX) {
         id = module->types.count;
         const DefinedType added = next_signature(module, copy_list(module->arena, parameters),

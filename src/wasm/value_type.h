@@ -7,13 +7,16 @@
 
 typedef uint32_t TypeId;
 
-// A TypeId, or one of the abstract types: HEAP_ABSTRACT plus its byte in the binary format.
+// A TypeId, or one of the abstract types: HEAP_ABSTRACT plus its byte in the binary format, but for
+// `string`, whose byte would leave a gap.
 typedef uint32_t HeapType;
 
 enum {
     HEAP_ABSTRACT = 1 << 24,
     HEAP_BOTTOM = HEAP_ABSTRACT, // Below every heap type; only unreachable code has it.
-    HEAP_EXN = HEAP_ABSTRACT + 0x69,
+    FIRST_ABSTRACT_HEAP = HEAP_ABSTRACT + 0x68,
+    HEAP_STRING = FIRST_ABSTRACT_HEAP, // Below `extern`.
+    HEAP_EXN,
     HEAP_ARRAY,
     HEAP_STRUCT,
     HEAP_I31,
@@ -50,6 +53,7 @@ enum {
     TYPE_FUNCREF = TYPE_REFERENCE | TYPE_NULLABLE | HEAP_FUNC,
     TYPE_EXTERNREF = TYPE_REFERENCE | TYPE_NULLABLE | HEAP_EXTERN,
     TYPE_EXNREF = TYPE_REFERENCE | TYPE_NULLABLE | HEAP_EXN,
+    TYPE_STRINGREF = TYPE_REFERENCE | TYPE_NULLABLE | HEAP_STRING,
 };
 
 // TYPE_NONE, the one result, or BLOCK_SIGNATURE with the id of a function type.

@@ -90,7 +90,7 @@ test("a padded call_indirect is accepted under -mvp, and written in its shortest
 
 test("a proposal that is not implemented is named, whatever the flags", () => {
   const continuation = moduleOf(section(TYPE, [2, 0x60, 0, 0, 0x5d, 0]));
-  const stringParameter = moduleOf(section(TYPE, [1, 0x60, 1, 0x67, 0]));
+  const stringIterator = moduleOf(section(TYPE, [1, 0x60, 1, 0x61, 0]));
   assertError(check(continuation, "--enable-stack-switching"), /stack-switching/);
-  assertError(check(stringParameter, "-all"), /strings/);
+  assertError(check(stringIterator, "-all"), /strings/);
 });

@@ -234,7 +234,7 @@ static void assert_return(Script *script) {
         const ValueType type = results.types.items[i];
         if (!take_result_pattern(&script->lexer, script->store, type, results.values[i])) {
             Buffer text = {.arena = script->arena};
-            value_describe(&text, type, results.values[i], false);
+            value_describe(script->store, &text, type, results.values[i], false);
             fail(script_failure(script), "unexpected result: %s", (const char *)text.data);
         }
     }

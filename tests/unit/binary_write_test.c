@@ -57,7 +57,7 @@ static void removing_renumbers_every_space_and_its_names(Context *context) {
         "(import \"m\" \"t\" (table 0 funcref)) (import \"m\" \"m\" (memory 0))"
         "(import \"m\" \"g\" (global i32)) (import \"m\" \"e\" (tag (type 0)))"
         "(elem func) (data \"\")" LIVE_ENTITIES);
-    for (Space space = 0; space < ENTITY_SPACE_COUNT; space++) {
+    for (Space space = 0; space <= SPACE_DATA; space++) {
         module_entity(module, space, 0)->removed = true;
     }
     assert_writes_as(module, "(type $s (struct (field $x i32)))" LIVE_ENTITIES, true);

@@ -94,6 +94,11 @@ static void state_is_compared(void **state) {
     assert_differ(
         "(global (export \"g\") (mut i32) (i32.const 0))" RUN("(global.set 0 (i32.const 4))"),
         "(global (export \"g\") (mut i32) (i32.const 0))" RUN(""), "global g is i32 4");
+#define TABLE(element) "(table (export \"t\") 2 funcref) (elem (i32.const 1) " element ")"
+    assert_differ(TABLE("0") "(func)", TABLE("") "(func)", "table t has 2 elements");
+    assert_differ(TABLE("") RUN("(table.set (i32.const 0) (ref.func 0))"), TABLE("") RUN(""),
+                  "table t has 2 elements");
+    assert_differ(TABLE("0") "(func)", TABLE("0") "(func unreachable)", "\"t[1]\" differs");
 }
 
 static void an_imported_memory_is_not_zeros_unless_promised(void **state) {

@@ -51,8 +51,9 @@ static World make_world(Context *context, uint64_t seed) {
 }
 
 static HeapType random_heap(World *world) {
-    return below(world, 4) == 0 ? HEAP_EXN + below(world, HEAP_NOEXN - HEAP_EXN + 1)
-                                : below(world, world->module->types.count);
+    return below(world, 4) == 0
+               ? FIRST_ABSTRACT_HEAP + below(world, HEAP_NOEXN - FIRST_ABSTRACT_HEAP + 1)
+               : below(world, world->module->types.count);
 }
 
 static Contents random_cone(World *world) {

@@ -380,6 +380,12 @@ static void collect_write(const Collector *collector, const Node *node) {
     case OP_ARRAY_INIT_ELEM:
         write_member(collector, node, 0, &network->elements[node->second]);
         break;
+    case OP_STRING_ENCODE_WTF16:
+    case OP_STRING_ENCODE_UTF8:
+        collector_add_rule(collector, (Rule){.kind = RULE_WRITE,
+                                             .source = operand(collector, node, 1),
+                                             .other = collector_many(collector)});
+        break;
     case OP_THROW:
         spread(collector, node, &network->tags[node->index][TAG_THROWN], 1);
         break;

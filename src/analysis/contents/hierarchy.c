@@ -9,7 +9,7 @@ static const struct {
 } ABSTRACT_TYPES[ABSTRACT_HEAP_COUNT] = {
     {HEAP_ANY, HEAP_ANY},       {HEAP_EQ, HEAP_ANY},   {HEAP_I31, HEAP_EQ},
     {HEAP_STRUCT, HEAP_EQ},     {HEAP_ARRAY, HEAP_EQ}, {HEAP_FUNC, HEAP_FUNC},
-    {HEAP_EXTERN, HEAP_EXTERN}, {HEAP_EXN, HEAP_EXN},
+    {HEAP_EXTERN, HEAP_EXTERN}, {HEAP_EXN, HEAP_EXN},  {HEAP_STRING, HEAP_EXTERN},
 };
 
 static HeapType parent_of(const Module *module, TypeId id) {

@@ -8,7 +8,7 @@
 
 #include "wasm/module.h"
 
-enum { ABSTRACT_HEAP_COUNT = HEAP_FUNC - HEAP_EXN + 1 };
+enum { ABSTRACT_HEAP_COUNT = HEAP_FUNC - FIRST_ABSTRACT_HEAP + 1 };
 
 typedef struct HeapPlace {
     HeapType parent; // A root has itself.
@@ -31,7 +31,7 @@ Hierarchy hierarchy_make(const Module *module, Arena *arena);
 
 // Dense numbers for the heap types that are not empty.
 static inline uint32_t heap_number(HeapType heap) {
-    return heap_is_defined(heap) ? heap + ABSTRACT_HEAP_COUNT : heap - HEAP_EXN;
+    return heap_is_defined(heap) ? heap + ABSTRACT_HEAP_COUNT : heap - FIRST_ABSTRACT_HEAP;
 }
 
 static inline const HeapPlace *hierarchy_place(const Hierarchy *hierarchy, HeapType heap) {

@@ -39,6 +39,8 @@ Contents contents_constant(const Hierarchy *hierarchy, const Instruction *instru
         return contents_default(hierarchy, instruction->named_type);
     case OP_REF_FUNC:
         return contents_function(hierarchy, instruction->index);
+    case OP_STRING_CONST:
+        return contents_of_type(hierarchy, type_reference(HEAP_STRING, false));
     case OP_V128_CONST:
         return contents_number(TYPE_V128, number_from_bytes(instruction->bytes));
     default:

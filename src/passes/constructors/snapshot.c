@@ -1,5 +1,6 @@
 #include "passes/constructors/snapshot.h"
 
+#include "eval/strings.h"
 #include "support/bits.h"
 #include "wasm/subtyping.h"
 
@@ -7,7 +8,14 @@ enum { LONGEST_START_PART = 1 << 20 };
 
 Snapshot snapshot_make(Module *module, const Instance *instance, Arena *scratch) {
     const uint32_t object_count = instance->store->objects.count;
+    StringId *const literals = ARENA_ONES(scratch, StringId, instance->store->strings.count);
+    for (StringId id = 0; id < module->strings.count; id++) {
+        if (instance->strings[id] != 0) {
+            literals[handle_number(instance->strings[id])] = id;
+        }
+    }
     return (Snapshot){.module = module,
+                      .literals = literals,
                       .instance = instance,
                       .scratch = scratch,
                       .is_reached = ARENA_ZEROS(scratch, bool, object_count),
@@ -22,11 +30,29 @@ void snapshot_keep(Snapshot *snapshot, ValueType type, Value value) {
     }
 }
 
+static StringId literal_of(const Snapshot *snapshot, Handle handle) {
+    Module *const module = snapshot->module;
+    StringId *const id = &snapshot->literals[handle_number(handle)];
+    if (*id == NO_INDEX) {
+        const String string = store_string(snapshot->instance->store, handle);
+        *id = module->strings.count;
+        VECTOR_PUSH(module->arena, module->strings,
+                    (StringLiteral){.text = string_to_wtf8(module->arena, string)});
+    }
+    return *id;
+}
+
 static void encode_reference(const Snapshot *snapshot, CodeWriter *writer, HeapType heap,
                              Handle handle) {
     switch (handle_kind(handle)) {
     case HANDLE_FUNCTION:
         encode_indexed(writer, OP_REF_FUNC, store_function(snapshot->instance->store, handle)->id);
+        return;
+    case HANDLE_STRING:
+        encode_indexed(writer, OP_STRING_CONST, literal_of(snapshot, handle));
+        if (heap == HEAP_ANY) {
+            encode_indexed(writer, OP_ANY_CONVERT_EXTERN, 0);
+        }
         return;
     case HANDLE_I31:
         encode_instruction(

@@ -15,6 +15,7 @@ typedef struct Snapshot {
     IndexVector reached; // The objects that the state refers to.
     bool *is_reached;    // By object, as is the next.
     GlobalId *homes;     // The immutable global that holds it; NO_INDEX until it is written.
+    StringId *literals;  // By string of the store; likewise.
 
     // What initializers cannot express, as code for a start function. Long code goes into several
     // functions, for engines limit the size of one.

@@ -1,7 +1,9 @@
 // Memories and tables become active segments again. One that did not change keeps those it has.
+#include <stdlib.h>
+
 #include "eval/memory.h"
 #include "passes/constructors/snapshot.h"
-#include "support/bits.h"
+#include "passes/memory/packing.h"
 
 // The segments of one space that instructions name.
 static BitSet segments_in_use(const Snapshot *snapshot, Space space) {
@@ -31,6 +33,9 @@ static bool memory_has_changed(const MemoryInstance *memory) {
 // Memory packing will cut out the zeros within the range.
 static void add_range(const Snapshot *snapshot, MemoryId id, uint64_t start, uint64_t end) {
     const MemoryInstance *const memory = snapshot->instance->memories[id];
+    if (start >= end) {
+        return;
+    }
     size_t size = (size_t)(end - start);
     uint8_t *bytes = arena_allocate(snapshot->module->arena, size);
     memory_read(memory, start, bytes, size);
@@ -51,17 +56,45 @@ static void add_range(const Snapshot *snapshot, MemoryId id, uint64_t start, uin
     }
 }
 
-static void add_memory_contents(const Snapshot *snapshot, MemoryId id) {
+static int compare_starts(const void *left, const void *right) {
+    const Span *const a = left;
+    const Span *const b = right;
+    return (a->start > b->start) - (a->start < b->start);
+}
+
+// Adds segments for what the memory holds outside those that it has kept.
+static void add_memory_contents(const Snapshot *snapshot, MemoryId id, Spans kept) {
     const MemoryInstance *const memory = snapshot->instance->memories[id];
+    VECTOR_PUSH(snapshot->scratch, kept, (Span){UINT64_MAX, UINT64_MAX});
+    qsort(kept.items, kept.count, sizeof(Span), compare_starts);
+    const Span *next = kept.items;
+    uint64_t done = 0;
     for (uint64_t first = 0, end = 0; first < memory->chunks.count; first = end + 1) {
         for (end = first; memory_chunk(memory, end) != NULL;) {
             end++;
         }
-        add_range(snapshot, id, first * MEMORY_CHUNK_SIZE, end * MEMORY_CHUNK_SIZE);
+        const uint64_t limit = end * MEMORY_CHUNK_SIZE;
+        done = done > first * MEMORY_CHUNK_SIZE ? done : first * MEMORY_CHUNK_SIZE;
+        for (; next->start < limit; next++) {
+            add_range(snapshot, id, done, next->start);
+            done = done > next->end ? done : next->end;
+        }
+        add_range(snapshot, id, done, limit);
     }
 }
 
-// A dropped segment is an empty passive one, to any instruction that names it.
+// Gives an active segment what its place holds now, and returns that place.
+static Span refresh_segment(const Snapshot *snapshot, DataId id) {
+    DataSegment *const segment = &snapshot->module->data.items[id];
+    const uint64_t start = snapshot->instance->data_addresses[id];
+    uint8_t *const bytes = arena_allocate(snapshot->module->arena, segment->bytes.size);
+    memory_read(snapshot->instance->memories[segment->memory], start, bytes, segment->bytes.size);
+    segment->bytes.data = bytes;
+    return (Span){start, start + segment->bytes.size};
+}
+
+// An active segment with a name keeps its place, since tools look for it there. So does one that
+// code names: a passive one would need bulk memory.
 void snapshot_write_memories(const Snapshot *snapshot) {
     Module *const module = snapshot->module;
     const Instance *const instance = snapshot->instance;
@@ -71,10 +104,18 @@ void snapshot_write_memories(const Snapshot *snapshot) {
             !instance->memories[id]->is_unknown && memory_has_changed(instance->memories[id]);
     }
     const BitSet used = segments_in_use(snapshot, SPACE_DATA);
+    Spans *const kept = ARENA_ZEROS(snapshot->scratch, Spans, module->memories.count);
     for (DataId id = 0; id < module->data.count; id++) {
         DataSegment *const segment = &module->data.items[id];
-        if (segment->mode == SEGMENT_ACTIVE ? is_rewritten[segment->memory]
-                                            : instance->data[id].size == 0) {
+        const bool is_active = segment->mode == SEGMENT_ACTIVE;
+        if (segment->entity.removed ||
+            (is_active ? !is_rewritten[segment->memory] : instance->data[id].size != 0)) {
+            continue;
+        }
+        if (is_active && (segment->entity.name.data != NULL || bit_set_has(used, id))) {
+            const Span place = refresh_segment(snapshot, id);
+            VECTOR_PUSH(snapshot->scratch, kept[segment->memory], place);
+        } else {
             *segment = (DataSegment){.entity = segment->entity, .mode = SEGMENT_PASSIVE};
             segment->entity.removed |= !bit_set_has(used, id);
         }
@@ -82,7 +123,7 @@ void snapshot_write_memories(const Snapshot *snapshot) {
     for (MemoryId id = 0; id < module->memories.count; id++) {
         module->memories.items[id].limits.minimum = memory_pages(instance->memories[id]);
         if (is_rewritten[id]) {
-            add_memory_contents(snapshot, id);
+            add_memory_contents(snapshot, id, kept[id]);
         }
     }
 }
@@ -101,7 +142,7 @@ static bool table_needs_rewriting(const TableInstance *table) {
     for (uint32_t i = 0; i < table->elements.count; i++) {
         holds_object |= handle_kind(table->elements.items[i]) == HANDLE_OBJECT;
     }
-    return !table->is_unknown && (table->has_changed || holds_object);
+    return !table->is_unknown && (table->change_count != 0 || holds_object);
 }
 
 static bool needs_segment(const TableInstance *table, uint32_t slot) {
@@ -109,7 +150,8 @@ static bool needs_segment(const TableInstance *table, uint32_t slot) {
     return handle != table->initial_element || handle_kind(handle) == HANDLE_OBJECT;
 }
 
-static void add_table_contents(const Snapshot *snapshot, TableId id) {
+// The first segment gets the name.
+static void add_table_contents(const Snapshot *snapshot, TableId id, Bytes name) {
     Module *const module = snapshot->module;
     const TableInstance *const table = snapshot->instance->tables[id];
     const ValueType type = module->tables.items[id].element_type;
@@ -122,8 +164,12 @@ static void add_table_contents(const Snapshot *snapshot, TableId id) {
             const Code offset =
                 snapshot_expression(snapshot, table->limits.address_type, (Value){slot, 0});
             VECTOR_PUSH(module->arena, module->elements,
-                        (ElementSegment){
-                            .mode = SEGMENT_ACTIVE, .type = type, .table = id, .offset = offset});
+                        (ElementSegment){.entity.name = name,
+                                         .mode = SEGMENT_ACTIVE,
+                                         .type = type,
+                                         .table = id,
+                                         .offset = offset});
+            name = (Bytes){0};
         }
         const ElementItem item = element_item(snapshot, type, table->elements.items[slot]);
         VECTOR_PUSH(module->arena, VECTOR_LAST(module->elements).items, item);
@@ -148,19 +194,23 @@ void snapshot_write_tables(const Snapshot *snapshot) {
         is_rewritten[id] = table_needs_rewriting(snapshot->instance->tables[id]);
     }
     const BitSet used = segments_in_use(snapshot, SPACE_ELEMENT);
+    Bytes *const names = ARENA_ZEROS(snapshot->scratch, Bytes, module->tables.count);
     for (ElementId id = 0; id < module->elements.count; id++) {
         ElementSegment *const segment = &module->elements.items[id];
         if (segment->mode == SEGMENT_PASSIVE) {
             write_passive_elements(snapshot, segment, snapshot->instance->elements[id]);
         } else if (segment->mode == SEGMENT_ACTIVE && is_rewritten[segment->table]) {
-            *segment = (ElementSegment){
-                .entity = segment->entity, .mode = SEGMENT_PASSIVE, .type = segment->type};
+            // If code names it, it stays active, since a passive one would need bulk memory.
+            segment->items.count = 0;
             segment->entity.removed |= !bit_set_has(used, id);
+            if (segment->entity.removed && names[segment->table].data == NULL) {
+                names[segment->table] = segment->entity.name;
+            }
         }
     }
     for (TableId id = 0; id < module->tables.count; id++) {
         if (is_rewritten[id]) {
-            add_table_contents(snapshot, id);
+            add_table_contents(snapshot, id, names[id]);
         }
     }
 }

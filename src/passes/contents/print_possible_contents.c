@@ -26,12 +26,10 @@ static void print_entity(const Report *report, Space space, uint32_t id) {
 }
 
 static void print_heap(const Report *report, HeapType heap) {
-    static const char *const names[ABSTRACT_HEAP_COUNT] = {"exn", "array", "struct", "i31",
-                                                           "eq",  "any",   "extern", "func"};
     if (heap_is_defined(heap)) {
         print_entity(report, SPACE_TYPE, heap);
     } else {
-        print_text(report->output, names[heap_number(heap)]);
+        print_text(report->output, heap_name(heap));
     }
 }
 

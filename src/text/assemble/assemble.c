@@ -120,7 +120,12 @@ static void write_section(Assembly *assembly, const Gathered *gathered, uint8_t 
     if (id == SECTION_DATA_COUNT && gathered->uses_data) {
         output_unsigned(section, assembly->counts[SPACE_DATA]);
     }
-    if (id != SECTION_START && id != SECTION_DATA_COUNT) {
+    if (id == SECTION_STRINGS && section->count != 0) {
+        output_byte(module, id);
+        output_unsigned(module, 1 + unsigned_size(section->count) + output_size(section));
+        output_byte(module, 0);
+        output_vector(module, section);
+    } else if (id != SECTION_START && id != SECTION_DATA_COUNT) {
         output_section(module, id, section);
     } else if (output_size(section) != 0) {
         output_byte(module, id);

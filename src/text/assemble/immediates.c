@@ -8,6 +8,24 @@ static uint32_t parse_label(Parser *parser, const Body *body, uint32_t depth) {
     return is_named ? depth - 1 - value : value;
 }
 
+// Literals are numbered in the order of the text, so a function with a new one waits for its turn.
+static StringId parse_string_literal(Parser *parser) {
+    Assembly *const assembly = parser->assembly;
+    const size_t offset = lexer_offset(&parser->lexer);
+    const Bytes text = take_string(&parser->lexer, parser->arena);
+    const StringId known = symbols_find(&assembly->entities, SPACE_STRING, text);
+    if (known != NO_INDEX) {
+        return known;
+    }
+    if (parser->is_shared) {
+        fail(parser->lexer.failure, "a new string must wait for its turn");
+    }
+    const Bytes kept = {arena_copy(assembly->arena, text.data, text.size), text.size};
+    symbols_define(&assembly->entities, SPACE_STRING, kept, assembly->counts[SPACE_STRING]);
+    output_string(begin_item(parser, &assembly->sections[SECTION_STRINGS], offset), text);
+    return assembly->counts[SPACE_STRING]++;
+}
+
 // Where an instruction stands.
 typedef struct Site {
     Parser *parser;
@@ -28,6 +46,8 @@ static inline uint32_t parse_operand_index(const Site *site, Space space, TypeId
         return parse_index_in(parser, &parser->assembly->entities, field_scope(type));
     case SPACE_LENGTH:
         return (uint32_t)take_unsigned(&parser->lexer, 32);
+    case SPACE_STRING:
+        return parse_string_literal(parser);
     case SPACE_DATA:
         site->body->uses_data = true;
         return parse_index(parser, space);

@@ -1,10 +1,10 @@
 // Finds the fields of a module, and gives each entity its index and its name.
 #include "text/assemble/parser.h"
 
-// ENTITY_SPACE_COUNT if the word is not the keyword of an entity.
+// SPACE_STRING if the word is not the keyword of an entity.
 static Space entity_space(const Parser *parser) {
     Space space = 0;
-    while (space < ENTITY_SPACE_COUNT && !lexer_at_word(&parser->lexer, entity_keywords[space])) {
+    while (space < SPACE_STRING && !lexer_at_word(&parser->lexer, entity_keywords[space])) {
         space++;
     }
     return space;
@@ -57,7 +57,7 @@ static void outline_import(Parser *parser, Field *field) {
 static void outline_entity(Parser *parser, Field *field) {
     Lexer *const lexer = &parser->lexer;
     field->space = entity_space(parser);
-    if (field->space == ENTITY_SPACE_COUNT) {
+    if (field->space == SPACE_STRING) {
         lexer_fail_expected(lexer, "a module field");
     }
     lexer_advance(lexer);

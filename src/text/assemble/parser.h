@@ -8,8 +8,8 @@
 //  4. fields.c assembles the other fields, in order;
 //  5. assemble.c lays out the sections.
 //
-// A signature that no type has adds one, in the order of the text. A function that needs to do so,
-// or that has an error, is left by step 3 for its turn in step 4.
+// A signature that no type has adds one, in the order of the text, and so with string literals. A
+// function that needs to do so, or that has an error, is left by step 3 for its turn in step 4.
 #ifndef TEXT_ASSEMBLE_PARSER_H
 #define TEXT_ASSEMBLE_PARSER_H
 

@@ -84,9 +84,9 @@ static void print_custom_section(const Printer *printer, Bytes name, SectionId a
     print_text(output, ")");
 }
 
-// The data count does not show in text, and is there only if the code needs it.
+// The data count and the strings do not show in text, and are there only if the code needs them.
 static bool is_landmark(uint8_t id) {
-    return id != SECTION_CUSTOM && id != SECTION_DATA_COUNT;
+    return id != SECTION_CUSTOM && id != SECTION_DATA_COUNT && id != SECTION_STRINGS;
 }
 
 static SectionId last_landmark(Reader reader) {

@@ -20,6 +20,10 @@ static inline void print_operand_index(Site *site, Space space, uint32_t index, 
     case SPACE_LENGTH:
         print_number(printer->output, " ", index);
         break;
+    case SPACE_STRING:
+        print_text(printer->output, " ");
+        print_string(printer->output, printer->catalogue->module->strings.items[index].text);
+        break;
     default:
         if (index != 0 || !index_is_optional(space)) {
             print_index(printer, space, index);

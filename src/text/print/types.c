@@ -11,7 +11,7 @@ void print_heap_type(const Printer *printer, HeapType heap) {
         print_index(printer, SPACE_TYPE, heap);
     } else {
         print_text(printer->output, " ");
-        print_text(printer->output, heap_keyword(heap));
+        print_text(printer->output, heap_name(heap));
     }
 }
 

@@ -29,7 +29,7 @@
 ;; type 5
 ;;   result 0: none
 ;; function $keep
-;;   parameter 0: cone extern depth 0
+;;   parameter 0: cone extern depth 1
 ;; function $callback: never called
 ;; function $run
 ;;   result 0: literal i64 3
