@@ -11,7 +11,15 @@ void fuzz_exec(const Run *run, Bytes output) {
     const Options *const options = run->options;
     NameList constructors = {0};
     for (uint32_t i = 0; i < options->steps.count; i++) {
-        if (options->steps.items[i].pass == &eval_ctors_pass) {
+        const Pass *const pass = options->steps.items[i].pass;
+        if (pass != NULL && pass->changes_behaviour) {
+            if (!options->quiet) {
+                buffer_printf(run->log, "fuzz-exec: nothing compared, since %s changes behaviour\n",
+                              pass->name);
+            }
+            return;
+        }
+        if (pass == &eval_ctors_pass) {
             name_list_append(run->module->arena, &constructors, options->steps.items[i].argument);
         }
     }

@@ -99,6 +99,8 @@ typedef struct Pass {
     // The back end is no part of its job: alone, it leaves a body that it does not change as it
     // was.
     bool spares_unchanged;
+    // The outside can tell that it ran, so `--fuzz-exec` has nothing to compare.
+    bool changes_behaviour;
     bool takes_argument;
     bool hidden; // From `--help`.
 } Pass;

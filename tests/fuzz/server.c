@@ -72,7 +72,7 @@ static bool serve_request(void) {
 static void list_passes(void) {
     for (uint32_t i = 0; i < registry_name_count(); i++) {
         const PassName entry = registry_name(i);
-        if (entry.meaning == NAME_OWN) {
+        if (entry.meaning == NAME_OWN && !entry.pass->changes_behaviour) {
             printf("%s%s\n", entry.name, entry.pass->takes_argument ? "=" : "");
         }
     }

@@ -1,0 +1,233 @@
+#include "passes/lowering/sites.h"
+
+#include "binary/decode.h"
+#include "passes/repetition/bodies.h"
+#include "support/bits.h"
+#include "wasm/limits.h"
+#include "wasm/signature.h"
+
+// The role of a local for spilling is the depth of its operand.
+enum { VISITOR_ROLE = MAX_PARAMETERS + 1 };
+
+static uint32_t local_for_role(Site *site, ValueType type, uint32_t role) {
+    uint32_t i = 0;
+    while (i < site->scratch.count &&
+           (site->scratch.items[i].type != type || site->scratch.items[i].role != role)) {
+        i++;
+    }
+    if (i == site->scratch.count) {
+        VECTOR_PUSH(&site->worker->scratch, site->scratch, (ScratchLocal){type, role});
+    }
+    return site->local_count + i;
+}
+
+uint32_t site_scratch_local(Site *site, ValueType type) {
+    return local_for_role(site, type, VISITOR_ROLE);
+}
+
+ValueType site_local_type(Site *site, uint32_t local) {
+    if (site->local_types.items == NULL) {
+        Reader reader = reader_make(site->splice.code->bytes, &site->worker->failure);
+        site->local_types =
+            read_locals(site->module, site->function, &reader, &site->worker->scratch);
+    }
+    return site->local_types.items[local];
+}
+
+// The latest edit is the one that spilled them, or goes on from it.
+static void reload_operands(Site *site, uint32_t depth) {
+    while (site->spilled.count > depth) {
+        encode_local_access(&site->splice.replacements, OP_LOCAL_GET, VECTOR_POP(site->spilled));
+    }
+}
+
+static CodeWriter *edit(Site *site, uint32_t start, uint32_t end) {
+    reload_operands(site, 0);
+    return splice_replace(&site->splice, start, end);
+}
+
+CodeWriter *site_before(Site *site) {
+    return edit(site, site->start, site->start);
+}
+
+CodeWriter *site_instead(Site *site) {
+    return edit(site, site->start, site->end);
+}
+
+CodeWriter *site_after(Site *site) {
+    return edit(site, site->end, site->end);
+}
+
+CodeWriter *site_at_operand(Site *site, uint32_t depth) {
+    if (site->spilled.count != 0) {
+        reload_operands(site, depth);
+        return &site->splice.replacements;
+    }
+    if (depth != 0 && depth < site->tops.count) {
+        const uint32_t offset = site->tops.items[site->tops.count - 1 - depth];
+        return edit(site, offset, offset);
+    }
+    CodeWriter *const writer = site_before(site);
+    if (depth != 0) {
+        Signature signature;
+        instruction_signature(site->module, &site->instruction, TYPE_NONE, &signature);
+        const uint32_t last = signature_operand_count(&signature) - 1;
+        for (uint32_t i = 0; i < depth; i++) {
+            const uint32_t local = local_for_role(site, signature_operand(&signature, last - i), i);
+            encode_local_access(writer, OP_LOCAL_SET, local);
+            VECTOR_PUSH(&site->worker->scratch, site->spilled, local);
+        }
+    }
+    return writer;
+}
+
+typedef struct StackEffect {
+    uint32_t taken;
+    uint32_t given;
+} StackEffect;
+
+// What is not listed counts as taking the whole stack, so no edit moves across control flow.
+static StackEffect stack_effect(const Module *module, const Instruction *instruction) {
+    const InstructionInfo *const info = &instruction_table[instruction->opcode];
+    if (info->result != TYPE_DERIVED) {
+        return (StackEffect){info->operand_count, info->result != TYPE_NONE};
+    }
+    const DefinedType *callee;
+    switch (instruction->opcode) {
+    case OP_LOCAL_GET:
+    case OP_GLOBAL_GET:
+        return (StackEffect){0, 1};
+    case OP_LOCAL_SET:
+    case OP_GLOBAL_SET:
+    case OP_DROP:
+        return (StackEffect){1, 0};
+    case OP_LOCAL_TEE:
+        return (StackEffect){1, 1};
+    case OP_SELECT:
+        return (StackEffect){3, 1};
+    case OP_CALL:
+        callee = module_function_type(module, instruction->index);
+        return (StackEffect){callee->parameters.count, callee->results.count};
+    default:
+        return (StackEffect){UINT32_MAX, 0};
+    }
+}
+
+// Of several results only the last is ever on top, and the list must have no gaps.
+static void track_operands(Site *site) {
+    const StackEffect effect = stack_effect(site->module, &site->instruction);
+    IndexVector *const tops = &site->tops;
+    tops->count -= effect.given > 1 ? tops->count : min_u32(tops->count, effect.taken);
+    if (effect.given != 0 || tops->count == 0) {
+        VECTOR_PUSH(&site->worker->scratch, *tops, site->end);
+    } else {
+        VECTOR_LAST(*tops) = site->end;
+    }
+}
+
+static void visit_instructions(Site *site, Reader *reader, const SiteWalk *walk) {
+    site->end = (uint32_t)reader_offset(reader);
+    for (site->is_first = true; !reader_at_end(reader); site->is_first = false) {
+        decode_instruction(reader, &site->instruction);
+        site->start = site->end;
+        site->end = (uint32_t)reader_offset(reader);
+        walk->visit(site);
+        reload_operands(site, 0);
+        if (walk->edits_operands_early) {
+            track_operands(site);
+        }
+    }
+}
+
+// After the other locals, which so keep their indices.
+static void declare_scratch_locals(Site *site, uint32_t first_instruction) {
+    Reader reader = reader_make(site->splice.code->bytes, &site->worker->failure);
+    const uint32_t run_count = read_u32(&reader);
+    CodeWriter *const writer = edit(site, 0, first_instruction);
+    write_unsigned(&writer->buffer, run_count + site->scratch.count);
+    code_writer_copy(writer, site->splice.code, reader_offset(&reader), first_instruction);
+    for (uint32_t i = 0; i < site->scratch.count; i++) {
+        write_unsigned(&writer->buffer, 1);
+        encode_value_type(writer, site->scratch.items[i].type);
+    }
+}
+
+static void check_limit(Failure *failure, size_t before, size_t after, size_t limit,
+                        const char *things) {
+    if (before <= limit && after > limit) {
+        fail(failure, "the function would have more than the %zu %s that engines accept", limit,
+             things);
+    }
+}
+
+typedef struct BodyWalk {
+    Module *module;
+    SiteWalk walk;
+} BodyWalk;
+
+static Site site_make(const BodyWalk *job, Worker *worker, FunctionId function, Code *code) {
+    return (Site){.module = job->module,
+                  .state = job->walk.state,
+                  .worker = worker,
+                  .function = function,
+                  .splice = splice_make(code, &worker->scratch)};
+}
+
+static void visit_body(void *state, Worker *worker, FunctionId id) {
+    const BodyWalk *const job = state;
+    Function *const function = &job->module->functions.items[id];
+    const size_t size = function->body.bytes.size;
+    Site site = site_make(job, worker, id, &function->body);
+    Reader reader = reader_make(function->body.bytes, &worker->failure);
+    site.local_count =
+        module_function_type(job->module, id)->parameters.count + decode_local_count(&reader);
+    const uint32_t first_instruction = (uint32_t)reader_offset(&reader);
+    visit_instructions(&site, &reader, &job->walk);
+    if (site.splice.edits.count == 0) {
+        return;
+    }
+    if (site.scratch.count != 0) {
+        declare_scratch_locals(&site, first_instruction);
+    }
+    splice_finish(&site.splice, &worker->lasting);
+    function->label_names = (InnerNames){NULL, 0};
+    check_limit(&worker->failure, size, function->body.bytes.size, ENGINE_MAX_BODY_SIZE, "bytes");
+    check_limit(&worker->failure, site.local_count, site.local_count + site.scratch.count,
+                ENGINE_MAX_LOCALS, "locals");
+}
+
+void sites_visit_bodies(Module *module, SiteWalk walk) {
+    module_for_each_body(module, visit_body, &(BodyWalk){module, walk});
+}
+
+void sites_visit_expression(Module *module, Code *code, SiteWalk walk) {
+    if (code == NULL || code->bytes.size == 0) {
+        return;
+    }
+    Worker *const worker = context_main_worker(module->context);
+    const ArenaMark mark = arena_mark(&worker->scratch);
+    Site site = site_make(&(BodyWalk){module, walk}, worker, NO_INDEX, code);
+    Reader reader = reader_make(code->bytes, &worker->failure);
+    visit_instructions(&site, &reader, &walk);
+    splice_finish(&site.splice, module->arena);
+    arena_release(&worker->scratch, mark);
+}
+
+void sites_visit_expressions(Module *module, SiteWalk walk) {
+    for (GlobalId id = 0; id < module->globals.count; id++) {
+        sites_visit_expression(module, &module->globals.items[id].initializer, walk);
+    }
+    for (TableId id = 0; id < module->tables.count; id++) {
+        sites_visit_expression(module, &module->tables.items[id].initializer, walk);
+    }
+    for (DataId id = 0; id < module->data.count; id++) {
+        sites_visit_expression(module, &module->data.items[id].offset, walk);
+    }
+    for (ElementId id = 0; id < module->elements.count; id++) {
+        ElementSegment *const segment = &module->elements.items[id];
+        sites_visit_expression(module, &segment->offset, walk);
+        for (uint32_t i = 0; i < segment->items.count; i++) {
+            sites_visit_expression(module, segment->items.items[i].expression, walk);
+        }
+    }
+}
