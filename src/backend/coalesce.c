@@ -50,7 +50,7 @@ static bool try_to_join(const Lowering *lowering, ValueId parameter, ValueId arg
     }
     holder_take_ranges(lowering, kept, holder_ranges(joined));
     joined->parent = kept_id;
-    kept->type = type;
+    kept->type = kept->widest = type;
     if (joined->parameter != NO_INDEX) {
         kept->parameter = joined->parameter;
     }

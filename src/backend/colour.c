@@ -6,6 +6,7 @@
 #include "backend/lowering.h"
 #include "support/bits.h"
 #include "support/sort.h"
+#include "wasm/subtyping.h"
 
 enum { ROUND_SIZE = 64, ROUND_COUNT = 6, ONE_BYTE_INDICES = 128 };
 
@@ -135,6 +136,13 @@ static void take_colour(const Colourer *colourer, const Range *range, ColourSet 
     }
 }
 
+static bool suits(const Colourer *colourer, const Holder *web, ValueType type) {
+    const Module *const module = colourer->lowering->graph->module;
+    return type == web->type ||
+           (web->widest != web->type && type_is_subtype(module, web->type, type) &&
+            type_is_subtype(module, type, web->widest));
+}
+
 // Returns NO_INDEX if no colour of the round that starts at `first` will do.
 static uint32_t choose_colour(Colourer *colourer, const Holder *web, uint32_t first) {
     if (web->parameter != NO_INDEX) {
@@ -147,11 +155,11 @@ static uint32_t choose_colour(Colourer *colourer, const Holder *web, uint32_t fi
     }
     for (; available != 0; available &= available - 1) {
         const uint32_t colour = first + count_trailing_zeros(available);
-        if (colourer->colours.items[colour].type == web->type) {
+        if (suits(colourer, web, colourer->colours.items[colour].type)) {
             return colour;
         }
     }
-    return colourer->colours.count - first < ROUND_SIZE ? add_colour(colourer, web->type)
+    return colourer->colours.count - first < ROUND_SIZE ? add_colour(colourer, web->widest)
                                                         : NO_INDEX;
 }
 

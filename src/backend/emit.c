@@ -53,7 +53,7 @@ static void emit_locals(Emitter *emitter) {
 static void emit_access(Emitter *emitter, Opcode opcode, HolderId web) {
     const Holder *const holder = &emitter->lowering->holders[web];
     encode_local_access(&emitter->writer, opcode, holder->local);
-    if (holder->is_made_nullable && opcode != OP_LOCAL_SET) {
+    if (holder->needs_null_checks && opcode != OP_LOCAL_SET) {
         emit(emitter, OP_REF_AS_NON_NULL, 0);
     }
 }

@@ -1,5 +1,6 @@
 #include "backend/liveness.h"
 
+#include "ir/demands.h"
 #include "support/bits.h"
 
 // Exact ranges cost blocks times live values. Past the budget, a long-lived value gets one range
@@ -139,7 +140,8 @@ typedef struct Loop {
 
 typedef struct Survey {
     Lowering *lowering;
-    Site *sites; // By holder.
+    const ValueType *demands; // By value; NULL without GC.
+    Site *sites;              // By holder.
     VECTOR(Use) uses;
     VECTOR(Loop) loops;    // The first stands for the function.
     uint32_t *block_loops; // By block: the innermost around its nodes.
@@ -148,6 +150,7 @@ typedef struct Survey {
 static void define(Survey *survey, HolderId id, ValueType type, BlockId block, uint32_t step) {
     Lowering *const lowering = survey->lowering;
     lowering->holders[id] = (Holder){.type = type,
+                                     .widest = type,
                                      .parent = id,
                                      .ranges = NO_INDEX,
                                      .tree = NO_INDEX,
@@ -191,6 +194,13 @@ static void define_variables(Survey *survey) {
         if (trace_watches(&graph->trace, id) && bit_set_add(seen, id)) {
             define_variable(survey, id);
         }
+    }
+}
+
+static void define_result(Survey *survey, ValueId value, BlockId block, uint32_t step) {
+    define(survey, value, graph_node(survey->lowering->graph, value)->type, block, step);
+    if (survey->demands != NULL && survey->demands[value] != TYPE_NONE) {
+        survey->lowering->holders[value].widest = survey->demands[value];
     }
 }
 
@@ -249,7 +259,7 @@ static void survey_steps(Survey *survey) {
             if (step.kind == STEP_GET) {
                 add_use(survey, step.subject, block, is_resumed ? WHOLE_BLOCK : i);
             } else {
-                define(survey, step.subject, graph_node(graph, step.subject)->type, block, i);
+                define_result(survey, step.subject, block, i);
             }
         } else if (step.kind == STEP_START) {
             block = step.subject;
@@ -356,6 +366,9 @@ LiveWalk *lowering_find_ranges(Lowering *lowering) {
     Survey survey = {.lowering = lowering,
                      .sites = ARENA_ARRAY(graph->temporary, Site, lowering->holder_count),
                      .block_loops = ARENA_ARRAY(graph->temporary, uint32_t, graph->blocks.count)};
+    if ((graph->module->used_features & FEATURE_GC) != 0) {
+        survey.demands = graph_demands(graph, graph->temporary);
+    }
     VECTOR_RESERVE(graph->temporary, survey.uses, lowering->steps.count / 2);
     define_variables(&survey);
     survey_steps(&survey);

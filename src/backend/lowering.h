@@ -109,14 +109,15 @@ typedef struct Range {
 } Range;
 
 typedef struct Holder {
-    ValueType type;  // TYPE_NONE if it needs no local.
-    HolderId parent; // Towards the one that stands for its web.
+    ValueType type;   // TYPE_NONE if it needs no local.
+    ValueType widest; // Its local may have any type from that up to this.
+    HolderId parent;  // Towards the one that stands for its web.
     RangeId ranges;
     RangeId tree; // The same ranges, once they have been searched.
     uint32_t range_count;
     uint32_t parameter; // The function parameter whose local it must have, or NO_INDEX.
     uint32_t local;
-    bool is_made_nullable; // Its type was not, so each read is followed by `ref.as_non_null`.
+    bool needs_null_checks; // Its local is nullable, and its uses are not.
 } Holder;
 
 typedef struct Lowering {

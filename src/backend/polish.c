@@ -92,7 +92,8 @@ static void relax_non_nullable_webs(const Lowering *lowering) {
         }
         if (step.kind == STEP_GET) {
             web->type |= TYPE_NULLABLE;
-            web->is_made_nullable = true;
+            web->needs_null_checks = !type_is_nullable(web->widest);
+            web->widest |= TYPE_NULLABLE;
         } else {
             is_written[step.subject] = true;
             written.items[written.count++] = step.subject;

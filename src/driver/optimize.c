@@ -39,7 +39,7 @@ static Bytes run_plan(Run *run, const Plan *plan) {
 
 // The round that gains nothing is thrown away.
 static Bytes converge(Run *run, Bytes best) {
-    const Plan plan = plan_make(run->module->arena, run->options, true);
+    const Plan plan = plan_make(run->module, run->options, true);
     for (;;) {
         const Bytes next = run_plan(run, &plan);
         if (next.size >= best.size) {
@@ -110,7 +110,7 @@ void optimize(Run *run) {
         warn(run, "no passes specified, not doing any work");
     }
 
-    const Plan plan = plan_make(run->module->arena, options, false);
+    const Plan plan = plan_make(run->module, options, false);
     if (options->emit_text && plan.count == 0 && !options->fuzz_exec) {
         run->to_print = run->module;
         return;

@@ -25,13 +25,33 @@ static void append_evaluation(Arena *arena, Plan *plan, PlannedPass evaluation) 
     }
 }
 
-Plan plan_make(Arena *arena, const Options *options, bool is_repeat) {
+// Only the last `-O` need close.
+static bool is_superseded(const Plan *plan, uint32_t index) {
+    const PlannedPass *const planned = &plan->items[index];
+    for (uint32_t i = index + 1; planned->phase == PHASE_CLOSING && i < plan->count; i++) {
+        const PlannedPass *const later = &plan->items[i];
+        if (later->phase == PHASE_CLOSING && later->part != planned->part &&
+            later->pass == planned->pass) {
+            return true;
+        }
+    }
+    return false;
+}
+
+Plan plan_make(const Module *module, const Options *options, bool is_repeat) {
+    Arena *const arena = module->arena;
     Plan plan = {0};
+    bool studies_callees = false;
     for (uint32_t i = 0; i < options->steps.count; i++) {
         const Step *const step = &options->steps.items[i];
         PlannedPass planned = {
             .pass = step->pass, .argument = step->argument, .options = options->pass};
-        if (step->pass == &eval_ctors_pass) {
+        planned.options.studies_callees = studies_callees;
+        if (step->pass == &generate_global_effects_pass ||
+            step->pass == &discard_global_effects_pass) {
+            studies_callees =
+                step->pass == &generate_global_effects_pass && !is_skipped(options, step->pass);
+        } else if (step->pass == &eval_ctors_pass) {
             if (!is_repeat) {
                 append_evaluation(arena, &plan, planned);
             }
@@ -40,13 +60,13 @@ Plan plan_make(Arena *arena, const Options *options, bool is_repeat) {
         } else {
             planned.options.optimize_level = step->optimize_level;
             planned.options.shrink_level = step->shrink_level;
-            pipeline_append(arena, &plan, &planned.options);
+            pipeline_append(arena, &plan, module, &planned.options);
         }
     }
 
     uint32_t kept = 0;
     for (uint32_t i = 0; i < plan.count; i++) {
-        if (!is_skipped(options, plan.items[i].pass)) {
+        if (!is_skipped(options, plan.items[i].pass) && !is_superseded(&plan, i)) {
             plan.items[kept++] = plan.items[i];
         }
     }

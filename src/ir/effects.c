@@ -14,12 +14,29 @@ static Effects null_check(const Graph *graph, const Node *node) {
     return type_is_nullable(graph_node(graph, node->operands[0])->type) ? TRAPS : 0;
 }
 
-static Effects field_read(const Graph *graph, TypeId type, uint64_t field) {
-    return graph->module->types.items[type].is_mutable[field] ? READS_HEAP : 0;
+Effects instruction_effects(const Module *module, const Instruction *instruction, Effects listed) {
+    const Opcode opcode = instruction->opcode;
+    if (opcode == OP_GLOBAL_GET) {
+        return module->globals.items[instruction->index].is_mutable ? listed : 0;
+    }
+    if ((opcode >= OP_STRUCT_GET && opcode <= OP_STRUCT_GET_U) ||
+        (opcode >= OP_ARRAY_GET && opcode <= OP_ARRAY_GET_U)) {
+        return module->types.items[instruction->index].is_mutable[instruction->second] ? listed
+                                                                                       : TRAPS;
+    }
+    // `volatile` compiles to a plain access, so a load from shared memory counts as a write: that
+    // keeps it from being merged, removed or moved past another.
+    const Immediate shape = instruction_table[opcode].immediate;
+    if (shape != IMMEDIATE_ACCESS && shape != IMMEDIATE_ACCESS_LANE && opcode != OP_MEMORY_SIZE) {
+        return listed;
+    }
+    const MemoryId memory =
+        opcode == OP_MEMORY_SIZE ? instruction->index : instruction->access.memory;
+    return module->memories.items[memory].is_shared ? listed | WRITES_MEMORY : listed;
 }
 
 Effects refine_effects(const Graph *graph, const Node *node, Effects effects) {
-    const Module *const module = graph->module;
+    const Instruction instruction = node_instruction(node);
     switch (node->opcode) {
     case OP_I32_DIV_S:
     case OP_I32_DIV_U:
@@ -30,35 +47,21 @@ Effects refine_effects(const Graph *graph, const Node *node, Effects effects) {
     case OP_I64_REM_S:
     case OP_I64_REM_U:
         return division_effects(graph, node);
-    case OP_GLOBAL_GET:
-        return module->globals.items[node->index].is_mutable ? effects : 0;
+    case OP_CALL:
+        return graph->callee_effects != NULL ? graph->callee_effects[node->index] : effects;
     case OP_STRUCT_GET:
     case OP_STRUCT_GET_S:
     case OP_STRUCT_GET_U:
-        return field_read(graph, node->index, node->second) | null_check(graph, node);
-    case OP_ARRAY_GET:
-    case OP_ARRAY_GET_S:
-    case OP_ARRAY_GET_U:
-        return field_read(graph, node->index, 0) | TRAPS;
     case OP_STRUCT_SET:
-        return WRITES_HEAP | null_check(graph, node);
     case OP_REF_AS_NON_NULL:
     case OP_ARRAY_LEN:
     case OP_I31_GET_S:
     case OP_I31_GET_U:
-        return null_check(graph, node);
-    case OP_MEMORY_SIZE:
-        return module->memories.items[node->index].is_shared ? effects | WRITES_MEMORY : effects;
+        return (instruction_effects(graph->module, &instruction, effects) & ~(Effects)TRAPS) |
+               null_check(graph, node);
     default:
-        break;
+        return instruction_effects(graph->module, &instruction, effects);
     }
-    // `volatile` compiles to a plain access, so a load from shared memory counts as a write: that
-    // keeps it from being merged, removed or moved past another.
-    const Immediate shape = instruction_table[node->opcode].immediate;
-    const bool is_access = shape == IMMEDIATE_ACCESS || shape == IMMEDIATE_ACCESS_LANE;
-    return is_access && module->memories.items[node->access.memory].is_shared
-               ? effects | WRITES_MEMORY
-               : effects;
 }
 
 // Whether something that `a` does must stay on its side of something that `b` does.

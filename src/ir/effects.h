@@ -6,6 +6,9 @@
 
 typedef Traits Effects;
 
+// Those of the effects that the table lists which the immediates do not rule out.
+Effects instruction_effects(const Module *module, const Instruction *instruction, Effects listed);
+
 Effects refine_effects(const Graph *graph, const Node *node, Effects effects);
 
 // The effects in the instruction table, less those that its operands and immediates rule out.

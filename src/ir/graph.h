@@ -144,6 +144,7 @@ typedef struct Graph {
     IndexVector use_counts;
 
     bool traps_never_happen;
+    const Traits *callee_effects; // By function; NULL if any call may do anything.
     Trace trace;
 } Graph;
 
@@ -182,6 +183,15 @@ static inline Instruction node_instruction(const Node *node) {
 
 static inline bool node_opens_scope(const Node *node) {
     return node->opcode == OP_TRY || node->opcode == OP_TRY_TABLE;
+}
+
+static inline bool node_branches_on_reference(const Node *node) {
+    return node->opcode >= OP_BR_ON_NULL && node->opcode <= OP_BR_ON_CAST_FAIL;
+}
+
+static inline bool node_is_cast(const Node *node) {
+    return node->opcode == OP_REF_AS_NON_NULL || node->opcode == OP_REF_CAST ||
+           node->opcode == OP_REF_CAST_NULL;
 }
 
 static inline bool graph_is_traced(const Graph *graph) {

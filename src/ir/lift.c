@@ -298,6 +298,7 @@ Graph *graph_lift_with(const Module *module, FunctionId function, Worker *worker
         options->sizes != NULL ? options->sizes[function] : (uint32_t)code->bytes.size;
     Graph *const graph = graph_create(module, function, size, &worker->scratch, &worker->temporary);
     graph->traps_never_happen = options->traps_never_happen;
+    graph->callee_effects = options->callee_effects;
 
     const ArenaMark mark = arena_mark(graph->temporary);
     Lifter lifter = {.graph = graph, .module = module, .options = options, .run = 1};

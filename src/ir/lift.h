@@ -8,7 +8,8 @@
 // and would need its repair after.
 typedef struct LiftOptions {
     bool traps_never_happen;
-    bool keeps_names; // Of locals.
+    const Traits *callee_effects; // For the graph.
+    bool keeps_names;             // Of locals.
     // A jump that sets a label number and re-enters a `br_table` becomes a direct branch.
     bool threads_dispatch_loops;
     // By function: the code to put in place of a call to it, or NULL. No chain of these may come

@@ -41,6 +41,7 @@ typedef struct PassOptions {
     bool fast_math;
     bool closed_world;
     bool keep_names;
+    bool studies_callees; // Function passes are told the effects of direct calls.
     InliningOptions inlining;
     VECTOR(SharedArgument) shared_arguments;
     bool quiet; // A pass prints only what it exists to print.

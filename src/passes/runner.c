@@ -4,11 +4,13 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "analysis/call_graph.h"
 #include "backend/backend.h"
 #include "binary/binary.h"
 #include "ir/dump.h"
 #include "ir/lift.h"
 #include "ir/tidy.h"
+#include "passes/progress.h"
 
 // What one stage has cost one worker. The stages are the passes of the plan, then these two.
 typedef struct Cost {
@@ -31,6 +33,8 @@ typedef struct Runner {
     uint32_t end;
     Preparation preparation; // Of the first of them; no other may have one.
     LiftOptions lifting;
+    Progress progress;
+    bool skips_settled; // In this group.
     Checkpoint checkpoint;
 } Runner;
 
@@ -152,7 +156,7 @@ static bool run_function_passes(Runner *runner, Worker *worker, Graph *graph, ui
         const PlannedPass *const planned = &runner->plan->items[stage];
         needs_lowering |= !planned->pass->spares_unchanged;
         if (planned->pass->prepare == NULL &&
-            ((planned->only_if_changed && has_seen(runner, stage, settled)) ||
+            ((planned->phase != PHASE_NAMED && has_seen(runner, stage, settled)) ||
              !may_run(runner, planned->pass, graph->function))) {
             continue;
         }
@@ -185,7 +189,9 @@ static void optimize_function(void *state, Worker *worker, FunctionId function) 
            runner->plan->items[end - 1].only_with_leader) {
         end--;
     }
-    if (need == NEED_SKIP || first >= end) {
+    if (need == NEED_SKIP || first >= end ||
+        (need == NEED_NOTHING && runner->skips_settled &&
+         progress_is_settled(&runner->progress, runner->module, function))) {
         return;
     }
     double start = start_clock(runner);
@@ -207,7 +213,14 @@ static void optimize_function(void *state, Worker *worker, FunctionId function) 
             runner->module->functions.items[function].local_names = lowered.local_names;
         }
     }
+    if (runner->skips_settled) {
+        progress_settle(&runner->progress, runner->module, function);
+    }
     charge(runner, worker, runner->plan->count + STAGE_LOWER, start);
+}
+
+static bool are_of_one_round(const PlannedPass *a, const PlannedPass *b) {
+    return a->phase == PHASE_ROUND && b->phase == PHASE_ROUND && a->part == b->part;
 }
 
 static bool joins_group(const Pass *pass) {
@@ -222,12 +235,37 @@ static LiftOptions choose_lifting(const Runner *runner) {
                            .inlinees = runner->preparation.inlinees,
                            .sizes = runner->preparation.sizes,
                            .size_limit = runner->preparation.size_limit};
+    if (leader->pass->prepare != NULL && lifting.inlinees == NULL) {
+        return lifting;
+    }
     for (uint32_t stage = runner->first; stage < runner->end; stage++) {
-        lifting.threads_dispatch_loops |=
-            runner->plan->items[stage].pass->threads_dispatch_loops &&
-            (leader->pass->prepare == NULL || lifting.inlinees != NULL);
+        lifting.threads_dispatch_loops |= runner->plan->items[stage].pass->threads_dispatch_loops;
+    }
+    // Code only loses effects here, so what was found for the first round holds for the others.
+    lifting.callee_effects = runner->lifting.callee_effects;
+    if (lifting.callee_effects == NULL && leader->options.studies_callees) {
+        lifting.callee_effects =
+            callee_effects(runner->module, &context_main_worker(runner->module->context)->scratch);
     }
     return lifting;
+}
+
+// The main group of a round, which inlining leads, need not see a function again that has not
+// changed. That is worth recording only if there is another round.
+static bool should_skip_settled(const Runner *runner) {
+    const PlannedPass *const passes = runner->plan->items;
+    const PlannedPass *const leader = &passes[runner->first];
+    const PlannedPass *const last = &passes[runner->end - 1];
+    if (runner->preparation.inlinees == NULL || last == leader || last->only_with_leader ||
+        !are_of_one_round(leader, last)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < runner->plan->count; i++) {
+        if (passes[i].phase == PHASE_ROUND && passes[i].part != leader->part) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static void run_function_group(Runner *runner, Worker *worker) {
@@ -247,6 +285,11 @@ static void run_function_group(Runner *runner, Worker *worker) {
         }
         charge(runner, worker, runner->first, start);
         runner->lifting = choose_lifting(runner);
+        if (!runner->skips_settled && should_skip_settled(runner)) {
+            runner->skips_settled = true;
+            progress_survey(&runner->progress, runner->module, runner->lifting.callee_effects,
+                            &worker->scratch);
+        }
         const IndexVector handler_types = backend_add_handler_types(runner->module);
         module_for_each_body_sized(runner->module, runner->lifting.sizes, optimize_function,
                                    runner);
@@ -259,6 +302,8 @@ static void run_function_group(Runner *runner, Worker *worker) {
     }
     charge(runner, worker, runner->first, start);
     runner->preparation = (Preparation){0};
+    runner->lifting = (LiftOptions){0};
+    runner->skips_settled = false;
 }
 
 static void dump_function(void *state, Worker *worker, FunctionId function) {
@@ -295,16 +340,31 @@ static void check_step(const Runner *runner, Arena *arena) {
     checkpoint_after_step(&runner->checkpoint, last, (const char *)culprit.data);
 }
 
+// If a round starts at `first` and has nothing to do, this moves `end` past it.
+static bool skips_round(Runner *runner) {
+    const PlannedPass *const passes = runner->plan->items;
+    const PlannedPass *const next = &passes[runner->first];
+    if (next->phase != PHASE_ROUND || (runner->first != 0 && are_of_one_round(next - 1, next)) ||
+        progress_starts_round(&runner->progress, runner->module, &next->options)) {
+        return false;
+    }
+    while (runner->end < runner->plan->count && are_of_one_round(&passes[runner->end], next)) {
+        runner->end++;
+    }
+    return true;
+}
+
 // Runs the pass at `first`, with those that join it, and sets `end`.
 static void run_next(Runner *runner) {
     const Pass *const pass = runner->plan->items[runner->first].pass;
     runner->end = runner->first + 1;
-    const bool lacks_gc = runner->plan->items[runner->first].only_for_gc &&
-                          (runner->module->used_features & FEATURE_GC) == 0;
-    if (lacks_gc || (!joins_group(pass) && !may_run(runner, pass, NO_INDEX))) {
+    if (skips_round(runner) || (!joins_group(pass) && !may_run(runner, pass, NO_INDEX))) {
         return;
     }
     Worker *const worker = context_main_worker(runner->module->context);
+    if (runner->plan->items[runner->first].phase == PHASE_NAMED) {
+        progress_restart(&runner->progress);
+    }
     const ArenaMark scratch = arena_mark(&worker->scratch);
     const ArenaMark temporary = arena_mark(&worker->temporary);
     checkpoint_before_step(&runner->checkpoint);

@@ -8,16 +8,18 @@
 #include "passes/checkpoint.h"
 #include "passes/pass.h"
 
+// A pass of `-O` is skipped for a function that no pass has changed since this one last saw it, and
+// a whole round is if the last one gained little.
+typedef enum Phase { PHASE_NAMED, PHASE_OPENING, PHASE_ROUND, PHASE_CLOSING } Phase;
+
 typedef struct PlannedPass {
     const Pass *pass;
     const char *argument;
     PassOptions options;
-    // Skipped for a function that no pass has changed since this pass last saw it.
-    bool only_if_changed;
+    Phase phase;
+    uint32_t part; // The same number throughout one round, and in no other.
     // Run only on functions that the prepared pass at the head of its group wants.
     bool only_with_leader;
-    // A pass that heads its group is skipped for a module that does not use GC.
-    bool only_for_gc;
 } PlannedPass;
 
 typedef VECTOR(PlannedPass) Plan;

@@ -58,6 +58,28 @@ bool heap_is_subtype(const Module *module, HeapType below, HeapType above) {
     return above == abstract || above == heap_top(module, abstract);
 }
 
+// The next type up from one that is neither the top nor the bottom of its hierarchy.
+static HeapType heap_parent(const Module *module, HeapType heap) {
+    if (heap_is_defined(heap)) {
+        const TypeId supertype = module->types.items[heap].supertype;
+        return supertype != NO_INDEX ? module->types.items[supertype].canonical
+                                     : heap_abstract(module, heap);
+    }
+    return heap != HEAP_EQ && heap_is_subtype(module, heap, HEAP_EQ) ? HEAP_EQ
+                                                                     : heap_top(module, heap);
+}
+
+ValueType type_join(const Module *module, ValueType a, ValueType b) {
+    if (a == TYPE_BOTTOM || b == TYPE_BOTTOM) {
+        return a == TYPE_BOTTOM ? b : a;
+    }
+    HeapType heap = heap_is_empty(type_heap(a)) ? type_heap(b) : type_heap(a);
+    while (!heap_is_subtype(module, type_heap(b), heap)) {
+        heap = heap_parent(module, heap);
+    }
+    return type_reference(heap, type_is_nullable(a) || type_is_nullable(b));
+}
+
 static bool list_is_subtype(const Module *module, TypeList below, TypeList above) {
     bool matches = below.count == above.count;
     for (uint32_t i = 0; matches && i < below.count; i++) {

@@ -5,9 +5,9 @@
 //
 //   - A function with one caller goes into it as it stands.
 //   - A short function with several is a *candidate*. It is optimised in an early round and judged
-//   by
-//     the size that it has then, before any of its callers is lifted.
+//     by the size that it has then, before any of its callers is lifted.
 //   - All the rest go in the last round, which has nearly all of the work.
+#include "analysis/call_graph.h"
 #include "ir/tidy.h"
 #include "passes/inlining/callee.h"
 #include "passes/registry.h"
@@ -45,10 +45,6 @@ static Function *function_at(const Inliner *inliner, FunctionId id) {
     return &inliner->module->functions.items[id];
 }
 
-static bool is_call(const Code *code, Reference reference) {
-    return reference.space == SPACE_FUNCTION && !reference_is_function_value(code, reference);
-}
-
 // The survey
 
 static void note_escape(void *state, Space space, uint32_t id) {
@@ -74,7 +70,7 @@ static void count_references(const Inliner *inliner) {
         for (uint32_t i = 0; function_has_body(function) && i < function->body.reference_count;
              i++) {
             const Reference reference = function->body.references[i];
-            if (is_call(&function->body, reference)) {
+            if (reference_is_call(&function->body, reference)) {
                 inliner->usages[reference.id].calls++;
             } else {
                 note_escape(inliner->usages, reference.space, reference.id);
@@ -111,7 +107,7 @@ static void classify(const Inliner *inliner, FunctionId id) {
     uint32_t round = 0;
     for (uint32_t i = 0; i < function->body.reference_count; i++) {
         const Reference reference = function->body.references[i];
-        if (!is_call(&function->body, reference)) {
+        if (!reference_is_call(&function->body, reference)) {
             continue;
         }
         Usage *const callee = &inliner->usages[reference.id];
@@ -139,39 +135,19 @@ static void classify(const Inliner *inliner, FunctionId id) {
     }
 }
 
-typedef struct Visit {
-    FunctionId function;
-    uint32_t next_reference;
-} Visit;
-
 static void classify_bottom_up(const Inliner *inliner) {
-    const uint32_t count = inliner->module->functions.count;
-    const BitSet entered = bit_set_make(inliner->arena, count);
-    const BitSet finished = bit_set_make(inliner->arena, count);
-    VECTOR(Visit) path = {0};
-    for (FunctionId root = 0; root < count; root++) {
-        if (function_has_body(function_at(inliner, root)) && bit_set_add(entered, root)) {
-            VECTOR_PUSH(inliner->arena, path, (Visit){root, 0});
-        }
-        while (path.count != 0) {
-            Visit *const visit = &VECTOR_LAST(path);
-            const Code *const code = &function_at(inliner, visit->function)->body;
-            if (visit->next_reference == code->reference_count) {
-                bit_set_add(finished, visit->function);
-                classify(inliner, VECTOR_POP(path).function);
-                continue;
-            }
-            const Reference reference = code->references[visit->next_reference++];
-            if (!is_call(code, reference) ||
-                !function_has_body(function_at(inliner, reference.id))) {
-                continue;
-            }
-            if (bit_set_add(entered, reference.id)) {
-                VECTOR_PUSH(inliner->arena, path, (Visit){reference.id, 0});
-            } else if (!bit_set_has(finished, reference.id)) {
+    const IndexVector order = functions_bottom_up(inliner->module, inliner->arena);
+    const BitSet finished = bit_set_make(inliner->arena, inliner->module->functions.count);
+    for (uint32_t i = 0; i < order.count; i++) {
+        const Code *const code = &function_at(inliner, order.items[i])->body;
+        for (uint32_t r = 0; r < code->reference_count; r++) {
+            const Reference reference = code->references[r];
+            if (reference_is_call(code, reference) && !bit_set_has(finished, reference.id)) {
                 inliner->usages[reference.id].closes_cycle = true;
             }
         }
+        bit_set_add(finished, order.items[i]);
+        classify(inliner, order.items[i]);
     }
 }
 
@@ -218,7 +194,7 @@ static void judge_candidates(const Inliner *inliner, uint32_t round) {
 static Need need_in_its_round(const Inliner *inliner, FunctionId id) {
     const Code *const code = &function_at(inliner, id)->body;
     for (uint32_t i = 0; i < code->reference_count; i++) {
-        if (is_call(code, code->references[i]) &&
+        if (reference_is_call(code, code->references[i]) &&
             inliner->inlinees[code->references[i].id] != NULL) {
             return NEED_RUN;
         }

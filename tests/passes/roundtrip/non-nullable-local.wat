@@ -21,12 +21,12 @@
 ;;   (export "straight" (func $straight))
 ;;   (export "arms" (func $arms))
 ;;   (func $straight (param $x i32) (result i32)
-;;     (local (ref $box))
+;;     (local (ref null $box))
 ;;     (i32.add
 ;;       (struct.get $box 0 (local.tee 1 (struct.new $box (local.get $x))))
 ;;       (struct.get $box 0 (local.get 1))))
 ;;   (func $arms (param $x i32) (result i32)
-;;     (local (ref $box) (ref null $box))
+;;     (local (ref null $box) (ref null $box))
 ;;     (local.set 1
 ;;       (if (result (ref $box)) (local.get $x)
 ;;         (then

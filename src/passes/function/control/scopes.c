@@ -1,8 +1,9 @@
+#include "ir/effects.h"
 #include "passes/function/control/control.h"
 
 static bool may_throw(const Graph *graph, const Block *block) {
     for (uint32_t i = 0; i < block->nodes.count; i++) {
-        if ((node_traits(graph_node(graph, block->nodes.items[i])) & THROWS) != 0) {
+        if ((node_effects(graph, graph_node(graph, block->nodes.items[i])) & THROWS) != 0) {
             return true;
         }
     }

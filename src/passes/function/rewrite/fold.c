@@ -41,8 +41,6 @@ static ValueId fold_operator(Graph *graph, const Node *node, const ValueId *oper
     return graph_constant(graph, (Instruction){.opcode = OP_V128_CONST, .bytes = bytes});
 }
 
-typedef enum Verdict { VERDICT_NO, VERDICT_YES, VERDICT_UNKNOWN } Verdict;
-
 static bool is_allocation(const Node *node) {
     return (node_traits(node) & ALLOCATES) != 0;
 }
@@ -51,7 +49,7 @@ static bool is_null(const Node *node) {
     return type_is_nullable(node->type) && heap_is_empty(type_heap(node->type));
 }
 
-static Verdict test_null(const Node *reference) {
+Verdict test_null(const Node *reference) {
     if (!type_is_nullable(reference->type) || reference->opcode == OP_REF_FUNC) {
         return VERDICT_NO;
     }
@@ -60,7 +58,7 @@ static Verdict test_null(const Node *reference) {
 
 // Each type has one supertype, so two types share an object only if one is below the other. A new
 // object has exactly its type.
-static Verdict test_type(const Graph *graph, const Node *reference, ValueType type) {
+Verdict test_type(const Graph *graph, const Node *reference, ValueType type) {
     const Module *const module = graph->module;
     if (type_is_subtype(module, reference->type, type)) {
         return VERDICT_YES;
@@ -105,8 +103,7 @@ static ValueId from_verdict(Graph *graph, Verdict verdict) {
     return verdict == VERDICT_UNKNOWN ? NO_VALUE : graph_number(graph, TYPE_I32, verdict);
 }
 
-// What a read gives for a stored value. A packed field is truncated on write and extended on read.
-static ValueId read_back(Graph *graph, ValueId stored, ValueType field, bool is_signed) {
+ValueId read_back(Graph *graph, ValueId stored, ValueType field, bool is_signed) {
     if (stored == NO_VALUE) {
         return graph_default_value(graph, type_unpacked(field));
     }
@@ -318,29 +315,22 @@ ValueId fold_node(Graph *graph, const Node *node, const ValueId *operands) {
     return fold_operator(graph, node, operands, 0, node->type);
 }
 
+uint32_t fold_reference_branch(const Graph *graph, const Node *branch, const Node *reference) {
+    const bool tests_null = branch->opcode == OP_BR_ON_NULL || branch->opcode == OP_BR_ON_NON_NULL;
+    const Verdict verdict = tests_null
+                                ? test_null(reference)
+                                : test_type(graph, reference, node_instruction(branch).cast.target);
+    const bool branches_if = branch->opcode == OP_BR_ON_NULL || branch->opcode == OP_BR_ON_CAST;
+    return verdict == VERDICT_UNKNOWN ? NO_INDEX : (verdict == VERDICT_YES) != branches_if;
+}
+
 uint32_t fold_branch(const Graph *graph, const Node *terminator, ValueId operand) {
     const Node *const node = graph_node(graph, operand);
-    Verdict verdict;
-    bool branches_if;
-    switch (terminator->opcode) {
-    case OP_BR_IF:
-        return node_is_constant(node) ? node->bits == 0 : NO_INDEX;
-    case OP_BR_TABLE:
-        return node_is_constant(node)
-                   ? terminator->cases[min_u32((uint32_t)node->bits, terminator->index - 1)]
-                   : NO_INDEX;
-    case OP_BR_ON_NULL:
-    case OP_BR_ON_NON_NULL:
-        verdict = test_null(node);
-        branches_if = terminator->opcode == OP_BR_ON_NULL;
-        break;
-    case OP_BR_ON_CAST:
-    case OP_BR_ON_CAST_FAIL:
-        verdict = test_type(graph, node, node_instruction(terminator).cast.target);
-        branches_if = terminator->opcode == OP_BR_ON_CAST;
-        break;
-    default:
-        return NO_INDEX;
+    if (node_branches_on_reference(terminator)) {
+        return fold_reference_branch(graph, terminator, node);
     }
-    return verdict == VERDICT_UNKNOWN ? NO_INDEX : (verdict == VERDICT_YES) != branches_if;
+    if (node_is_constant(node) && terminator->opcode == OP_BR_TABLE) {
+        return terminator->cases[min_u32((uint32_t)node->bits, terminator->index - 1)];
+    }
+    return node_is_constant(node) && terminator->opcode == OP_BR_IF ? node->bits == 0 : NO_INDEX;
 }

@@ -3,7 +3,9 @@
 #include "ir/effects.h"
 #include "ir/flow.h"
 #include "passes/function/rewrite/demand.h"
+#include "passes/function/rewrite/fold.h"
 #include "passes/function/rewrite/match.h"
+#include "passes/function/rewrite/refinement.h"
 
 enum { LONGEST_SEARCH = 24 };
 
@@ -19,14 +21,18 @@ static bool is_field_read(const Node *node) {
     return node->opcode >= OP_STRUCT_GET && node->opcode <= OP_STRUCT_GET_U;
 }
 
+static bool is_element_read(const Node *node) {
+    return node->opcode >= OP_ARRAY_GET && node->opcode <= OP_ARRAY_GET_U;
+}
+
 static bool is_private(const Graph *graph, const Node *access) {
     return !graph->module->memories.items[access->access.memory].is_shared;
 }
 
 bool history_tracks(const Graph *graph, const Node *node) {
-    return is_plain_load(node)
-               ? is_private(graph, node)
-               : is_field_read(node) && (node_effects(graph, node) & READS_HEAP) != 0;
+    return is_plain_load(node) ? is_private(graph, node)
+                               : (is_field_read(node) || is_element_read(node)) &&
+                                     (node_effects(graph, node) & READS_HEAP) != 0;
 }
 
 // A write that is NO_VALUE may have changed anything, and ends the chain.
@@ -59,7 +65,10 @@ void history_enter_block(Rewriter *rewriter) {
 
 void history_record(Rewriter *rewriter, ValueId value) {
     const Node *const node = node_of(rewriter, value);
-    add_write(rewriter, is_plain_store(node) || node->opcode == OP_STRUCT_SET ? value : NO_VALUE);
+    const Effects writes = node_effects(rewriter->graph, node) & (WRITES_MEMORY | WRITES_HEAP);
+    if (writes != 0 || node->opcode == OP_STRUCT_NEW || node->opcode == OP_STRUCT_NEW_DEFAULT) {
+        add_write(rewriter, writes == (WRITES_MEMORY | WRITES_HEAP) ? NO_VALUE : value);
+    }
 }
 
 typedef enum Overlap { OVERLAP_NONE, OVERLAP_SAME_START, OVERLAP_UNKNOWN } Overlap;
@@ -93,17 +102,65 @@ static Overlap overlap_in_memory(const Rewriter *rewriter, const Node *access, c
     return is_apart ? OVERLAP_NONE : OVERLAP_UNKNOWN;
 }
 
-static Overlap overlap_of(const Rewriter *rewriter, const Node *access, const Node *write) {
-    if (is_field_read(access) != (write->opcode == OP_STRUCT_SET)) {
-        return OVERLAP_NONE;
+// No object has two unrelated types, and no two allocations make the same one.
+static Overlap overlap_of_objects(const Rewriter *rewriter, ValueId a, ValueId b) {
+    const Graph *const graph = rewriter->graph;
+    if (uncast(graph, a) == uncast(graph, b)) {
+        return OVERLAP_SAME_START;
     }
-    if (!is_field_read(access)) {
+    const Node *const first = node_of(rewriter, a);
+    const Node *const second = node_of(rewriter, b);
+    const bool are_new = (node_traits(first) & node_traits(second) & ALLOCATES) != 0;
+    return are_new || test_type(graph, first, type_as_non_null(second->type)) == VERDICT_NO
+               ? OVERLAP_NONE
+               : OVERLAP_UNKNOWN;
+}
+
+static Overlap overlap_in_heap(const Rewriter *rewriter, const Node *read, ValueId value) {
+    const Node *const write = node_of(rewriter, value);
+    const ValueId object = read->operands[0];
+    switch (write->opcode) {
+    case OP_STRUCT_NEW:
+    case OP_STRUCT_NEW_DEFAULT:
+        return object == value ? OVERLAP_SAME_START : OVERLAP_NONE;
+    case OP_STRUCT_SET:
+        return is_field_read(read) && read->second == write->second
+                   ? overlap_of_objects(rewriter, object, write->operands[0])
+                   : OVERLAP_NONE;
+    case OP_ARRAY_SET: {
+        const Overlap arrays = overlap_of_objects(rewriter, object, write->operands[0]);
+        if (arrays == OVERLAP_NONE || is_field_read(read)) {
+            return OVERLAP_NONE;
+        }
+        if (read->operands[1] == write->operands[1]) {
+            return arrays;
+        }
+        return node_is_constant(node_of(rewriter, read->operands[1])) &&
+                       node_is_constant(node_of(rewriter, write->operands[1]))
+                   ? OVERLAP_NONE
+                   : OVERLAP_UNKNOWN;
+    }
+    default: {
+        const bool spares_structs =
+            write->opcode >= OP_ARRAY_FILL && write->opcode <= OP_ARRAY_INIT_ELEM;
+        return (node_effects(rewriter->graph, write) & WRITES_HEAP) == 0 ||
+                       (spares_structs && is_field_read(read))
+                   ? OVERLAP_NONE
+                   : OVERLAP_UNKNOWN;
+    }
+    }
+}
+
+static Overlap overlap_of(const Rewriter *rewriter, const Node *access, ValueId value) {
+    const Node *const write = node_of(rewriter, value);
+    if (is_field_read(access) || is_element_read(access)) {
+        return overlap_in_heap(rewriter, access, value);
+    }
+    if (is_plain_store(write)) {
         return overlap_in_memory(rewriter, access, write);
     }
-    if (access->second != write->second) {
-        return OVERLAP_NONE;
-    }
-    return access->operands[0] == write->operands[0] ? OVERLAP_SAME_START : OVERLAP_UNKNOWN;
+    return (node_effects(rewriter->graph, write) & WRITES_MEMORY) != 0 ? OVERLAP_UNKNOWN
+                                                                       : OVERLAP_NONE;
 }
 
 // Returns the last write that may overlap the access. If that starts at the same place, and so is
@@ -113,10 +170,10 @@ static uint32_t find_last_write(const Rewriter *rewriter, const Node *access, co
     *same = NULL;
     for (uint32_t i = 0; i < LONGEST_SEARCH && rewriter->writes.items[index].node != NO_VALUE;
          i++) {
-        const Node *const write = node_of(rewriter, rewriter->writes.items[index].node);
+        const ValueId write = rewriter->writes.items[index].node;
         const Overlap overlap = overlap_of(rewriter, access, write);
         if (overlap != OVERLAP_NONE) {
-            *same = overlap == OVERLAP_SAME_START ? write : NULL;
+            *same = overlap == OVERLAP_SAME_START ? node_of(rewriter, write) : NULL;
             break;
         }
         index = rewriter->writes.items[index].previous;
@@ -158,7 +215,14 @@ ValueId history_forward(Rewriter *rewriter, ValueId read) {
     if (is_plain_load(node)) {
         return load_back(rewriter, read, same);
     }
-    return node->opcode == OP_STRUCT_GET ? same->operands[1] : NO_VALUE;
+    ValueId stored = NO_VALUE;
+    if (same->opcode != OP_STRUCT_NEW_DEFAULT) {
+        stored =
+            same->operands[same->opcode == OP_STRUCT_NEW ? node->second : same->operand_count - 1U];
+    }
+    return read_back(rewriter->graph, stored,
+                     rewriter->graph->module->types.items[node->index].fields.items[node->second],
+                     node->opcode == OP_STRUCT_GET_S || node->opcode == OP_ARRAY_GET_S);
 }
 
 bool history_repeats(Rewriter *rewriter, ValueId store) {

@@ -1,8 +1,9 @@
 // What the walk has seen written to memories and objects, for forwarding stores to loads and for
 // sharing loads.
 //
-// Writes form a chain back from the present, as far as the last call or merge of different chains.
-// Two addresses are told apart only if they have one base, by their offsets.
+// Writes form a chain back from the present, as far as the last unknown call or merge of different
+// chains. Two addresses are told apart only if they have one base, by their offsets; two objects by
+// their types and allocations. Allocating a struct counts as writing its fields.
 #ifndef PASSES_FUNCTION_REWRITE_HISTORY_H
 #define PASSES_FUNCTION_REWRITE_HISTORY_H
 

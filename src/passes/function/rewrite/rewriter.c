@@ -5,6 +5,8 @@
 #include "passes/function/rewrite/fold.h"
 #include "passes/function/rewrite/history.h"
 #include "passes/function/rewrite/match.h"
+#include "passes/function/rewrite/refinement.h"
+#include "wasm/subtyping.h"
 
 enum { NODES_PER_RULE = 16 };
 
@@ -237,8 +239,11 @@ static void visit_node(Rewriter *rewriter, ValueId value) {
         rewriter->changed = true;
         graph_forward(graph, value, number(rewriter, node->type, 0));
     }
-    if ((node_traits(node) & (WRITES_MEMORY | WRITES_HEAP)) != 0) {
+    if ((node_traits(node) & (WRITES_MEMORY | WRITES_HEAP | ALLOCATES)) != 0) {
         history_record(rewriter, value);
+    }
+    if (rewriter->refines) {
+        refine_after_node(rewriter, value);
     }
 }
 
@@ -266,13 +271,40 @@ static void visit_parameter(Rewriter *rewriter, const Block *block, uint32_t ind
     }
 }
 
-static void learn_from_branch(const Rewriter *rewriter, const Block *block) {
+// A parameter needs no wider type than its arguments have. Those from further on in a loop can only
+// become sharper still.
+static void sharpen_parameter(Rewriter *rewriter, const Block *block, uint32_t index) {
+    Graph *const graph = rewriter->graph;
+    const ValueId value = block->parameters.items[index];
+    Node *const parameter = graph_node(graph, value);
+    if (parameter->opcode != OP_PARAMETER || !type_is_reference(parameter->type)) {
+        return;
+    }
+    ValueType type = TYPE_BOTTOM;
+    for (uint32_t i = 0; i < block->incoming_count && type != parameter->type; i++) {
+        const Edge *const edge = block->incoming[i];
+        if (edge->to != NO_BLOCK && graph_resolve(graph, edge->arguments[index]) != value) {
+            const Node *const argument =
+                graph_node(graph, graph_resolve(graph, edge->arguments[index]));
+            type = type_join(graph->module, type, argument->type);
+        }
+    }
+    if (type != parameter->type && type != TYPE_BOTTOM && pass_may_rewrite(rewriter->run)) {
+        parameter->type = type;
+        rewriter->changed = true;
+    }
+}
+
+static void learn_from_branch(Rewriter *rewriter, const Block *block) {
     const Graph *const graph = rewriter->graph;
     const Block *const source = graph_block(graph, block->incoming[0]->from);
     const Node *const branch = graph_node(graph, source->terminator);
     if (branch->opcode == OP_BR_IF && !rewriter->only_folds &&
         !node_is_constant(graph_node(graph, branch->operands[0]))) {
         note_tested(rewriter, branch->operands[0], source->edges[0].to == rewriter->block);
+    }
+    if (rewriter->refines) {
+        refine_on_entry(rewriter);
     }
 }
 
@@ -297,7 +329,9 @@ static void visit_terminator(Rewriter *rewriter) {
         }
     }
     const uint32_t taken = fold_branch(graph, node, node->operands[0]);
-    if (taken != NO_INDEX && graph_decide_branch(graph, rewriter->block, taken)) {
+    if ((taken != NO_INDEX && graph_decide_branch(graph, rewriter->block, taken)) ||
+        (rewriter->refines && node_branches_on_reference(node) &&
+         decide_reference_branch(rewriter))) {
         note_rewrite(rewriter);
     }
 }
@@ -312,6 +346,10 @@ static void visit_block(Rewriter *rewriter) {
                 visit_parameter(rewriter, block, i);
             }
         }
+    }
+    for (uint32_t i = 0;
+         rewriter->refines && block->kind == BLOCK_PLAIN && i < block->parameters.count; i++) {
+        sharpen_parameter(rewriter, block, i);
     }
     if (block->incoming_count == 1) {
         learn_from_branch(rewriter, block);
@@ -334,6 +372,7 @@ bool rewrite_graph(const PassRun *run, Graph *graph, bool only_folds) {
         .run = run,
         .graph = graph,
         .only_folds = only_folds,
+        .refines = !only_folds && (graph->module->used_features & FEATURE_GC) != 0,
         .numbers = hash_table_make(graph->temporary, graph->nodes.count / 4),
         .is_reached = ARENA_ZEROS(graph->temporary, bool, graph->blocks.count),
         .last_writes = ARENA_ARRAY(graph->temporary, uint32_t, graph->blocks.count),

@@ -17,8 +17,11 @@ typedef struct Facts {
     BlockId tested_in : 31; // Below this block a branch has tested it; the entry if none has.
     bool is_nonzero : 1;    // What that branch found.
     uint32_t last_write;    // Of a read: see history.h.
-    ValueId last_test;      // A tested comparison of this value, or 0.
-    ValueId previous_test;  // Of such a comparison: the one before it.
+    union {
+        ValueId last_test;        // Of a number: a tested comparison of it, or 0.
+        uint32_t last_refinement; // Of a reference: counted from 1, or 0.
+    };
+    ValueId previous_test; // Of such a comparison: the one before it.
 } Facts;
 
 typedef struct Write {
@@ -26,10 +29,19 @@ typedef struct Write {
     uint32_t previous;
 } Write;
 
+// Below `block`, a reference is known to have `type`: see refinement.h.
+typedef struct Refinement {
+    ValueType type;
+    ValueId witness; // The same reference, with the sharpest type that validation can see.
+    BlockId block;
+    uint32_t previous;
+} Refinement;
+
 typedef struct Rewriter {
     const PassRun *run;
     Graph *graph;
     bool only_folds;
+    bool refines; // There are references to learn about, and rules that could use that.
     bool changed;
     BlockId block;
     ValueVector listed; // The nodes of that block so far.
@@ -39,6 +51,7 @@ typedef struct Rewriter {
     VECTOR(Write) writes;
     uint32_t last_write;
     uint32_t *last_writes; // By block: at its end.
+    VECTOR(Refinement) refinements;
 } Rewriter;
 
 static inline bool is_live_edge(const Rewriter *rewriter, const Edge *edge) {
@@ -58,6 +71,9 @@ ValueId rewrite_access(Rewriter *rewriter, ValueId root);
 ValueId rewrite_select(Rewriter *rewriter, ValueId root);
 ValueId rewrite_float(Rewriter *rewriter, ValueId root);
 ValueId rewrite_reference(Rewriter *rewriter, ValueId root);
+
+// Turns the `br_on_*` that ends the current block into a jump, if earlier checks decide it.
+bool decide_reference_branch(Rewriter *rewriter);
 
 // For a use that only asks whether the value is zero: a cheaper value with the same answer or, if
 // this flips `*is_negated`, the opposite one.

@@ -107,11 +107,6 @@ static bool read_member(const Graph *graph, const Node *read, const ValueId *ope
     return static_value_enter(graph, value, (uint32_t)index);
 }
 
-static bool is_cast(const Node *node) {
-    return node->opcode == OP_REF_AS_NON_NULL || node->opcode == OP_REF_CAST ||
-           node->opcode == OP_REF_CAST_NULL;
-}
-
 static bool reads_immutable_member(const Graph *graph, const Node *node) {
     const bool is_read = (node->opcode >= OP_STRUCT_GET && node->opcode <= OP_STRUCT_GET_U) ||
                          (node->opcode >= OP_ARRAY_GET && node->opcode <= OP_ARRAY_GET_U);
@@ -123,7 +118,7 @@ bool static_value_find(const Graph *graph, const Node *node, const ValueId *oper
     const Node *path[MOST_STEPS];
     uint32_t length = 0;
     while (node->opcode != OP_GLOBAL_GET) {
-        if (length == MOST_STEPS || !(is_cast(node) || reads_immutable_member(graph, node))) {
+        if (length == MOST_STEPS || !(node_is_cast(node) || reads_immutable_member(graph, node))) {
             return false;
         }
         path[length++] = node;
@@ -133,7 +128,7 @@ bool static_value_find(const Graph *graph, const Node *node, const ValueId *oper
     while (is_static && length-- > 0) {
         // A cast that is yet to fail leaves no object of the type that the next read needs.
         const Node *const step = path[length];
-        is_static = is_cast(step) ||
+        is_static = node_is_cast(step) ||
                     (static_value_is_object(found) &&
                      heap_is_subtype(graph->module, found->root.index, step->index) &&
                      read_member(graph, step, length == 0 ? operands : step->operands, found));

@@ -1,0 +1,19 @@
+// The direct calls of a module, and what follows from them.
+#ifndef ANALYSIS_CALL_GRAPH_H
+#define ANALYSIS_CALL_GRAPH_H
+
+#include "wasm/module.h"
+
+static inline bool reference_is_call(const Code *code, Reference reference) {
+    return reference.space == SPACE_FUNCTION && !reference_is_function_value(code, reference);
+}
+
+// The functions that have bodies. Each comes after those that it calls, but for calls that close a
+// cycle.
+IndexVector functions_bottom_up(const Module *module, Arena *arena);
+
+// By function: the effects that a call to it may have. One that may never return counts as one that
+// throws, since neither may be dropped or moved past a write.
+const Traits *callee_effects(const Module *module, Arena *arena);
+
+#endif

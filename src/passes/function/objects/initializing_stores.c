@@ -1,0 +1,137 @@
+// Folds a store into the allocation that it follows. The allocation moves down to the store, which
+// it may if that is its first use and comes before every other, once for each object.
+#include "ir/flow.h"
+#include "passes/registry.h"
+
+// In bytes: what a store takes beyond its value, and what spelling out a field's zero does.
+enum { STORE_SIZE = 7, ZERO_SIZE = 2 };
+
+typedef struct Folder {
+    Graph *graph;
+    // By value, as are the next two: where its latest use is, in the preorder, or NO_BLOCK.
+    BlockId *latest_users;
+    BlockId *last_users; // The same, once all are seen.
+    uint32_t *store_counts;
+} Folder;
+
+static void note_uses(const Folder *folder, const ValueId *values, uint32_t count, BlockId block) {
+    for (uint32_t i = 0; i < count; i++) {
+        folder->latest_users[graph_resolve(folder->graph, values[i])] = block;
+    }
+}
+
+static void note_exit_uses(const Folder *folder, BlockId id) {
+    const Graph *const graph = folder->graph;
+    const Block *const block = graph_block(graph, id);
+    const Node *const terminator = graph_node(graph, block->terminator);
+    note_uses(folder, terminator->operands, terminator->operand_count, id);
+    for (uint32_t e = 0; e < block->edge_count; e++) {
+        note_uses(folder, block->edges[e].arguments, edge_argument_count(graph, &block->edges[e]),
+                  id);
+    }
+}
+
+static bool is_struct_allocation(const Node *node) {
+    return node->opcode == OP_STRUCT_NEW || node->opcode == OP_STRUCT_NEW_DEFAULT;
+}
+
+// Returns whether any store is to a new object.
+static bool survey(const Folder *folder) {
+    const Graph *const graph = folder->graph;
+    bool has_any = false;
+    for (uint32_t rank = 0; rank < graph->order.count; rank++) {
+        const BlockId id = graph->preorder.items[rank];
+        const ValueVector nodes = graph_block(graph, id)->nodes;
+        for (uint32_t i = 0; i < nodes.count; i++) {
+            const Node *const node = graph_node(graph, nodes.items[i]);
+            note_uses(folder, node->operands, node->operand_count, id);
+            if (node->opcode == OP_STRUCT_SET &&
+                is_struct_allocation(graph_node(graph, node->operands[0]))) {
+                folder->store_counts[node->operands[0]]++;
+                has_any = true;
+            }
+        }
+        note_exit_uses(folder, id);
+    }
+    return has_any;
+}
+
+// The blocks that one dominates are a run of the preorder, so it dominates all the later users if
+// it does the last.
+static bool can_fold(const Folder *folder, const Node *store) {
+    const Graph *const graph = folder->graph;
+    const Node *const allocation = graph_node(graph, store->operands[0]);
+    if (!is_struct_allocation(allocation) || store->operands[0] == store->operands[1]) {
+        return false;
+    }
+    const ValueId object = store->operands[0];
+    const uint32_t field_count = graph->module->types.items[allocation->index].fields.count;
+    return folder->latest_users[object] == NO_BLOCK &&
+           flow_dominates(graph, store->block, folder->last_users[object]) &&
+           graph_block(graph, store->block)->loop == graph_block(graph, allocation->block)->loop &&
+           (allocation->opcode == OP_STRUCT_NEW ||
+            ZERO_SIZE * field_count <= (STORE_SIZE + ZERO_SIZE) * folder->store_counts[object]);
+}
+
+static void spell_out_zeros(Graph *graph, ValueId allocation) {
+    const TypeList fields = graph->module->types.items[graph_node(graph, allocation)->index].fields;
+    ValueId *const zeros = ARENA_ARRAY(graph->arena, ValueId, fields.count);
+    for (uint32_t i = 0; i < fields.count; i++) {
+        zeros[i] = graph_default_value(graph, type_unpacked(fields.items[i]));
+    }
+    Node *const node = graph_node(graph, allocation);
+    node->opcode = OP_STRUCT_NEW;
+    node->operands = zeros;
+    node->operand_count = (uint16_t)fields.count;
+}
+
+// The store's node becomes the allocation.
+static void fold(const Folder *folder, ValueId value) {
+    Graph *const graph = folder->graph;
+    const Node store = *graph_node(graph, value);
+    const ValueId allocation = store.operands[0];
+    if (graph_node(graph, allocation)->opcode == OP_STRUCT_NEW_DEFAULT) {
+        spell_out_zeros(graph, allocation);
+    }
+    Node *const node = graph_node(graph, value);
+    *node = *graph_node(graph, allocation);
+    node->block = store.block;
+    node->operands[store.second] = store.operands[1];
+    note_uses(folder, &store.operands[1], 1, store.block);
+    folder->last_users[value] = folder->last_users[allocation];
+    graph_set_origin(graph, value, graph_origin(graph, allocation));
+    graph_forward(graph, allocation, value);
+}
+
+static bool fold_stores(const PassRun *run, Graph *graph) {
+    const uint32_t count = graph->nodes.count;
+    BlockId *const last_users = ARENA_ONES(graph->temporary, BlockId, count);
+    Folder folder = {graph, last_users, last_users, ARENA_ZEROS(graph->temporary, uint32_t, count)};
+    if (!survey(&folder)) {
+        return false;
+    }
+    folder.latest_users = ARENA_ONES(graph->temporary, BlockId, count);
+    bool changed = false;
+    for (uint32_t rank = 0; rank < graph->order.count; rank++) {
+        const BlockId id = graph->preorder.items[rank];
+        const ValueVector nodes = graph_block(graph, id)->nodes;
+        for (uint32_t i = 0; i < nodes.count; i++) {
+            const Node *const node = graph_node(graph, nodes.items[i]);
+            graph_resolve_operands(graph, node);
+            if (node->opcode == OP_STRUCT_SET && can_fold(&folder, node) && pass_may_rewrite(run)) {
+                fold(&folder, nodes.items[i]);
+                changed = true;
+            } else {
+                note_uses(&folder, node->operands, node->operand_count, id);
+            }
+        }
+        note_exit_uses(&folder, id);
+    }
+    return changed;
+}
+
+const Pass heap_store_optimization_pass = {
+    .name = "heap-store-optimization",
+    .summary = "Fold the first stores to a new struct into its allocation",
+    .run_function = fold_stores,
+};

@@ -1,0 +1,21 @@
+// What the checks that dominate the current place have shown of references: casts, tests, branches
+// and accesses, which trap on null.
+#ifndef PASSES_FUNCTION_REWRITE_REFINEMENT_H
+#define PASSES_FUNCTION_REWRITE_REFINEMENT_H
+
+#include "passes/function/rewrite/rewriter.h"
+
+// The reference as it was before any casts.
+ValueId uncast(const Graph *graph, ValueId reference);
+
+// These learn from the way into the current block, and from a node that has just been listed.
+void refine_on_entry(Rewriter *rewriter);
+void refine_after_node(Rewriter *rewriter, ValueId value);
+
+// The sharpest type that the reference is known to have here.
+ValueType refined_type(const Rewriter *rewriter, ValueId reference);
+
+// The same reference as a value whose own type is below `type`, or NO_VALUE.
+ValueId refined_value(const Rewriter *rewriter, ValueId reference, ValueType type);
+
+#endif
