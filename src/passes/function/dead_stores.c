@@ -81,11 +81,31 @@ static bool is_global_overwritten(const Graph *graph, ValueVector nodes, uint32_
     return false;
 }
 
+// Whether a write to a field is followed by another, with no read of an object, call or other trap
+// between. Writes to the same object would have trapped too.
+static bool is_field_overwritten(const Graph *graph, ValueVector nodes, uint32_t index) {
+    const Node *const store = graph_node(graph, nodes.items[index]);
+    for (uint32_t i = index + 1; i < nodes.count && i <= index + LONGEST_SEARCH; i++) {
+        const Node *const node = graph_node(graph, nodes.items[i]);
+        if (node->opcode == OP_STRUCT_SET && node->operands[0] == store->operands[0]) {
+            if (node->second == store->second) {
+                return true;
+            }
+        } else if (!nodes_may_swap(graph, store, node)) {
+            break;
+        }
+    }
+    return false;
+}
+
 // The nodes before `kept` are those that stay, and those from `index` on are yet to be looked at.
 static bool is_dead(const Graph *graph, ValueVector nodes, uint32_t kept, uint32_t index) {
     const Node *const node = graph_node(graph, nodes.items[index]);
     if (node->opcode == OP_GLOBAL_SET) {
         return is_global_overwritten(graph, nodes, index);
+    }
+    if (node->opcode == OP_STRUCT_SET) {
+        return is_field_overwritten(graph, nodes, index);
     }
     uint64_t reach = 0;
     return is_store(node) && is_plain_access(graph, node) &&

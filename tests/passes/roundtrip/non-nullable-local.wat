@@ -1,5 +1,5 @@
 ;; A non-nullable local counts as set only to the end of its block, so one that is set in two arms
-;; is made nullable.
+;; is made nullable. So is one whose uses accept null, since more values can share it then.
 ;; arguments: --roundtrip --print
 (module
   (type $box (struct (field i32)))
