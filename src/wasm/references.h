@@ -30,7 +30,8 @@ void module_visit_outside_code(const Module *module, ReferenceVisitor *visit, vo
 // followed in chains. It removes nothing, and leaves removed entities and imports as they are.
 //
 // Only code that mentions a changed id is rewritten, on the workers, and it keeps its names.
-// Memory 0 must map to itself, and a type to one that is the same and comes no later.
+// Memory 0 must map to itself. A type must map to one that is the same and comes no later, unless
+// the caller then forms the groups anew.
 void module_redirect(Module *module, Space space, const uint32_t *map);
 
 #endif
