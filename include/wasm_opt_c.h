@@ -82,6 +82,19 @@ typedef struct WasmOptCFiles {
 
 WasmOptCFiles wasm_opt_c_files(const WasmOptCJob *job);
 
+// The arguments may name other files to read, such as a source map or a list. These are their
+// paths, from index 0 up to the first NULL. Supply each before the run; the job copies it.
+const char *wasm_opt_c_side_input(const WasmOptCJob *job, size_t index);
+void wasm_opt_c_supply(WasmOptCJob *job, size_t index, const void *contents, size_t size);
+
+// After a successful run: the other files to write, from index 0 up to the first without a path.
+typedef struct WasmOptCSideOutput {
+    const char *path;
+    WasmOptCBytes contents;
+} WasmOptCSideOutput;
+
+WasmOptCSideOutput wasm_opt_c_side_output(const WasmOptCJob *job, size_t index);
+
 #ifdef __cplusplus
 }
 #endif

@@ -33,7 +33,7 @@ typedef struct WriteOptions {
 // Encodes what is not removed, into the module's arena.
 Bytes binary_write(const Module *module, WriteOptions options);
 
-// The function to which `binary_write` gives this index.
-FunctionId binary_function_written_at(const Module *module, uint32_t index);
+// The functions by the index that `binary_write` gives them.
+IndexVector binary_written_functions(const Module *module, Arena *arena);
 
 #endif

@@ -132,10 +132,6 @@ Bytes binary_write(const Module *module, WriteOptions options) {
     return (Bytes){writer.output.data, writer.output.size};
 }
 
-FunctionId binary_function_written_at(const Module *module, uint32_t index) {
-    Arena *const scratch = &context_main_worker(module->context)->scratch;
-    const ArenaMark mark = arena_mark(scratch);
-    const FunctionId id = numbering_make(module, scratch).ids[SPACE_FUNCTION].items[index];
-    arena_release(scratch, mark);
-    return id;
+IndexVector binary_written_functions(const Module *module, Arena *arena) {
+    return numbering_make(module, arena).ids[SPACE_FUNCTION];
 }

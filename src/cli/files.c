@@ -78,9 +78,20 @@ static void write_piece(void *state, WasmOptCBytes piece) {
     }
 }
 
-static bool write_output(FILE *stream, WasmOptCJob *job) {
+typedef struct Output {
+    WasmOptCSideOutput file;
+    WasmOptCJob *job; // If it is the module, whose contents come in pieces.
+    char target[FILENAME_MAX];
+    char temporary[FILENAME_MAX];
+    bool is_staged; // The temporary file exists.
+} Output;
+
+static bool write_output(FILE *stream, const Output *output) {
+    if (output->job == NULL) {
+        return file_write_bytes(stream, output->file.contents);
+    }
     Writing writing = {.stream = stream, .cause = ENOMEM};
-    if (wasm_opt_c_stream_output(job, write_piece, &writing) && !writing.has_failed) {
+    if (wasm_opt_c_stream_output(output->job, write_piece, &writing) && !writing.has_failed) {
         return true;
     }
     errno = writing.cause;
@@ -104,31 +115,74 @@ static FILE *create_beside(const char *path, char name[FILENAME_MAX]) {
     }
 }
 
-static bool replace_file(const char *path, WasmOptCJob *job, bool is_source) {
-    char temporary[FILENAME_MAX];
-    FILE *const stream = create_beside(path, temporary);
+static bool stage(Output *output) {
+    const char *const path = output->file.path;
+    if (strcmp(path, "-") == 0) {
+        return write_output(stdout, output);
+    }
+    if (!platform_find_replaceable(path, output->target)) {
+        FILE *const stream = fopen(path, "wb");
+        return stream != NULL && close_stream(stream, write_output(stream, output));
+    }
+    FILE *const stream = create_beside(output->target, output->temporary);
     if (stream == NULL) {
         return false;
     }
+    output->is_staged = true;
     setbuf(stream, NULL);
-    if (close_stream(stream, platform_succeed_file(stream, path) && write_output(stream, job)) &&
-        (is_source ? rename(temporary, path) == 0 : platform_rename_quickly(temporary, path))) {
-        return true;
-    }
-    const int cause = errno;
-    remove(temporary);
-    errno = cause;
-    return false;
+    return close_stream(stream, platform_succeed_file(stream, output->target) &&
+                                    write_output(stream, output));
 }
 
-bool file_write_output(const char *path, WasmOptCJob *job, bool is_source) {
-    if (strcmp(path, "-") == 0) {
-        return write_output(stdout, job);
+// Most files can be made again. One that was also an input cannot, and is worth the time that the
+// file system takes to get it through a power cut too.
+static bool commit(Output *output, const WasmOptCJob *job) {
+    bool was_input = strcmp(output->file.path, wasm_opt_c_files(job).input) == 0;
+    for (size_t i = 0; wasm_opt_c_side_input(job, i) != NULL; i++) {
+        was_input |= strcmp(output->file.path, wasm_opt_c_side_input(job, i)) == 0;
     }
-    char target[FILENAME_MAX];
-    if (platform_find_replaceable(path, target)) {
-        return replace_file(target, job, is_source);
+    if (output->is_staged) {
+        output->is_staged = was_input ? rename(output->temporary, output->target) != 0
+                                      : !platform_rename_quickly(output->temporary, output->target);
     }
-    FILE *const stream = fopen(path, "wb");
-    return stream != NULL && close_stream(stream, write_output(stream, job));
+    return !output->is_staged;
+}
+
+static const char *write_all(Output *outputs, size_t count, const WasmOptCJob *job) {
+    const char *failed = NULL;
+    for (size_t i = 0; failed == NULL && i < count; i++) {
+        failed = stage(&outputs[i]) ? NULL : outputs[i].file.path;
+    }
+    for (size_t i = 0; failed == NULL && i < count; i++) {
+        failed = commit(&outputs[i], job) ? NULL : outputs[i].file.path;
+    }
+    const int cause = errno;
+    for (size_t i = 0; i < count; i++) {
+        if (outputs[i].is_staged) {
+            remove(outputs[i].temporary);
+        }
+    }
+    errno = cause;
+    return failed;
+}
+
+const char *file_write_outputs(WasmOptCJob *job) {
+    size_t side_count = 0;
+    while (wasm_opt_c_side_output(job, side_count).path != NULL) {
+        side_count++;
+    }
+    const char *const path = wasm_opt_c_files(job).output;
+    Output *const outputs = calloc(side_count + 1, sizeof *outputs);
+    if (outputs == NULL) {
+        errno = ENOMEM;
+        return path != NULL ? path : "-";
+    }
+    for (size_t i = 0; i < side_count; i++) {
+        outputs[i].file = wasm_opt_c_side_output(job, i);
+    }
+    outputs[side_count].file.path = path;
+    outputs[side_count].job = job;
+    const char *const failed = write_all(outputs, side_count + (path != NULL), job);
+    free(outputs);
+    return failed;
 }

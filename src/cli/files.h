@@ -20,12 +20,10 @@ bool file_write_bytes(FILE *stream, WasmOptCBytes bytes);
 // Creates the file, or overwrites it.
 bool file_write(const char *path, WasmOptCBytes bytes);
 
-// Writes the job's output. A regular file is replaced in one step and keeps its mode: whatever goes
-// wrong, it has either its old contents or the new. Symbolic links are followed. Devices and pipes
-// are written directly.
-//
-// Most files can be made again. One that `is_source` of its new contents cannot, and is worth the
-// time that the file system takes to get it through a power cut too.
-bool file_write_output(const char *path, WasmOptCJob *job, bool is_source);
+// Writes the job's side outputs and its module, if it names a file for that. Regular files are all
+// written beside their places first, and then each is replaced in one step and keeps its mode:
+// whatever goes wrong, it has either its old contents or the new. Symbolic links are followed.
+// Devices and pipes are written directly. Returns NULL, or the path that could not be written.
+const char *file_write_outputs(WasmOptCJob *job);
 
 #endif

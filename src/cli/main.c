@@ -29,6 +29,20 @@ static void write_snapshot(void *state, const char *pass, WasmOptCBytes module) 
     }
 }
 
+static bool supply_side_inputs(WasmOptCJob *job) {
+    bool is_read = true;
+    for (size_t i = 0; is_read && wasm_opt_c_side_input(job, i) != NULL; i++) {
+        const char *const path = wasm_opt_c_side_input(job, i);
+        FileContents contents;
+        is_read = file_read(path, &contents) || report_file_error("read", path, "<input>");
+        if (is_read) {
+            wasm_opt_c_supply(job, i, contents.data, contents.size);
+        }
+        free(contents.data);
+    }
+    return is_read;
+}
+
 static bool run_on_file(WasmOptCJob *job, const char *path) {
     Snapshots snapshots = {0};
     wasm_opt_c_set_snapshot_sink(job, write_snapshot, &snapshots);
@@ -54,12 +68,12 @@ static bool deliver_results(WasmOptCJob *job) {
         fputs(error, stderr);
         return false;
     }
-    const WasmOptCFiles files = wasm_opt_c_files(job);
-    if (files.output != NULL) {
-        return file_write_output(files.output, job, strcmp(files.output, files.input) == 0) ||
-               report_file_error("write", files.output, "<output>");
+    const char *const unwritten = file_write_outputs(job);
+    if (unwritten != NULL) {
+        return report_file_error("write", unwritten, "<output>");
     }
-    if (files.expects_output) {
+    const WasmOptCFiles files = wasm_opt_c_files(job);
+    if (files.output == NULL && files.expects_output) {
         fputs("warning: no output file specified, not emitting output\n", stderr);
     }
     return true;
@@ -80,7 +94,9 @@ int main(int count, char **arguments) {
     platform_prepare_process();
     WasmOptCJob *const job = create_job((const char *const *)arguments, (size_t)count);
     const char *const input = wasm_opt_c_files(job).input;
-    const bool succeeded = (input == NULL || run_on_file(job, input)) && deliver_results(job);
+    const bool succeeded =
+        (input == NULL || (supply_side_inputs(job) && run_on_file(job, input))) &&
+        deliver_results(job);
     wasm_opt_c_destroy(job);
     return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }

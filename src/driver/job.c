@@ -6,6 +6,7 @@
 
 #include "driver/error.h"
 #include "driver/help.h"
+#include "driver/list_files.h"
 #include "text/text.h"
 
 static const char OUT_OF_MEMORY[] = "error: out of memory\n";
@@ -92,7 +93,9 @@ static bool needs_run(const WasmOptCJob *job) {
 }
 
 static void run_job(void *state) {
-    optimize(state);
+    WasmOptCJob *const job = state;
+    list_files_substitute(&job->options);
+    optimize(&job->run);
 }
 
 bool wasm_opt_c_run(WasmOptCJob *job, const void *input, size_t size) {
@@ -113,7 +116,7 @@ bool wasm_opt_c_run(WasmOptCJob *job, const void *input, size_t size) {
         return false;
     }
     job->arena.failure = &context_main_worker(job->run.context)->failure;
-    attempt(job, run_job, &job->run);
+    attempt(job, run_job, job);
     return job->error == NULL;
 }
 
@@ -187,6 +190,39 @@ WasmOptCBytes wasm_opt_c_log(const WasmOptCJob *job) {
 
 const char *wasm_opt_c_error(const WasmOptCJob *job) {
     return job != NULL ? job->error : OUT_OF_MEMORY;
+}
+
+const char *wasm_opt_c_side_input(const WasmOptCJob *job, size_t index) {
+    return needs_run(job) && index < job->options.pass.files->inputs.count
+               ? job->options.pass.files->inputs.items[index].path
+               : NULL;
+}
+
+typedef struct Supply {
+    SideFiles *files;
+    size_t index;
+    Bytes contents;
+} Supply;
+
+static void copy_side_input(void *state) {
+    const Supply *const supply = state;
+    supply->files->inputs.items[supply->index].contents =
+        (Bytes){arena_copy(supply->files->arena, supply->contents.data, supply->contents.size),
+                supply->contents.size};
+}
+
+void wasm_opt_c_supply(WasmOptCJob *job, size_t index, const void *contents, size_t size) {
+    if (wasm_opt_c_side_input(job, index) != NULL) {
+        attempt(job, copy_side_input, &(Supply){job->options.pass.files, index, {contents, size}});
+    }
+}
+
+WasmOptCSideOutput wasm_opt_c_side_output(const WasmOptCJob *job, size_t index) {
+    if (!needs_run(job) || index >= job->options.pass.files->outputs.count) {
+        return (WasmOptCSideOutput){0};
+    }
+    const SideFile *const file = &job->options.pass.files->outputs.items[index];
+    return (WasmOptCSideOutput){file->path, public_bytes(file->contents)};
 }
 
 WasmOptCFiles wasm_opt_c_files(const WasmOptCJob *job) {

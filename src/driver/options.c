@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "driver/list_files.h"
 #include "driver/option_table.h"
 #include "driver/spelling.h"
 #include "passes/registry.h"
@@ -400,6 +401,7 @@ Options options_parse(Arena *arena, Tool tool, const char *const *arguments, siz
         .arena = arena,
         .failure = arena->failure,
         .options.tool = tool,
+        .options.pass.files = ARENA_COPY(arena, SideFiles, &(SideFiles){.arena = arena}, 1),
         .options.pass.constructor_steps = DEFAULT_CONSTRUCTOR_STEPS,
         .options.names_passes = tool == TOOL_CTOR_EVAL,
         .options.pass.inlining = DEFAULT_INLINING,
@@ -423,6 +425,7 @@ Options options_parse(Arena *arena, Tool tool, const char *const *arguments, siz
         parser.options.steps.items[0].argument = parser.options.constructors;
     }
     settle_debugging(&parser);
+    list_files_request(&parser.options);
     const char *const output = parser.options.output_path;
     parser.options.pass.omits_progress = (tool == TOOL_CTOR_EVAL && parser.options.quiet) ||
                                          (output != NULL && strcmp(output, "-") == 0);

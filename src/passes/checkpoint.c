@@ -127,9 +127,10 @@ void checkpoint_after_step(const Checkpoint *checkpoint, const char *pass, const
     if (cause.out_of_memory) {
         fail_out_of_memory(failure);
     }
-    const FunctionId id = check.is_written && cause.function != NO_INDEX
-                              ? binary_function_written_at(module, cause.function)
-                              : cause.function;
+    const FunctionId id =
+        check.is_written && cause.function != NO_INDEX
+            ? binary_written_functions(module, module->arena).items[cause.function]
+            : cause.function;
     if (id != NO_INDEX && checkpoint->level >= DEBUG_SHOW) {
         show_heading(checkpoint, "before", culprit, id);
         show_body(checkpoint,

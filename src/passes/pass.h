@@ -2,6 +2,7 @@
 #ifndef PASSES_PASS_H
 #define PASSES_PASS_H
 
+#include "passes/side_files.h"
 #include "wasm/module.h"
 
 typedef struct Graph Graph;
@@ -44,6 +45,7 @@ typedef struct PassOptions {
     bool studies_callees; // Function passes are told the effects of direct calls.
     InliningOptions inlining;
     VECTOR(SharedArgument) shared_arguments;
+    SideFiles *files;
     bool quiet; // A pass prints only what it exists to print.
 
     // For `--eval-ctors`.
@@ -103,7 +105,8 @@ typedef struct Pass {
     // The outside can tell that it ran, so `--fuzz-exec` has nothing to compare.
     bool changes_behaviour;
     bool takes_argument;
-    bool hidden; // From `--help`.
+    bool takes_list; // Its argument may be `@FILE`, and is then the text of that file.
+    bool hidden;     // From `--help`.
 } Pass;
 
 // The last value given for the key, or NULL.

@@ -8,7 +8,7 @@ const LEVELS = ["-O1", "-O2", "-O2", "-O3", "-O3", "-O4", "-Os", "-Oz", "-Oz"];
 export const THREADS = "--jobs=3";
 
 // Every other pass in the registry must keep a program's behaviour, and is fuzzed.
-const NOT_FUZZED = /^print|^llvm-memory|=$/;
+const NOT_FUZZED = /^print|metrics$|^nm$|^llvm-memory|=$/;
 
 // The generator's names that are not the optimizer's.
 const STYLES = ["LEGACY_EXCEPTIONS", "DELEGATE", "EXNREF"];
