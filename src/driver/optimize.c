@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <time.h>
 
 #include "driver/fuzz_exec.h"
 #include "driver/plan.h"
@@ -122,6 +123,11 @@ void optimize(Run *run) {
     warn_of_dropped_sections(run);
     if (!options->no_validation || options->emit_text) {
         validate_output(run);
+    }
+    if (options->debug.time_passes) {
+        buffer_printf(run->log, "of %.0f ms of processor time so far, %.0f were serial\n",
+                      (double)clock() * 1e3 / CLOCKS_PER_SEC,
+                      context_serial_seconds(run->context) * 1e3);
     }
     if (options->fuzz_exec) {
         fuzz_exec(run, run->output);

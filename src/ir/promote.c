@@ -8,6 +8,8 @@
 #include "support/bits.h"
 
 enum { BATCH_SIZE = 64, WORK_PER_NODE = 48, FREE_WORK = 1 << 16 };
+// Every later step pays for each argument, so those have a tighter budget of their own.
+enum { ARGUMENTS_PER_NODE = 1, FREE_ARGUMENTS = 1 << 17 };
 
 typedef uint64_t VariableSet;
 
@@ -25,6 +27,7 @@ typedef struct BlockSets {
     VariableSet written;
     VariableSet live;    // On entry.
     VariableSet changed; // On the tree path from here up to, and not including, `ancestor`.
+    VariableSet merged;  // Those that need a parameter here.
     uint32_t ancestor;   // NO_INDEX until the block is linked to its dominator.
 } BlockSets;
 
@@ -37,9 +40,11 @@ typedef struct Promotion {
     IndexVector crossing;
     VECTOR(Access) accesses;
     BlockSets *sets;
+    BlockVector merges; // The blocks that need parameters for this batch.
     uint32_t *path;
     uint32_t *old_parameter_counts; // By position.
     int64_t work_left;
+    uint64_t arguments_left;
 } Promotion;
 
 static const Block *block_at(const Graph *graph, uint32_t position) {
@@ -162,9 +167,8 @@ static VariableSet changed_on_path(const Promotion *promotion, uint32_t position
     return changed | sets[position].changed;
 }
 
-static void place_parameters(Promotion *promotion, BlockId id, const VariableId *batch,
-                             VariableSet promoted) {
-    Graph *const graph = promotion->graph;
+static void find_merged(Promotion *promotion, BlockId id, VariableSet promoted) {
+    const Graph *const graph = promotion->graph;
     const Block *const block = graph_block(graph, id);
     BlockSets *const sets = &promotion->sets[block->position];
     VariableSet merged = 0;
@@ -174,32 +178,69 @@ static void place_parameters(Promotion *promotion, BlockId id, const VariableId 
             merged |= changed_on_path(promotion, position_of(graph, source));
         }
     }
-    merged &= sets->live & promoted;
-    sets->changed |= merged;
-    for (; merged != 0; merged &= merged - 1) {
-        const VariableId variable = batch[count_trailing_zeros(merged)];
-        const ValueId parameter = graph_add_parameter(graph, id, graph->variables.items[variable]);
-        graph_node(graph, parameter)->second = variable;
-        graph_note_holder(graph, parameter, variable);
-        promotion->work_left -= block->incoming_count;
+    sets->merged = merged & sets->live & promoted;
+    sets->changed |= sets->merged;
+    if (sets->merged != 0) {
+        VECTOR_PUSH(graph->temporary, promotion->merges, id);
     }
 }
 
 // Children are settled in order, each before the later ones that it leads to, and only then linked.
-static void place_all_parameters(Promotion *promotion, const VariableId *batch,
-                                 VariableSet promoted) {
+static void find_merges(Promotion *promotion, VariableSet promoted) {
     const Graph *const graph = promotion->graph;
+    promotion->merges.count = 0;
     for (uint32_t rank = graph->order.count; rank-- > 0;) {
         const Block *const parent = graph_block(graph, graph->preorder.items[rank]);
         const uint32_t end = rank + parent->tree_size;
         for (uint32_t child = rank + 1; child < end;
              child += graph_block(graph, graph->preorder.items[child])->tree_size) {
-            place_parameters(promotion, graph->preorder.items[child], batch, promoted);
+            find_merged(promotion, graph->preorder.items[child], promoted);
         }
         for (uint32_t child = rank + 1; child < end;
              child += graph_block(graph, graph->preorder.items[child])->tree_size) {
             promotion->sets[position_of(graph, graph->preorder.items[child])].ancestor =
                 parent->position;
+        }
+    }
+}
+
+// Those that would take more than their share of the arguments, if there are too few for all.
+static VariableSet find_costly_variables(const Promotion *promotion) {
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < promotion->merges.count; i++) {
+        const Block *const block = graph_block(promotion->graph, promotion->merges.items[i]);
+        total +=
+            (uint64_t)count_ones(promotion->sets[block->position].merged) * block->incoming_count;
+    }
+    if (total <= promotion->arguments_left) {
+        return 0;
+    }
+    uint64_t costs[BATCH_SIZE] = {0};
+    VariableSet costly = 0;
+    for (uint32_t i = 0; i < promotion->merges.count; i++) {
+        const Block *const block = graph_block(promotion->graph, promotion->merges.items[i]);
+        for (VariableSet left = promotion->sets[block->position].merged & ~costly; left != 0;
+             left &= left - 1) {
+            const uint32_t bit = count_trailing_zeros(left);
+            costs[bit] += block->incoming_count;
+            costly |= (VariableSet)(costs[bit] > promotion->arguments_left / BATCH_SIZE) << bit;
+        }
+    }
+    return costly;
+}
+
+static void place_parameters(Promotion *promotion, const VariableId *batch, VariableSet promoted) {
+    Graph *const graph = promotion->graph;
+    for (uint32_t i = 0; i < promotion->merges.count; i++) {
+        const BlockId id = promotion->merges.items[i];
+        for (VariableSet left = promotion->sets[position_of(graph, id)].merged & promoted;
+             left != 0; left &= left - 1) {
+            const VariableId variable = batch[count_trailing_zeros(left)];
+            const ValueId parameter =
+                graph_add_parameter(graph, id, graph->variables.items[variable]);
+            graph_node(graph, parameter)->second = variable;
+            graph_note_holder(graph, parameter, variable);
+            promotion->arguments_left -= graph_block(graph, id)->incoming_count;
         }
     }
 }
@@ -223,9 +264,11 @@ static VariableSet promote_batch(Promotion *promotion, const VariableId *batch, 
     if (!find_live_variables(promotion)) {
         return 0;
     }
-    const VariableSet promoted =
+    VariableSet promoted =
         graph->scopes.count > 1 ? ~find_variables_seen_by_handlers(promotion) : UINT64_MAX;
-    place_all_parameters(promotion, batch, promoted);
+    find_merges(promotion, promoted);
+    promoted &= ~find_costly_variables(promotion);
+    place_parameters(promotion, batch, promoted);
     promotion->work_left -= 2 * (int64_t)graph->order.count;
     return promoted;
 }
@@ -329,6 +372,7 @@ void graph_promote_variables(Graph *graph) {
         .path = ARENA_ARRAY(arena, uint32_t, graph->order.count),
         .old_parameter_counts = ARENA_ARRAY(arena, uint32_t, graph->order.count),
         .work_left = FREE_WORK + WORK_PER_NODE * (int64_t)graph->nodes.count,
+        .arguments_left = FREE_ARGUMENTS + ARGUMENTS_PER_NODE * (uint64_t)graph->nodes.count,
     };
     for (VariableId id = 0; graph->trace.is_watched != NULL && id < graph->variables.count; id++) {
         promotion.fates[id] = trace_watches(&graph->trace, id) ? FATE_STAYS : FATE_LOCAL;

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <time.h>
 
 #include "analysis/call_graph.h"
 #include "backend/backend.h"
@@ -11,14 +10,7 @@
 #include "ir/lift.h"
 #include "ir/tidy.h"
 #include "passes/progress.h"
-
-// What one stage has cost one worker. The stages are the passes of the plan, then these two.
-typedef struct Cost {
-    double seconds;
-    size_t arena_bytes; // The most that the worker's scratch arenas held after it.
-} Cost;
-
-enum { STAGE_LIFT, STAGE_LOWER, EXTRA_STAGES };
+#include "passes/timing.h"
 
 typedef struct Runner {
     Module *module;
@@ -26,7 +18,7 @@ typedef struct Runner {
     const DebugOptions *debug;
     Buffer *printed;
     Buffer *log;
-    Cost *costs; // By worker, then by stage; NULL unless timing.
+    Timing timing;
     uint64_t passes_left;
     uint64_t rewrites_left;
     uint32_t first; // The group of function passes that is running.
@@ -37,46 +29,6 @@ typedef struct Runner {
     bool skips_settled; // In this group.
     Checkpoint checkpoint;
 } Runner;
-
-// Timing
-
-static double start_clock(const Runner *runner) {
-    struct timespec now = {0};
-    if (runner->costs != NULL) {
-        timespec_get(&now, TIME_UTC);
-    }
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
-static Cost *cost_of(const Runner *runner, uint32_t worker, uint32_t stage) {
-    return &runner->costs[(size_t)worker * (runner->plan->count + EXTRA_STAGES) + stage];
-}
-
-static void charge(const Runner *runner, const Worker *worker, uint32_t stage, double start) {
-    if (runner->costs != NULL) {
-        Cost *const cost = cost_of(runner, worker->index, stage);
-        const size_t bytes = worker->scratch.reserved + worker->temporary.reserved;
-        cost->seconds += start_clock(runner) - start;
-        cost->arena_bytes = bytes > cost->arena_bytes ? bytes : cost->arena_bytes;
-    }
-}
-
-static void report_costs(const Runner *runner) {
-    static const char *const extra_names[] = {"(lift)", "(back end)"};
-    const Plan *const plan = runner->plan;
-    buffer_printf(runner->log, "%-36s %12s %12s\n", "pass", "milliseconds", "arena KiB");
-    for (uint32_t stage = 0; stage < plan->count + EXTRA_STAGES; stage++) {
-        Cost total = {0};
-        for (uint32_t i = 0; i < context_worker_count(runner->module->context); i++) {
-            total.seconds += cost_of(runner, i, stage)->seconds;
-            total.arena_bytes += cost_of(runner, i, stage)->arena_bytes;
-        }
-        buffer_printf(runner->log, "%-36s %12.3f %12zu\n",
-                      stage < plan->count ? plan->items[stage].pass->name
-                                          : extra_names[stage - plan->count],
-                      total.seconds * 1e3, total.arena_bytes / 1024);
-    }
-}
 
 // Bisection and dumps
 
@@ -161,7 +113,7 @@ static bool run_function_passes(Runner *runner, Worker *worker, Graph *graph, ui
             continue;
         }
         const Bytes before = checkpoint_before_pass(&runner->checkpoint, graph);
-        const double start = start_clock(runner);
+        const double start = timing_now(&runner->timing);
         const PassRun run = make_run(runner, planned, worker);
         const ArenaMark mark = arena_mark(&worker->temporary);
         const bool changed = planned->pass->run_function(&run, graph);
@@ -170,7 +122,7 @@ static bool run_function_passes(Runner *runner, Worker *worker, Graph *graph, ui
             graph_tidy(graph);
             settled = stage + 1;
         }
-        charge(runner, worker, stage, start);
+        timing_charge(&runner->timing, worker, stage, start);
         inspect(runner, graph, planned->pass->name, before);
     }
     return needs_lowering || settled != first;
@@ -194,16 +146,16 @@ static void optimize_function(void *state, Worker *worker, FunctionId function) 
          progress_is_settled(&runner->progress, runner->module, function))) {
         return;
     }
-    double start = start_clock(runner);
+    double start = timing_now(&runner->timing);
     Graph *const graph = graph_lift_with(runner->module, function, worker, &runner->lifting);
-    charge(runner, worker, runner->plan->count + STAGE_LIFT, start);
+    timing_charge(&runner->timing, worker, runner->plan->count + STAGE_LIFT, start);
     inspect(runner, graph, "lift", (Bytes){0});
 
     if (!run_function_passes(runner, worker, graph, first, end)) {
         return;
     }
 
-    start = start_clock(runner);
+    start = timing_now(&runner->timing);
     Lowered lowered;
     const PassOptions *const levels = &runner->plan->items[end - 1].options;
     if (backend_lower(graph, levels->optimize_level >= 2 || levels->shrink_level != 0,
@@ -216,7 +168,7 @@ static void optimize_function(void *state, Worker *worker, FunctionId function) 
     if (runner->skips_settled) {
         progress_settle(&runner->progress, runner->module, function);
     }
-    charge(runner, worker, runner->plan->count + STAGE_LOWER, start);
+    timing_charge(&runner->timing, worker, runner->plan->count + STAGE_LOWER, start);
 }
 
 static bool are_of_one_round(const PlannedPass *a, const PlannedPass *b) {
@@ -278,12 +230,12 @@ static void run_function_group(Runner *runner, Worker *worker) {
     PassRun run = make_run(runner, leader, worker);
     run.printed = runner->printed;
     do {
-        const double start = start_clock(runner);
+        const double start = timing_now(&runner->timing);
         if (leader->pass->prepare != NULL) {
             runner->preparation = leader->pass->prepare(&run, runner->module);
             run.preparation = runner->preparation.state;
         }
-        charge(runner, worker, runner->first, start);
+        timing_charge(&runner->timing, worker, runner->first, start);
         runner->lifting = choose_lifting(runner);
         if (!runner->skips_settled && should_skip_settled(runner)) {
             runner->skips_settled = true;
@@ -296,11 +248,11 @@ static void run_function_group(Runner *runner, Worker *worker) {
         backend_remove_unused_handler_types(runner->module, handler_types);
     } while (runner->preparation.has_next_round);
 
-    const double start = start_clock(runner);
+    const double start = timing_now(&runner->timing);
     if (leader->pass->finish != NULL) {
         leader->pass->finish(&run, runner->module);
     }
-    charge(runner, worker, runner->first, start);
+    timing_charge(&runner->timing, worker, runner->first, start);
     runner->preparation = (Preparation){0};
     runner->lifting = (LiftOptions){0};
     runner->skips_settled = false;
@@ -316,10 +268,10 @@ static void dump_function(void *state, Worker *worker, FunctionId function) {
 
 static void run_module_pass(Runner *runner, Worker *worker) {
     const PlannedPass *const planned = &runner->plan->items[runner->first];
-    const double start = start_clock(runner);
+    const double start = timing_now(&runner->timing);
     const PassRun run = make_run(runner, planned, worker);
     planned->pass->run_module(&run, runner->module);
-    charge(runner, worker, runner->first, start);
+    timing_charge(&runner->timing, worker, runner->first, start);
     if (runner->debug->dump_after != NULL) {
         module_for_each_body(runner->module, dump_function, runner);
     }
@@ -389,14 +341,13 @@ void runner_run(Module *module, const Plan *plan, const DebugOptions *debug, Buf
         .checkpoint = {
             .module = module, .level = debug->level, .snapshots = debug->snapshots, .log = log}};
     if (debug->time_passes) {
-        runner.costs = ARENA_ZEROS(module->arena, Cost,
-                                   (size_t)context_worker_count(module->context) *
-                                       (plan->count + EXTRA_STAGES));
+        runner.timing = timing_make(module, plan);
     }
     for (; runner.first < plan->count; runner.first = runner.end) {
         run_next(&runner);
+        timing_end_step(&runner.timing, module->context, runner.first);
     }
     if (debug->time_passes) {
-        report_costs(&runner);
+        timing_report(&runner.timing, module->context, plan, log);
     }
 }

@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "support/platform.h"
 
@@ -30,6 +31,7 @@ struct Context {
     bool closing;
     uint32_t started; // Seats with a thread, counting the main one.
     uint32_t worker_count;
+    clock_t parallel_time;
     Seat seats[];
 };
 
@@ -132,6 +134,7 @@ void context_run(Context *context, uint32_t count, const uint32_t *order, Task *
     Job job = {.task = task, .state = state, .order = order, .count = count};
     atomic_init(&job.next, 0);
     atomic_init(&job.failed_item, NO_INDEX);
+    const clock_t start = clock();
 
     platform_monitor_enter(context->monitor);
     context->job = &job;
@@ -149,6 +152,7 @@ void context_run(Context *context, uint32_t count, const uint32_t *order, Task *
         platform_monitor_wait(context->monitor);
     }
     platform_monitor_leave(context->monitor);
+    context->parallel_time += clock() - start;
     if (atomic_load(&job.failed_item) != NO_INDEX) {
         fail_with(&worker->failure, &job.diagnostic);
     }
@@ -190,6 +194,10 @@ void context_destroy(Context *context) {
     }
     platform_monitor_destroy(context->monitor);
     free(context);
+}
+
+double context_serial_seconds(const Context *context) {
+    return (double)(clock() - context->parallel_time) / CLOCKS_PER_SEC;
 }
 
 uint32_t context_worker_count(const Context *context) {

@@ -20,6 +20,9 @@ typedef struct Worker {
 Context *context_create(uint32_t worker_count);
 void context_destroy(Context *context);
 
+// The processor time that the process has used outside `context_run`.
+double context_serial_seconds(const Context *context);
+
 uint32_t context_worker_count(const Context *context);
 
 // The worker of the thread that drives the run. It takes its share of tasks too.
