@@ -56,7 +56,9 @@ Plan plan_make(const Module *module, const Options *options, bool is_repeat) {
                 append_evaluation(arena, &plan, planned);
             }
         } else if (step->pass != NULL) {
-            VECTOR_PUSH(arena, plan, planned);
+            if (!is_repeat || !step->pass->changes_behaviour) {
+                VECTOR_PUSH(arena, plan, planned);
+            }
         } else {
             planned.options.optimize_level = step->optimize_level;
             planned.options.shrink_level = step->shrink_level;

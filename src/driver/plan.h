@@ -6,7 +6,7 @@
 
 // Each `-O` flag becomes its pipeline, at its own levels. Named passes get the levels in force at
 // the end of the line. Skipped passes are left out of both. A repeat, for `--converge`, does not
-// evaluate constructors again.
+// evaluate constructors again, nor run a pass that changes behaviour.
 Plan plan_make(const Module *module, const Options *options, bool is_repeat);
 
 #endif

@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { generate } from "./generator/generate.mjs";
-import { chooseArguments } from "./harness/arguments.mjs";
+import { chooseArguments, chooseLowering } from "./harness/arguments.mjs";
 import { Optimizer } from "./harness/optimizer.mjs";
 import { Reducer } from "./harness/reduce.mjs";
 import { trial } from "./harness/trial.mjs";
@@ -18,6 +18,7 @@ const USAGE = `usage: node tests/fuzz/fuzz.mjs [OPTION...] [-- ARGUMENT...]
   --stop-after N     stop once N failures are reduced (default: 5)
   --no-reduce        save failures as they are
   --constructors     give every program a constructor to evaluate, not only some
+  --lowering REGEXP  give every program a lowering whose name matches, or skip it
   --save FILE        only write the first seed's program, and print its arguments
 
 Each ARGUMENT joins every command line that the optimizer is given.`;
@@ -33,6 +34,7 @@ const { values: options, positionals: required } = parseArgs({
     findings: { type: "string", default: "build/findings" },
     "stop-after": { type: "string", default: "5" },
     constructors: { type: "boolean" },
+    lowering: { type: "string" },
     save: { type: "string" },
     "no-reduce": { type: "boolean" },
     help: { type: "boolean" },
@@ -47,9 +49,12 @@ if (options.help || !numbers.every(Number.isSafeInteger)) {
 
 const optimizer = new Optimizer(options.server);
 
+// Null for a program to skip.
 function makeCase(seed) {
   const program = generate(seed, { needsConstructor: options.constructors });
-  const words = chooseArguments(seed, program, optimizer.passes, required);
+  const lowering = chooseLowering(seed, program, options.lowering);
+  if (!lowering) return null;
+  const words = chooseArguments(seed, program, optimizer.passes, [...required, ...lowering]);
   return { seed, program, words, bytes: encode(program) };
 }
 
@@ -80,17 +85,18 @@ async function report({ seed, program, words }, finding) {
 }
 
 async function fuzz() {
-  let [done, failures] = [0, 0];
+  let [done, skipped, failures] = [0, 0, 0];
   while (done < count && seen.size < stopAfter) {
     const item = makeCase(first + done++);
-    const finding = await trial(optimizer, item.program, item.bytes, item.words);
+    if (!item) skipped++;
+    const finding = item && (await trial(optimizer, item.program, item.bytes, item.words));
     if (finding) {
       failures++;
       await report(item, finding);
     }
     if (done % PROGRESS_INTERVAL === 0 && done < count) console.log(`${done} programs so far`);
   }
-  console.log(`${done} programs from seed ${first}: ${failures} failed`);
+  console.log(`${done - skipped} programs from seed ${first}: ${failures} failed`);
   process.exitCode = failures === 0 ? 0 : 1;
 }
 

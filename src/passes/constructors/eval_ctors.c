@@ -11,8 +11,8 @@
 #include "passes/registry.h"
 
 void name_list_append(Arena *arena, NameList *names, const char *list) {
-    while (list != NULL && *list != '\0') {
-        const size_t size = strcspn(list, ",");
+    while (list != NULL && *(list += strspn(list, "\r\n")) != '\0') {
+        const size_t size = strcspn(list, ",\r\n");
         VECTOR_PUSH(arena, *names, (Bytes){(const uint8_t *)list, size});
         list += size + (list[size] == ',');
     }

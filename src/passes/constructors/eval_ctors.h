@@ -7,7 +7,7 @@
 
 typedef VECTOR(Bytes) NameList;
 
-// Appends the names between the commas. `list` may be NULL.
+// Appends the names between commas or line breaks. `list` may be NULL.
 void name_list_append(Arena *arena, NameList *names, const char *list);
 
 bool name_list_has(NameList names, Bytes name);

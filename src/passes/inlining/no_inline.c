@@ -1,30 +1,6 @@
 // Marks functions, by name, that later passes must not inline.
 #include "passes/registry.h"
-
-// `*` matches any run of bytes. After a mismatch, only the latest `*` need take one more.
-static bool matches(Bytes pattern, Bytes name) {
-    size_t p = 0;
-    size_t star = SIZE_MAX;
-    size_t resume = 0;
-    for (size_t n = 0; n < name.size;) {
-        if (p < pattern.size && pattern.data[p] == '*') {
-            star = ++p;
-            resume = n;
-        } else if (p < pattern.size && pattern.data[p] == name.data[n]) {
-            p++;
-            n++;
-        } else if (star != SIZE_MAX) {
-            p = star;
-            n = ++resume;
-        } else {
-            return false;
-        }
-    }
-    while (p < pattern.size && pattern.data[p] == '*') {
-        p++;
-    }
-    return p == pattern.size;
-}
+#include "support/pattern.h"
 
 static void forbid(const PassRun *run, Module *module, bool whole, bool part) {
     if (run->argument == NULL) {
@@ -32,7 +8,7 @@ static void forbid(const PassRun *run, Module *module, bool whole, bool part) {
     }
     for (FunctionId id = 0; id < module->functions.count; id++) {
         Function *const function = &module->functions.items[id];
-        if (matches(bytes_of(run->argument), function->entity.name)) {
+        if (pattern_matches(bytes_of(run->argument), function->entity.name)) {
             function->never_inline |= whole;
             function->never_split |= part;
         }

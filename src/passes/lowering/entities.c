@@ -90,7 +90,7 @@ FunctionId import_function(Module *module, const char *from, const char *name, T
     FunctionId id = find_imported(module, SPACE_FUNCTION, from, name);
     if (id == NO_INDEX || !function_fits(module, id, type)) {
         id = reserve_functions(module, 1);
-        define_import(module, id, from, bytes_of(name), type);
+        define_import(module, id, bytes_of(from), bytes_of(name), type);
     }
     return id;
 }
@@ -210,10 +210,10 @@ void define_function(Module *module, FunctionId id, Bytes name, TypeId type, Cod
         (Function){.entity.name = name, .type = type, .body = body_finish(module, body)};
 }
 
-void define_import(Module *module, FunctionId id, const char *from, Bytes name, TypeId type) {
+void define_import(Module *module, FunctionId id, Bytes from, Bytes name, TypeId type) {
     module->functions.items[id] =
         (Function){.entity = {.name = name, .imported = true}, .type = type};
-    VECTOR_PUSH(module->arena, module->imports, (Import){bytes_of(from), name, SPACE_FUNCTION, id});
+    VECTOR_PUSH(module->arena, module->imports, (Import){from, name, SPACE_FUNCTION, id});
 }
 
 void disable_features(Module *module, FeatureSet features) {

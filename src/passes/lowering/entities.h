@@ -64,7 +64,7 @@ IndexVector find_used_functions(Module *module, FunctionId first);
 
 // Either of these fills in a reserved function.
 void define_function(Module *module, FunctionId id, Bytes name, TypeId type, CodeWriter *body);
-void define_import(Module *module, FunctionId id, const char *from, Bytes name, TypeId type);
+void define_import(Module *module, FunctionId id, Bytes from, Bytes name, TypeId type);
 
 // From now on the module neither declares these features nor lets a pass introduce them.
 void disable_features(Module *module, FeatureSet features);

@@ -217,7 +217,8 @@ static BitSet find_pinned(const Module *module, Arena *temporary, BitSet named, 
     return pinned;
 }
 
-IndexVector pack_active_segments(const PassRun *run, Module *module, BitSet named) {
+IndexVector pack_active_segments(const PassRun *run, Module *module, BitSet named,
+                                 uint32_t surplus) {
     Arena *const temporary = &run->worker->temporary;
     uint32_t room = data_segment_room(module);
     const Image *const images =
@@ -247,6 +248,7 @@ IndexVector pack_active_segments(const PassRun *run, Module *module, BitSet name
         room += images[id].sources.count;
         total += layout->pieces.count;
     }
+    room -= min_u32(surplus, room);
     if (total > room) {
         limit_pieces(temporary, layouts, layout_count, total, total - room);
     }

@@ -48,10 +48,14 @@ void find_islands(Arena *arena, Bytes bytes, uint64_t base, size_t gap, Spans *i
     }
 }
 
-uint32_t data_segment_room(const Module *module) {
+uint32_t data_segment_count(const Module *module) {
     uint32_t count = 0;
     for (DataId id = 0; id < module->data.count; id++) {
         count += !module->data.items[id].entity.removed;
     }
-    return ENGINE_MAX_DATA_SEGMENTS - min_u32(count, ENGINE_MAX_DATA_SEGMENTS);
+    return count;
+}
+
+uint32_t data_segment_room(const Module *module) {
+    return ENGINE_MAX_DATA_SEGMENTS - min_u32(data_segment_count(module), ENGINE_MAX_DATA_SEGMENTS);
 }

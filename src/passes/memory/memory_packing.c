@@ -1,5 +1,6 @@
 // Makes the data section smaller by not storing zeros. docs/memory-packing.md has the rules.
 #include "passes/memory/packing.h"
+#include "wasm/limits.h"
 
 // Passive segments come first, where the instructions that name them get short indices.
 static void order_segments(Module *module, Arena *temporary, IndexVector packed) {
@@ -23,10 +24,29 @@ static void order_segments(Module *module, Arena *temporary, IndexVector packed)
     module->order[SPACE_DATA] = order;
 }
 
+static void pack(const PassRun *run, Module *module, uint32_t most_segments) {
+    const BitSet named = pack_passive_segments(run, module);
+    const uint32_t count = data_segment_count(module);
+    const uint32_t surplus = count - min_u32(count, most_segments);
+    order_segments(module, &run->worker->temporary,
+                   pack_active_segments(run, module, named, surplus));
+}
+
 static void pack_memory(const PassRun *run, Module *module) {
     if (module->data.count != 0) {
-        const BitSet named = pack_passive_segments(run, module);
-        order_segments(module, &run->worker->temporary, pack_active_segments(run, module, named));
+        pack(run, module, UINT32_MAX);
+    }
+}
+
+static void limit_segments(const PassRun *run, Module *module) {
+    if (data_segment_count(module) > ENGINE_MAX_DATA_SEGMENTS) {
+        pack(run, module, ENGINE_MAX_DATA_SEGMENTS);
+    }
+    if (data_segment_count(module) > ENGINE_MAX_DATA_SEGMENTS) {
+        fail(&run->worker->failure,
+             "limit-segments cannot get down to %d data segments: only active ones at constant "
+             "offsets can join, and in an imported memory only with --zero-filled-memory",
+             ENGINE_MAX_DATA_SEGMENTS);
     }
 }
 
@@ -34,4 +54,10 @@ const Pass memory_packing_pass = {
     .name = "memory-packing",
     .summary = "Split data segments around their zeros, and drop data that nothing reads",
     .run_module = pack_memory,
+};
+
+const Pass limit_segments_pass = {
+    .name = "limit-segments",
+    .summary = "Join the closest data segments until engines accept their number",
+    .run_module = limit_segments,
 };

@@ -23,6 +23,8 @@ static inline bool segment_is_for_tools(const DataSegment *segment) {
     return bytes_start_with(segment->entity.name, "__llvm");
 }
 
+uint32_t data_segment_count(const Module *module);
+
 // How many segments the engines' limit leaves room for.
 uint32_t data_segment_room(const Module *module);
 
@@ -38,7 +40,8 @@ static inline void encode_integer(CodeWriter *writer, ValueType type, uint64_t v
 BitSet pack_passive_segments(const PassRun *run, Module *module);
 
 // Returns the segments that now hold the packed contents. They must be applied before the other
-// active ones.
-IndexVector pack_active_segments(const PassRun *run, Module *module, BitSet named);
+// active ones. It tries to leave `surplus` fewer segments than there were.
+IndexVector pack_active_segments(const PassRun *run, Module *module, BitSet named,
+                                 uint32_t surplus);
 
 #endif

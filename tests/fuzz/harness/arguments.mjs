@@ -1,13 +1,16 @@
 // A random command line that is sound for a program.
 import { CONSTRUCTOR } from "../generator/functions.mjs";
 import { Random } from "../generator/random.mjs";
+import { LOWERINGS } from "./lowerings.mjs";
 
 const LEVELS = ["-O1", "-O2", "-O2", "-O3", "-O3", "-O4", "-Os", "-Oz", "-Oz"];
 
 // A command line with this runs a second time without it, and must give the same bytes.
 export const THREADS = "--jobs=3";
 
-// Every other pass in the registry must keep a program's behaviour, and is fuzzed.
+const LOWERING_CHANCE = 0.15;
+
+// Every other pass that the server lists must keep any program's behaviour, and is fuzzed.
 const NOT_FUZZED = /^print|metrics$|^nm$|^llvm-memory|=$/;
 
 // The generator's names that are not the optimizer's.
@@ -23,6 +26,18 @@ function featureFlags(random, features) {
     "--mvp-features",
     ...names.map((name) => `--enable-${name.toLowerCase().replaceAll("_", "-")}`),
   ];
+}
+
+// The words of a lowering that suits the program, which it may edit. Given `pattern`, one whose name
+// matches, or null if none of those suits.
+export function chooseLowering(seed, program, pattern) {
+  const random = new Random(seed, 2);
+  if (!pattern && !random.chance(LOWERING_CHANCE)) return [];
+  const row = random.pick(
+    LOWERINGS.filter(({ words, suits }) => words[0].match(pattern ?? "") && suits(program)),
+  );
+  row?.fit?.(program);
+  return row?.words ?? null;
 }
 
 // `required` words go among the passes of every command line.

@@ -72,9 +72,18 @@ class Host {
   identities = new Map();
   trapped = false;
   ticks = 0;
+  comparedLength = Infinity; // Of the trace.
 
-  constructor(program, isClosedWorld) {
-    Object.assign(this, { program, isClosedWorld });
+  constructor(program, { isClosedWorld, prepare, lowering }) {
+    Object.assign(this, { program, isClosedWorld, prepare, lowering });
+  }
+
+  stopComparing() {
+    this.comparedLength = Math.min(this.comparedLength, this.trace.length);
+  }
+
+  lowered(entity) {
+    return this.lowering?.entity?.(entity) ?? entity;
   }
 
   // Functions may be merged, so only objects show their identity.
@@ -157,11 +166,11 @@ class Host {
       if (name) fuzz[name] = this.importedFunction(name);
     }
     for (const [kind, make] of Object.entries(makers)) {
-      for (const entity of this.program[kind]) {
+      for (const entity of this.program[kind].map((item) => this.lowered(item))) {
         if (entity.import) fuzz[entity.import] ??= this.watch(kind, entity, make(entity));
       }
     }
-    return { fuzz };
+    return this.lowering?.imports?.({ fuzz }, this) ?? { fuzz };
   }
 
   // Traps may swap with each other, so they all look alike.
@@ -189,10 +198,12 @@ class Host {
 
   // An evaluated constructor may have lost its export.
   startUp(module, imports) {
-    const { exports } = new WebAssembly.Instance(module, imports);
+    const instance = new WebAssembly.Instance(module, imports);
+    const exports = this.lowering?.exports?.(instance.exports, this) ?? instance.exports;
     for (const { name, kind, entity } of this.program.exports) {
-      if (name !== CONSTRUCTOR) this.watch(kind, entity, exports[name]);
+      if (name !== CONSTRUCTOR) this.watch(kind, this.lowered(entity), exports[name]);
     }
+    this.prepare?.(this);
     exports[CONSTRUCTOR]?.();
   }
 
@@ -221,8 +232,8 @@ const watched = createContext({ action: null });
 
 // What the host saw. `bytes` are the program, or what the optimizer made of it. A time limit
 // costs a thread, so it is optional.
-export function execute(program, bytes, { isClosedWorld, timeLimit }) {
-  const host = new Host(program, isClosedWorld);
+export function execute(program, bytes, { timeLimit, ...settings }) {
+  const host = new Host(program, settings);
   try {
     const module = new WebAssembly.Module(bytes);
     watched.action = () => host.run(module);
@@ -234,10 +245,10 @@ export function execute(program, bytes, { isClosedWorld, timeLimit }) {
     return { failure: error.message };
   }
   const memories = host.memories.map(({ object }) => Buffer.from(object.buffer));
-  const { trace, trapped, ticks } = host;
+  const { trace, trapped, ticks, comparedLength } = host;
   // The instance keeps its host alive until a full collection, so the host lets go of the rest.
   for (const key of Object.keys(host)) host[key] = null;
-  return { trace, trapped, ticks, memories };
+  return { trace, trapped, ticks, memories, comparedLength };
 }
 
 // Whether the program is done within a fixed number of calls and loop trips. Counting them tells
@@ -250,8 +261,9 @@ export function endsSoon(program) {
 }
 
 // The first difference between two runs, or null.
-export function difference(before, after) {
+export function difference(before, after, lowering) {
   for (let i = 0; i < Math.max(before.trace.length, after.trace.length); i++) {
+    if (i === after.comparedLength) return null;
     if (Object.is(before.trace[i], after.trace[i])) continue;
     const quote = ({ trace }) =>
       trace
@@ -260,7 +272,7 @@ export function difference(before, after) {
         .join(" ") || "the end";
     return `${quote(before)} became ${quote(after)}`;
   }
-  return before.memories.every((memory, i) => memory.equals(after.memories[i]))
-    ? null
-    : "memory differs";
+  const isKept = (memory, i) =>
+    memory.equals(after.memories[i].subarray(0, lowering?.growsMemory && memory.length));
+  return before.memories.every(isKept) ? null : "memory differs";
 }

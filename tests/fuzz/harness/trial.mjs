@@ -1,6 +1,7 @@
 // One program and one command line: does the optimizer keep the program's behaviour?
 import { THREADS } from "./arguments.mjs";
 import { difference, execute, runsInNode } from "./engine.mjs";
+import { loweringOf } from "./lowerings.mjs";
 import { TIME_LIMIT_MS } from "./optimizer.mjs";
 
 const ALWAYS = ["--verify-each", "--fuzz-exec"];
@@ -18,15 +19,17 @@ function optimizerFinding(error) {
 }
 
 function nodeFinding(program, words, input, output, timeLimit) {
-  const isClosedWorld = words.includes("--closed-world");
-  const before = execute(program, input, { isClosedWorld });
+  const lowering = loweringOf(words);
+  const isClosedWorld = words.includes("--closed-world") || lowering?.hidesFunctions;
+  const settings = { isClosedWorld, prepare: lowering?.prepare };
+  const before = execute(program, input, settings);
   if (before.failure) return finding("generator", withoutNumbers(before.failure), before.failure);
   if (before.trapped && words.some((word) => ASSUMES_NO_TRAPS.test(word))) {
     return finding("generator", "trap", "a program that must not trap did");
   }
-  const after = execute(program, output, { isClosedWorld, timeLimit });
+  const after = execute(program, output, { ...settings, lowering, timeLimit });
   if (after.failure) return finding("node", withoutNumbers(after.failure), after.failure);
-  const message = difference(before, after);
+  const message = difference(before, after, lowering);
   return message && finding("node", "difference", message);
 }
 

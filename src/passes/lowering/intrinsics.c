@@ -1,0 +1,110 @@
+// Lowers `call.without.effects`, which calls its last argument with the others.
+#include "binary/decode.h"
+#include "passes/lowering/sites.h"
+#include "passes/registry.h"
+#include "support/bits.h"
+
+// Validation does not check this, and a call that does not fit traps.
+static bool can_call(const Module *module, FunctionId intrinsic, TypeId type) {
+    const DefinedType *const own = module_function_type(module, intrinsic);
+    const DefinedType *const callee = &module->types.items[type];
+    const TypeList arguments = {own->parameters.items, own->parameters.count - 1};
+    return callee->kind == KIND_FUNCTION &&
+           lists_are_subtypes(module, arguments, callee->parameters) &&
+           lists_are_subtypes(module, callee->results, own->results);
+}
+
+// ref.func f; call intrinsic  =>  call f
+static void call_directly(Site *site) {
+    if (site->instruction.opcode != OP_REF_FUNC) {
+        return;
+    }
+    const BitSet *const is_intrinsic = site->state;
+    Reader reader = reader_make(site->splice.code->bytes, &site->worker->failure);
+    reader.next += site->end;
+    Instruction call;
+    decode_instruction(&reader, &call);
+    const FunctionId target = site->instruction.index;
+    if ((call.opcode == OP_CALL || call.opcode == OP_RETURN_CALL) &&
+        bit_set_has(*is_intrinsic, call.index) &&
+        can_call(site->module, call.index, site->module->functions.items[target].type)) {
+        call.index = target;
+        EMIT(site_instead(site), OP(NOP));
+        splice_put(&site->splice, site->end, reader_offset(&reader), call);
+    }
+}
+
+// For all other uses, the import becomes a function that tries each type that fits.
+static Code write_dispatch(Module *module, FunctionId intrinsic) {
+    if (!module_allows(module, FEATURE_GC)) {
+        fail(module->arena->failure, "intrinsic-lowering needs the feature gc, since the target of "
+                                     "a call.without.effects is not a ref.func that fits");
+    }
+    const bool has_tail_calls = (module->used_features & FEATURE_TAIL_CALL) != 0;
+    const uint32_t target = module_function_type(module, intrinsic)->parameters.count - 1;
+    CodeWriter body = body_start(module, NO_TYPES);
+    for (TypeId id = 0; id < module->types.count; id++) {
+        const DefinedType *const type = &module->types.items[id];
+        if (type->entity.removed || !can_call(module, intrinsic, id) ||
+            (type->supertype != NO_INDEX && can_call(module, intrinsic, type->supertype))) {
+            continue;
+        }
+        EMIT(&body, GET(target), OP_WITH(REF_TEST, type_reference(id, false)), IF);
+        for (uint32_t i = 0; i <= target; i++) {
+            EMIT(&body, GET(i));
+        }
+        EMIT(&body, OP_WITH(REF_CAST, type_reference(id, false)));
+        encode_indexed(&body, has_tail_calls ? OP_RETURN_CALL_REF : OP_CALL_REF, id);
+        EMIT(&body, OP(RETURN), OP(END));
+    }
+    EMIT(&body, OP(UNREACHABLE));
+    module->used_features |= FEATURE_GC;
+    return body_finish(module, &body);
+}
+
+static bool imports_intrinsic(const Module *module, const Import *import) {
+    if (import->space != SPACE_FUNCTION || module->functions.items[import->id].entity.removed ||
+        !bytes_is(import->module, "binaryen-intrinsics") ||
+        !bytes_is(import->name, "call.without.effects")) {
+        return false;
+    }
+    const TypeList parameters = module_function_type(module, import->id)->parameters;
+    if (parameters.count == 0 ||
+        !type_is_subtype(module, parameters.items[parameters.count - 1], TYPE_FUNCREF)) {
+        fail(module->arena->failure,
+             "the last parameter of call.without.effects must be a function");
+    }
+    return true;
+}
+
+static void run(const PassRun *run, Module *module) {
+    BitSet is_intrinsic = bit_set_make(&run->worker->temporary, module->functions.count);
+    bool has_any = false;
+    for (uint32_t i = 0; i < module->imports.count; i++) {
+        const Import *const import = &module->imports.items[i];
+        if (imports_intrinsic(module, import)) {
+            has_any |= bit_set_add(is_intrinsic, import->id);
+            module->functions.items[import->id].entity =
+                (Entity){.name = module->functions.items[import->id].entity.name, .removed = true};
+        }
+    }
+    if (!has_any) {
+        return;
+    }
+    drop_cancelled_imports(module);
+    sites_visit_bodies(module, (SiteWalk){.visit = call_directly, .state = &is_intrinsic});
+    const IndexVector used = find_used_functions(module, 0);
+    for (uint32_t i = 0; i < used.count; i++) {
+        if (bit_set_has(is_intrinsic, used.items[i])) {
+            Function *const function = &module->functions.items[used.items[i]];
+            function->body = write_dispatch(module, used.items[i]);
+            function->entity.removed = false;
+        }
+    }
+}
+
+const Pass intrinsic_lowering_pass = {
+    .name = "intrinsic-lowering",
+    .summary = "Make each call.without.effects a call of its target",
+    .run_module = run,
+};

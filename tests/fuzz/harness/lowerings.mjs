@@ -1,0 +1,122 @@
+// The passes that change a program's interface or its meaning, and how a host sees through each.
+// A command line has at most one. A row may have:
+//
+//   words               what joins the command line; the first tells that the row is in use
+//   suits(program)      whether the pass accepts the program, and then keeps its behaviour
+//   fit(program)        edits the program beforehand, to suit more often
+//   prepare(host)       runs after instantiation, for the input and the output alike
+//   hidesFunctions      the host calls no function that the program hands out
+//
+// and, for running the output only:
+//
+//   entity(entity)          what an imported or exported entity has become
+//   growsMemory             a visible memory may have more after its original contents
+//   imports(imports, host)  gives the imports to use in place of these
+//   exports(exports, host)  gives exports that act like the original ones
+//
+// `host.stopComparing()` ends the comparison at that point of the trace.
+import { I32, I64 } from "../program/types.mjs";
+
+const uses = (program, ...features) => features.some((feature) => program.features.has(feature));
+
+const BREAK_POINTER = 2048; // Beyond the window, and before the end of memory.
+
+// Each gives back its last argument. JavaScript does not keep the bits of a NaN.
+function withHooks(imports, host) {
+  const hook = (...values) => {
+    if (Number.isNaN(values.at(-1))) host.stopComparing();
+    return values.at(-1);
+  };
+  return { ...imports, env: new Proxy({}, { get: () => hook }) };
+}
+
+const join = (low, high) => (BigInt(high) << 32n) | BigInt(low >>> 0);
+const halves = (value) => [value, value >> 32n].map((half) => Number(BigInt.asIntN(32, half)));
+
+const legalize = {
+  words: ["--legalize-js-interface"],
+  suits: () => true,
+  imports: ({ fuzz }, host) => ({
+    fuzz: { ...fuzz, log_i64: (low, high) => fuzz.log_i64(join(low, high)) },
+    env: { setTempRet0: (high) => (host.high = high) },
+  }),
+  exports(exports, host) {
+    const split = (type, value) => (type === I64 ? halves(BigInt(value)) : [value]);
+    const stub = ({ name, entity: { params, results } }) => [
+      name,
+      (...values) => {
+        const result = exports[name]?.(...params.flatMap((type, i) => split(type, values[i])));
+        return results.length === 1 && results[0] === I64 ? join(result, host.high) : result;
+      },
+    ];
+    const functions = host.program.exports.filter(({ kind }) => kind === "functions");
+    return { ...exports, ...Object.fromEntries(functions.map(stub)) };
+  },
+};
+
+const multiMemory = (pass, allowsTraps) => ({
+  words: [pass],
+  fit(program) {
+    const isFirst = ({ kind, entity }) => kind !== "memories" || entity === program.memories[0];
+    program.exports = program.exports.filter(isFirst);
+  },
+  suits: (program) =>
+    program.memories.length > 1 &&
+    (allowsTraps || !program.mayTrap) &&
+    !uses(program, "EXTENDED_CONST", "CUSTOM_PAGE_SIZES") &&
+    program.memories.every(
+      (memory) => !memory.import && !memory.shared && memory.address === program.memories[0].address,
+    ),
+  growsMemory: true,
+});
+
+export const LOWERINGS = [
+  {
+    words: ["--llvm-memory-copy-fill-lowering"],
+    suits: (program) =>
+      uses(program, "BULK_MEMORY_OPT") && !uses(program, "BULK_MEMORY", "MULTIMEMORY", "GC"),
+  },
+  {
+    words: ["--memory64-lowering"],
+    suits: (program) =>
+      uses(program, "MEMORY64") &&
+      !program.mayTrap &&
+      !(uses(program, "EXTENDED_CONST") && program.globals.some((global) => global.import)),
+    entity: (entity) => (entity.address ? { ...entity, address: I32 } : entity),
+  },
+  multiMemory("--multi-memory-lowering", false),
+  multiMemory("--multi-memory-lowering-with-bounds-checks", true),
+  {
+    words: ["--fpcast-emu"],
+    suits: (program) => !program.mayTrap && !uses(program, "GC", "TAIL_CALL"),
+    hidesFunctions: true,
+  },
+  legalize,
+  {
+    words: ["--safe-heap"],
+    suits: (program) => program.memories.length === 1,
+    prepare(host) {
+      for (const { object } of host.memories) new Int32Array(object.buffer)[BREAK_POINTER / 4] = -1;
+    },
+    imports: (imports, host) => ({
+      ...imports,
+      env: {
+        emscripten_get_sbrk_ptr: () => String(BREAK_POINTER),
+        segfault: () => host.stopComparing(),
+        alignfault() {},
+      },
+    }),
+  },
+  {
+    words: ["--stack-check", "--pass-arg=stack-check-handler@overflow"],
+    suits: () => true,
+    imports: withHooks,
+  },
+  ...["--log-execution=env", "--instrument-locals", "--instrument-memory"].map((word) => ({
+    words: [word],
+    suits: () => true,
+    imports: withHooks,
+  })),
+];
+
+export const loweringOf = (words) => LOWERINGS.find((row) => words.includes(row.words[0]));
