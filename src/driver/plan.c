@@ -1,5 +1,6 @@
 #include "driver/plan.h"
 
+#include "passes/asyncify/schedule.h"
 #include "passes/pipeline.h"
 #include "passes/registry.h"
 
@@ -73,5 +74,6 @@ Plan plan_make(const Module *module, const Options *options, bool is_repeat) {
         }
     }
     plan.count = kept;
+    asyncify_schedule(arena, &plan);
     return plan;
 }

@@ -8,7 +8,7 @@
 
 static void lift_local_get(Lifter *lifter, VariableId variable) {
     Known *const known = &lifter->known.items[variable];
-    if (known->run != lifter->run || lifter->active.has_try ||
+    if (known->run != lifter->run || lifter->active.has_try || lifter->options->keeps_locals ||
         trace_watches(&lifter->graph->trace, variable)) {
         const Instruction read = {.opcode = OP_LOCAL_GET, .index = variable};
         const ValueType type = lifter->graph->variables.items[variable];
@@ -122,6 +122,11 @@ static bool try_to_inline(Lifter *lifter, FunctionId callee, bool is_last) {
         return false;
     }
     Graph *const graph = lifter->graph;
+    const Function *const functions = lifter->module->functions.items;
+    if (functions[callee].realm != REALM_ANY &&
+        functions[callee].realm != functions[graph->function].realm) {
+        return false;
+    }
     VECTOR_PUSH(graph->temporary, lifter->callers, lifter->active);
     enter_body(lifter, callee, code, is_last);
     const VariableId first_local = lifter->active.first_variable +
@@ -323,7 +328,9 @@ Graph *graph_lift_with(const Module *module, FunctionId function, Worker *worker
     graph->trace.end = lifter.origin;
     arena_release(graph->temporary, mark);
 
-    graph_promote_variables(graph);
+    if (!options->keeps_locals) {
+        graph_promote_variables(graph);
+    }
     graph_tidy(graph);
     return graph;
 }

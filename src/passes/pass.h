@@ -61,6 +61,7 @@ typedef struct PassRun {
     const char *argument; // From `--NAME=ARG`, or NULL.
     Worker *worker;       // The runner releases its temporary arena after the pass.
     Buffer *printed;      // For standard output. NULL in a function pass.
+    Buffer *log;          // For warnings. Only the main worker writes there.
     // How many more rewrites `--rewrite-limit` permits, or NULL if there is no limit.
     uint64_t *rewrites_left;
     void *preparation; // The state that the pass's `prepare` returned.
@@ -99,6 +100,10 @@ typedef struct Pass {
     Preparation (*prepare)(const PassRun *run, Module *module);
     void (*finish)(const PassRun *run, Module *module);
     bool threads_dispatch_loops; // It asks this of the lifter.
+    // A prepared pass asks the lifter to leave every local a variable. No other pass joins it.
+    bool keeps_locals;
+    // It is an error if a function would grow past what engines accept, and so stay as it was.
+    bool is_required;
     // The back end is no part of its job: alone, it leaves a body that it does not change as it
     // was.
     bool spares_unchanged;

@@ -85,6 +85,7 @@ static PassRun make_run(Runner *runner, const PlannedPass *planned, Worker *work
                      .argument = planned->argument,
                      .worker = worker,
                      .printed = planned->pass->run_module != NULL ? runner->printed : NULL,
+                     .log = runner->log,
                      .rewrites_left = is_limited ? &runner->rewrites_left : NULL,
                      .preparation = runner->preparation.state};
 }
@@ -164,6 +165,9 @@ static void optimize_function(void *state, Worker *worker, FunctionId function) 
         if (lowered.local_names.count != 0) {
             runner->module->functions.items[function].local_names = lowered.local_names;
         }
+    } else if (leader->pass->is_required && need == NEED_RUN) {
+        fail(&worker->failure, "--%s makes this function larger than engines accept",
+             leader->pass->name);
     }
     if (runner->skips_settled) {
         progress_settle(&runner->progress, runner->module, function);
@@ -184,6 +188,7 @@ static LiftOptions choose_lifting(const Runner *runner) {
     const PlannedPass *const leader = &runner->plan->items[runner->first];
     LiftOptions lifting = {.traps_never_happen = pass_may_drop_traps(&leader->options),
                            .keeps_names = leader->options.keep_names,
+                           .keeps_locals = leader->pass->keeps_locals,
                            .inlinees = runner->preparation.inlinees,
                            .sizes = runner->preparation.sizes,
                            .size_limit = runner->preparation.size_limit};
@@ -224,7 +229,7 @@ static void run_function_group(Runner *runner, Worker *worker) {
     const PlannedPass *const leader = &runner->plan->items[runner->first];
     // There is a module to hand out only between groups.
     while (runner->debug->level < DEBUG_SNAPSHOT && runner->end < runner->plan->count &&
-           joins_group(runner->plan->items[runner->end].pass)) {
+           !leader->pass->keeps_locals && joins_group(runner->plan->items[runner->end].pass)) {
         runner->end++;
     }
     PassRun run = make_run(runner, leader, worker);

@@ -58,6 +58,17 @@ typedef struct DefinedType {
     InnerNames field_names;
 } DefinedType;
 
+// What Asyncify's settings say of a function. Until that has run, the function's code stays among
+// those of its realm, so that the settings still mean the same.
+typedef enum Realm {
+    REALM_ANY,      // Its code may go anywhere.
+    REALM_UNLISTED, // It may suspend.
+    REALM_LISTED,   // On the add list or the only list.
+    REALM_REMOVED,
+    REALM_UNWINDER,  // It starts unwinding, or stops rewinding.
+    REALM_SCHEDULER, // It stops unwinding, or starts rewinding.
+} Realm;
+
 typedef struct Function {
     Entity entity;
     TypeId type;
@@ -67,6 +78,7 @@ typedef struct Function {
     bool never_inline; // It keeps its own frame: it is neither inlined whole nor merged.
     bool never_split;  // Nor are its first tests inlined.
     bool always_inline;
+    uint8_t realm; // A Realm.
 } Function;
 
 typedef struct Limits {

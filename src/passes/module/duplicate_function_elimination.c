@@ -109,7 +109,8 @@ static bool functions_equal(const Merger *merger, FunctionId a, FunctionId b) {
     const uint32_t count = left->body.reference_count;
     if (canonical_type(merger->module, left->type) != canonical_type(merger->module, right->type) ||
         count != right->body.reference_count || left->never_split != right->never_split ||
-        left->always_inline != right->always_inline) {
+        left->always_inline != right->always_inline ||
+        max_u32(left->realm, REALM_LISTED) != max_u32(right->realm, REALM_LISTED)) {
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
@@ -194,6 +195,8 @@ static void merge_classes(const Merger *merger) {
     bool removes_any = false;
     for (FunctionId id = 0; id < module->functions.count; id++) {
         const FunctionId survivor = survivors[merger->classes[id]];
+        uint8_t *const realm = &module->functions.items[survivor].realm;
+        *realm = (uint8_t)max_u32(*realm, module->functions.items[id].realm);
         map[id] = id;
         if (survivor != id && bit_set_has(merger->exposed, id)) {
             forward_if_shorter(merger, id, survivor);

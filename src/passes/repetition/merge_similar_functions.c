@@ -56,7 +56,8 @@ static void form_groups(Merging *merging, Arena *arena) {
     for (FunctionId id = 0; id < merging->count; id++) {
         const Function *const function = &merging->module->functions.items[id];
         merging->candidates[id].next_in_group = NO_INDEX;
-        if (!function_has_body(function) || function->never_inline) {
+        if (!function_has_body(function) || function->never_inline ||
+            function->realm != REALM_ANY) {
             continue;
         }
         HashProbe probe = hash_table_probe(&lasts, merging->candidates[id].hash);

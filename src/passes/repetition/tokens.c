@@ -212,7 +212,9 @@ static void survey(void *state, Worker *worker, FunctionId id) {
         }
     }
     job->tokens.starts[id + 1] =
-        function->never_inline || id < job->first || id >= job->end ? 0 : count;
+        function->never_inline || function->realm != REALM_ANY || id < job->first || id >= job->end
+            ? 0
+            : count;
 }
 
 static void spread_loop_distance(const Job *job) {

@@ -1,0 +1,181 @@
+#include "passes/asyncify/stops.h"
+
+#include "ir/flow.h"
+#include "passes/frames/variables.h"
+
+// In bytes, beside the entries of a table.
+enum { TABLE_SIZE = 6, COMPARISON_SIZE = 7 };
+
+#define NO_STOP NO_INDEX
+
+// Loops
+
+static BlockId outermost_so_far(BlockId *merged, BlockId block) {
+    while (merged[block] != block) {
+        block = merged[block] = merged[merged[block]];
+    }
+    return block;
+}
+
+// By block: the header of the nearest loop around it, other than its own; or NO_BLOCK. Only what
+// can get back to the header counts, so a call on the way out costs the loop nothing.
+static BlockId *find_loops(const Graph *graph) {
+    Arena *const arena = graph->temporary;
+    BlockId *const loops = ARENA_ONES(arena, BlockId, graph->blocks.count);
+    BlockId *const merged = ARENA_ARRAY(arena, BlockId, graph->blocks.count);
+    for (BlockId id = 0; id < graph->blocks.count; id++) {
+        merged[id] = id;
+    }
+    BlockVector pending = {0};
+    for (uint32_t position = graph->order.count; position-- > 0;) {
+        const BlockId header = graph->order.items[position];
+        if (flow_is_loop_header(graph, header)) {
+            VECTOR_PUSH(arena, pending, header);
+        }
+        while (pending.count != 0) {
+            const Block *const block = graph_block(graph, VECTOR_POP(pending));
+            for (uint32_t i = 0; i < block->incoming_count; i++) {
+                const BlockId source = outermost_so_far(merged, block->incoming[i]->from);
+                if (graph_block(graph, source)->position > position) {
+                    loops[source] = merged[source] = header;
+                    VECTOR_PUSH(arena, pending, source);
+                }
+            }
+        }
+    }
+    return loops;
+}
+
+// The tree
+
+// Nothing can stop inside what rewinding cannot enter.
+static StopId add_stop(const Graph *graph, Stops *stops, Stop stop) {
+    if (stop.parent == NO_STOP) {
+        return NO_STOP;
+    }
+    VECTOR_PUSH(graph->temporary, *stops, stop);
+    return stops->count - 1;
+}
+
+Stops stops_find(const Graph *graph, const Reach *reach) {
+    const BlockId *const loops = find_loops(graph);
+    StopId *const loop_stops = ARENA_ARRAY(graph->temporary, StopId, graph->blocks.count);
+    StopId *const scope_stops = ARENA_ONES(graph->temporary, StopId, graph->scopes.count);
+    Stops stops = {0};
+    scope_stops[ROOT_SCOPE] =
+        add_stop(graph, &stops, (Stop){ROOT_STOP, ENTRY_BLOCK, ENTRY_BLOCK, .call = NO_VALUE});
+    for (uint32_t position = 0; position < graph->order.count; position++) {
+        const BlockId id = graph->order.items[position];
+        const Block *const block = graph_block(graph, id);
+        const bool is_in_loop =
+            loops[id] != NO_BLOCK && graph_block(graph, loops[id])->scope == block->scope;
+        StopId parent = is_in_loop ? loop_stops[loops[id]] : scope_stops[block->scope];
+        if (flow_is_loop_header(graph, id)) {
+            parent = loop_stops[id] =
+                add_stop(graph, &stops, (Stop){parent, id, id, .call = NO_VALUE});
+        }
+        for (uint32_t i = 0; i < block->nodes.count; i++) {
+            const Node *const node = graph_node(graph, block->nodes.items[i]);
+            if (node_is_call(node) && reach_call_kind(reach, graph, node) != CALL_NEVER_SUSPENDS) {
+                add_stop(graph, &stops,
+                         (Stop){parent, id, id, block->nodes.items[i], .call_count = 1});
+            }
+        }
+        const Node *const terminator = graph_node(graph, block->terminator);
+        if (node_opens_scope(terminator)) {
+            scope_stops[terminator->index] =
+                add_stop(graph, &stops, (Stop){parent, id, block->edges[0].to, .call = NO_VALUE});
+        }
+    }
+    return stops;
+}
+
+void stops_number(Stops stops) {
+    for (StopId id = 0; id < stops.count; id++) {
+        Stop *const stop = &stops.items[id];
+        stop->call_count = stop->call != NO_VALUE ? stop->call_count : 0;
+        stop->child_count = 0;
+        stop->first_child = NO_STOP;
+    }
+    for (StopId id = stops.count; id-- > 1;) {
+        Stop *const stop = &stops.items[id];
+        Stop *const parent = &stops.items[stop->parent];
+        if (stop->call_count != 0) {
+            parent->call_count += stop->call_count;
+            parent->child_count++;
+            stop->next_sibling = parent->first_child;
+            parent->first_child = id;
+        }
+    }
+    for (StopId id = 0; id < stops.count; id++) {
+        uint32_t number = stops.items[id].first_number;
+        for (StopId child = stops.items[id].first_child; child != NO_STOP;
+             child = stops.items[child].next_sibling) {
+            stops.items[child].first_number = number;
+            number += stops.items[child].call_count;
+        }
+    }
+}
+
+// Dispatching
+
+// What a loop's header receives does not matter, since rewinding skips its uses.
+static Edge edge_to_stop(Graph *graph, BlockId from, const Stop *stop) {
+    const ValueVector parameters = graph_block(graph, stop->entrance)->parameters;
+    ValueId *const arguments = ARENA_ARRAY(graph->arena, ValueId, parameters.count);
+    for (uint32_t i = 0; i < parameters.count; i++) {
+        arguments[i] = asyncify_dummy(graph, graph_node(graph, parameters.items[i])->type);
+    }
+    return (Edge){from, stop->entrance, arguments};
+}
+
+static ValueId with_constant(Graph *graph, BlockId block, Opcode opcode, ValueId x, uint32_t a) {
+    const ValueId operands[] = {x, graph_number(graph, TYPE_I32, a)};
+    return graph_append(graph, block, (Instruction){.opcode = opcode}, TYPE_I32, operands, 2);
+}
+
+// The calls of the last child need only the default entry.
+static void dispatch_by_table(Stops stops, const Stop *stop, Graph *graph, BlockId block,
+                              ValueId number) {
+    if (stop->first_number != 0) {
+        number = with_constant(graph, block, OP_I32_SUB, number, stop->first_number);
+    }
+    Edge *const edges = graph_terminate(graph, block, (Instruction){.opcode = OP_BR_TABLE}, &number,
+                                        1, stop->child_count);
+    IndexVector cases = {0};
+    const Stop *child = NULL;
+    for (uint32_t e = 0; e < stop->child_count; e++) {
+        child = &stops.items[e == 0 ? stop->first_child : child->next_sibling];
+        edges[e] = edge_to_stop(graph, block, child);
+        for (uint32_t i = e + 1 < stop->child_count ? child->call_count : 1; i != 0; i--) {
+            VECTOR_PUSH(graph->arena, cases, e);
+        }
+    }
+    graph_terminator(graph, block)->index = cases.count;
+    graph_terminator(graph, block)->cases = cases.items;
+}
+
+// Tables alone would make deep nests quadratic.
+void stops_dispatch(Stops stops, StopId stop, BlockInserter *inserter, BlockId block,
+                    ValueId number) {
+    Graph *const graph = inserter->graph;
+    const Stop *const parent = &stops.items[stop];
+    const Stop *child = &stops.items[parent->first_child];
+    if (parent->child_count > 1 &&
+        TABLE_SIZE + parent->call_count <= (uint64_t)COMPARISON_SIZE * parent->child_count) {
+        dispatch_by_table(stops, parent, graph, block, number);
+        return;
+    }
+    for (; child->next_sibling != NO_STOP; child = &stops.items[child->next_sibling]) {
+        const ValueId is_child = with_constant(graph, block, OP_I32_LT_U, number,
+                                               child->first_number + child->call_count);
+        const BlockId rest =
+            blocks_insert(inserter, block, BLOCK_PLAIN, graph_block(graph, block)->scope);
+        Edge *const edges =
+            graph_terminate(graph, block, (Instruction){.opcode = OP_BR_IF}, &is_child, 1, 2);
+        edges[0] = edge_to_stop(graph, block, child);
+        edges[1] = edge_between(graph, block, rest);
+        block = rest;
+    }
+    graph_terminate_with_jump(graph, block, edge_to_stop(graph, block, child));
+}
