@@ -40,6 +40,10 @@ else()
   list(FILTER library_sources EXCLUDE REGEX "/platform\\.c$")
 endif()
 
+include(src/report/embed.cmake)
+embed_report_page("${PROJECT_BINARY_DIR}/report_page.c")
+list(APPEND library_sources "${PROJECT_BINARY_DIR}/report_page.c")
+
 function(add_wasm_opt_c_library name)
   add_library(${name} STATIC ${library_sources})
   target_include_directories(${name} PUBLIC include PRIVATE src)

@@ -26,6 +26,13 @@ typedef enum SectionId {
     SECTION_ID_COUNT,
 } SectionId;
 
+static inline const char *section_name(SectionId id) {
+    static const char *const names[SECTION_ID_COUNT] = {
+        "custom", "type",    "import", "function", "table",      "memory", "global", "export",
+        "start",  "element", "code",   "data",     "data count", "tag",    "strings"};
+    return names[id];
+}
+
 // The standard section at each position of a module, from 1 up.
 static inline SectionId section_at(uint32_t position) {
     static const SectionId order[SECTION_ID_COUNT] = {

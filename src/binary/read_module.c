@@ -19,13 +19,6 @@ typedef struct ModuleReader {
     uint32_t data_count;
 } ModuleReader;
 
-static const char *section_name(SectionId id) {
-    static const char *const names[SECTION_ID_COUNT] = {
-        "custom", "type",    "import", "function", "table",      "memory", "global", "export",
-        "start",  "element", "code",   "data",     "data count", "tag",    "strings"};
-    return names[id];
-}
-
 static void read_header(Reader *reader) {
     enum { COMPONENT_LAYER = 1 };
     const size_t size = reader_remaining(reader);

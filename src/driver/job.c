@@ -92,10 +92,22 @@ static bool needs_run(const WasmOptCJob *job) {
     return wasm_opt_c_error(job) == NULL && !job->options.help && !job->options.version;
 }
 
+static void write_report(const Run *run) {
+    const Options *const options = run->options;
+    const ReportedFile files[SIDE_COUNT] = {{options->input_path, run->input.size},
+                                            {options->output_path, run->output.size}};
+    side_files_write(options->pass.files, options->report_path,
+                     report_write(run->report, report_format(options->report_path), files));
+}
+
 static void run_job(void *state) {
     WasmOptCJob *const job = state;
     list_files_substitute(&job->options);
+    job->run.report = job->options.report_path != NULL ? report_create(&job->arena) : NULL;
     optimize(&job->run);
+    if (job->run.report != NULL) {
+        write_report(&job->run);
+    }
 }
 
 bool wasm_opt_c_run(WasmOptCJob *job, const void *input, size_t size) {

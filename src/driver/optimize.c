@@ -38,15 +38,22 @@ static Bytes run_plan(Run *run, const Plan *plan) {
                         (WriteOptions){.keep_names = keep_names, .dropped = &run->dropped});
 }
 
+static void accept_output(Run *run, Bytes output) {
+    run->output = output;
+    if (run->report != NULL) {
+        run->function_order = binary_written_functions(run->module, run->module->arena);
+    }
+}
+
 // The round that gains nothing is thrown away.
-static Bytes converge(Run *run, Bytes best) {
+static void converge(Run *run) {
     const Plan plan = plan_make(run->module, run->options, true);
     for (;;) {
         const Bytes next = run_plan(run, &plan);
-        if (next.size >= best.size) {
-            return best;
+        if (next.size >= run->output.size) {
+            return;
         }
-        best = next;
+        accept_output(run, next);
     }
 }
 
@@ -107,18 +114,24 @@ static void warn_of_dropped_sections(const Run *run) {
 void optimize(Run *run) {
     const Options *const options = run->options;
     run->module = read_input(run);
+    if (run->report != NULL) {
+        report_add_input(run->report, run->module);
+    }
     if (!options->names_passes) {
         warn(run, "no passes specified, not doing any work");
     }
 
     const Plan plan = plan_make(run->module, options, false);
-    if (options->emit_text && plan.count == 0 && !options->fuzz_exec) {
+    if (options->emit_text && plan.count == 0 && !options->fuzz_exec && run->report == NULL) {
         run->to_print = run->module;
         return;
     }
-    run->output = run_plan(run, &plan);
+    accept_output(run, run_plan(run, &plan));
     if (options->converge) {
-        run->output = converge(run, run->output);
+        converge(run);
+    }
+    if (run->report != NULL) {
+        report_add_output(run->report, run->module, run->output, run->function_order);
     }
     warn_of_dropped_sections(run);
     if (!options->no_validation || options->emit_text) {

@@ -26,6 +26,8 @@ const Option option_table[] = {
     {"--optimize-for", NULL, "GOAL", "size (the default), or download: the size once compressed",
      GROUP_COMMON, .kind = OPTION_GOAL},
     {"--debuginfo", "-g", NULL, "Keep the name section", GROUP_COMMON, FLAG(pass.keep_names)},
+    {"--report", NULL, "FILE", "Say where the bytes are, in a .html or .json file", GROUP_COMMON,
+     TEXT(report_path)},
     {"--jobs", "-j", "N", "Use N threads (default: BINARYEN_CORES, or every core)", GROUP_COMMON,
      .kind = OPTION_JOBS},
     {"--quiet", "-q", NULL, "Print no warnings", GROUP_COMMON, FLAG(quiet)},

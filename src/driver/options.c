@@ -7,6 +7,7 @@
 #include "driver/option_table.h"
 #include "driver/spelling.h"
 #include "passes/registry.h"
+#include "report/report.h"
 #include "support/bits.h"
 #include "support/platform.h"
 
@@ -425,6 +426,10 @@ Options options_parse(Arena *arena, Tool tool, const char *const *arguments, siz
         parser.options.steps.items[0].argument = parser.options.constructors;
     }
     settle_debugging(&parser);
+    const char *const report = parser.options.report_path;
+    if (report != NULL && report_format(report) == REPORT_UNKNOWN) {
+        fail(parser.failure, "--report takes a name that ends in .html or .json, not '%s'", report);
+    }
     list_files_request(&parser.options);
     const char *const output = parser.options.output_path;
     parser.options.pass.omits_progress = (tool == TOOL_CTOR_EVAL && parser.options.quiet) ||

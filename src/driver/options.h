@@ -20,6 +20,7 @@ typedef struct Options {
     Tool tool;
     const char *input_path;   // Or NULL.
     const char *output_path;  // Or NULL.
+    const char *report_path;  // Or NULL.
     const char *constructors; // From wasm-ctor-eval's `--ctors`, or NULL.
     VECTOR(Step) steps;
     VECTOR(const Pass *) skipped;

@@ -1,0 +1,31 @@
+// Figures as text, and text as elements. Nothing on the page is ever parsed as HTML.
+
+const WHOLE = new Intl.NumberFormat("en-US");
+const formatCount = (count) => WHOLE.format(count);
+const signOf = (value) => ["\u2212", "", "+"][Math.sign(value) + 1];
+const plural = (count, noun) => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+function formatSize(bytes) {
+  if (bytes < 1000) return `${bytes} B`;
+  const [value, unit] = bytes < 999500 ? [bytes / 1e3, "kB"] : [bytes / 1e6, "MB"];
+  return `${value.toFixed(value < 9.995 ? 2 : value < 99.95 ? 1 : 0)} ${unit}`;
+}
+
+// These take anything with the sizes `before` and `after`.
+const difference = ({ before, after }) => after - before;
+const growth = (sizes) => difference(sizes) && difference(sizes) / sizes.before;
+const trend = (sizes) => ["smaller", "", "larger"][Math.sign(difference(sizes)) + 1];
+const formatDifference = (sizes, format) => signOf(difference(sizes)) + format(Math.abs(difference(sizes)));
+
+function formatGrowth(sizes) {
+  if (difference(sizes) === 0) return "0%";
+  if (sizes.before === 0) return "new";
+  if (sizes.after === 0) return "removed";
+  return `${signOf(growth(sizes))}${Math.abs(growth(sizes) * 100).toFixed(1)}%`;
+}
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
