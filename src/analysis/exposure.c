@@ -2,6 +2,7 @@
 
 #include "wasm/leb128.h"
 #include "wasm/references.h"
+#include "wasm/subtyping.h"
 
 // In no other instruction does a table come straight after a type.
 TypeId code_indirect_call_type(const Code *code, uint32_t index) {
@@ -113,4 +114,43 @@ BitSet exposed_functions(const Module *module, bool closed_world, Arena *arena) 
         expose_held_by_code(module, functions);
     }
     return functions;
+}
+
+BitSet directly_called_functions(const Module *module, Arena *arena) {
+    BitSet named = bit_set_make(arena, module->functions.count);
+    module_visit_outside_code(module, expose, &named);
+    expose_held_by_code(module, named);
+    const BitSet direct = bit_set_make(arena, module->functions.count);
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        if (function_has_body(&module->functions.items[id]) && !bit_set_has(named, id)) {
+            bit_set_add(direct, id);
+        }
+    }
+    return direct;
+}
+
+bool module_marks_js_callees(const Module *module) {
+    for (uint32_t i = 0; i < module->custom_sections.count; i++) {
+        if (bytes_is(module->custom_sections.items[i].name, "binaryen.js.called")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+BitSet call_intrinsics(const Module *module, Arena *arena) {
+    const BitSet intrinsics = bit_set_make(arena, module->functions.count);
+    for (uint32_t i = 0; i < module->imports.count; i++) {
+        const Import *const import = &module->imports.items[i];
+        if (import->space != SPACE_FUNCTION || !bytes_is(import->module, "binaryen-intrinsics") ||
+            !bytes_is(import->name, "call.without.effects")) {
+            continue;
+        }
+        const TypeList parameters = module_function_type(module, import->id)->parameters;
+        const ValueType last = parameters.count != 0 ? parameters.items[parameters.count - 1] : 0;
+        if (type_is_reference(last) && heap_top(module, type_heap(last)) == HEAP_FUNC) {
+            bit_set_add(intrinsics, import->id);
+        }
+    }
+    return intrinsics;
 }

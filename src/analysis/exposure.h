@@ -22,4 +22,13 @@ BitSet exposed_tables(const Module *module, Arena *arena);
 // JavaScript can, so they must stay distinct from one another.
 BitSet exposed_functions(const Module *module, bool closed_world, Arena *arena);
 
+// The functions that have bodies and are only ever called by name, so that their types are free.
+BitSet directly_called_functions(const Module *module, Arena *arena);
+
+// Whether it marks any function as called from JavaScript, even in a closed world.
+bool module_marks_js_callees(const Module *module);
+
+// The imports that are `call.without.effects`, which calls its last operand.
+BitSet call_intrinsics(const Module *module, Arena *arena);
+
 #endif

@@ -1,30 +1,21 @@
 #include "analysis/possible_contents.h"
 
 #include "analysis/contents/network.h"
+#include "support/loans.h"
 
 struct PossibleContents {
     const Network *network; // Only the cells of the entities are left.
     FunctionFacts *facts;
 };
 
-// Summaries must outlive their tasks but not the analysis, so they borrow the end of each worker's
-// lasting arena.
-typedef struct Loan {
-    Arena *arena;
-    ArenaMark mark;
-} Loan;
-
 typedef struct Collection {
     Network *network;
-    Loan *loans; // By worker.
+    Loan *loans; // For the summaries.
 } Collection;
 
 static void collect(void *state, Worker *worker, FunctionId function) {
     const Collection *const collection = state;
-    Loan *const loan = &collection->loans[worker->index];
-    if (loan->arena == NULL) {
-        *loan = (Loan){&worker->lasting, arena_mark(&worker->lasting)};
-    }
+    loans_borrow(collection->loans, worker);
     collect_body(collection->network, function, worker);
 }
 
@@ -57,13 +48,12 @@ const PossibleContents *possible_contents_analyze(const Module *module, Assumpti
     Worker *const worker = context_main_worker(module->context);
     Arena *const arena = &worker->scratch;
     const ArenaMark mark = arena_mark(&worker->temporary);
-    const uint32_t worker_count = context_worker_count(module->context);
 
     // The roots come first, so that collection can leave out what is many already.
     Network *const network = network_create(module, assumptions, arena, &worker->temporary);
     initializers_evaluate(network);
     boundary_add_roots(network);
-    Collection collection = {network, ARENA_ZEROS(&worker->temporary, Loan, worker_count)};
+    Collection collection = {network, loans_make(module->context, &worker->temporary)};
     module_for_each_body(module, collect, &collection);
     solve(network);
 
@@ -78,11 +68,7 @@ const PossibleContents *possible_contents_analyze(const Module *module, Assumpti
     }
     targets_find(network, analysis.facts, arena);
 
-    for (uint32_t i = 0; i < worker_count; i++) {
-        if (collection.loans[i].arena != NULL) {
-            arena_release(collection.loans[i].arena, collection.loans[i].mark);
-        }
-    }
+    loans_return(collection.loans, module->context);
     arena_release(&worker->temporary, mark);
     return ARENA_COPY(arena, PossibleContents, &analysis, 1);
 }

@@ -84,6 +84,9 @@ typedef struct Preparation {
     size_t size_limit;
     // After the function passes, `prepare` is called again, with this state in `preparation`.
     bool has_next_round;
+    // If the pass has changed what the bodies that it needs are valid against: the module as it
+    // was, to lift them from. It then has to give each graph the module as it is.
+    const Module *former;
 } Preparation;
 
 // A module pass has `run_module`, and a function pass `run_function`.

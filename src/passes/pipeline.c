@@ -53,6 +53,7 @@ static const Entry ROUND[] = {
 
     // Inlining and folding have brought calls together, and made more table indices constant.
     RUN(gufa_optimizing,                NEVER,    SMALLEST, USUAL),
+    RUN(optimize_slots,                 NEVER,    SMALLEST, USUAL),
     RUN(once_reduction,                 USUAL,    USUAL,    USUAL),
     RUN(directize,                      USUAL,    USUAL,    USUAL),
     RUN(prune_tables,                   USUAL,    USUAL,    USUAL),
@@ -79,6 +80,8 @@ static const Entry CLOSING[] = {
     RUN(const_hoisting,                 NEVER,    SHRINK,   SHRINK),
     RUN(duplicate_function_elimination, NEVER,    USUAL,    USUAL),
 
+    RUN(share_constants,                NEVER,    SHRINK,   USUAL),
+    RUN(simplify_globals,               NEVER,    SHRINK,   USUAL),
     RUN(memory_packing,                 QUICK,    QUICK,    QUICK),
     RUN(merge_similar_functions,        SHRINK,   SHRINK,   SHRINK),
     RUN(outlining,                      SMALLEST, SMALLEST, SMALLEST),

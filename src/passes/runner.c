@@ -148,7 +148,9 @@ static void optimize_function(void *state, Worker *worker, FunctionId function) 
         return;
     }
     double start = timing_now(&runner->timing);
-    Graph *const graph = graph_lift_with(runner->module, function, worker, &runner->lifting);
+    const Module *const former = need == NEED_RUN ? runner->preparation.former : NULL;
+    Graph *const graph = graph_lift_with(former != NULL ? former : runner->module, function, worker,
+                                         &runner->lifting);
     timing_charge(&runner->timing, worker, runner->plan->count + STAGE_LIFT, start);
     inspect(runner, graph, "lift", (Bytes){0});
 

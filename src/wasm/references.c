@@ -193,3 +193,16 @@ void module_redirect(Module *module, Space space, const uint32_t *map) {
     }
     module_for_each_body(module, redirect_body, &(Redirection){module, &walk.maps});
 }
+
+void module_redirect_duplicate_types(Module *module, Arena *scratch) {
+    TypeId *const map = ARENA_ARRAY(scratch, TypeId, module->types.count);
+    bool has_duplicates = false;
+    for (TypeId id = 0; id < module->types.count; id++) {
+        const DefinedType *const type = &module->types.items[id];
+        map[id] = type->canonical;
+        has_duplicates |= type->canonical != id && !type->entity.removed;
+    }
+    if (has_duplicates) {
+        module_redirect(module, SPACE_TYPE, map);
+    }
+}

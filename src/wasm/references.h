@@ -34,4 +34,7 @@ void module_visit_outside_code(const Module *module, ReferenceVisitor *visit, vo
 // the caller then forms the groups anew.
 void module_redirect(Module *module, Space space, const uint32_t *map);
 
+// Afterwards nothing names a type but by its canonical id.
+void module_redirect_duplicate_types(Module *module, Arena *scratch);
+
 #endif

@@ -19,6 +19,7 @@ const USAGE = `usage: node tests/fuzz/fuzz.mjs [OPTION...] [-- ARGUMENT...]
   --no-reduce        save failures as they are
   --constructors     give every program a constructor to evaluate, not only some
   --lowering REGEXP  give every program a lowering whose name matches, or skip it
+  --gc               let every program use GC, not only some
   --save FILE        only write the first seed's program, and print its arguments
 
 Each ARGUMENT joins every command line that the optimizer is given.`;
@@ -35,6 +36,7 @@ const { values: options, positionals: required } = parseArgs({
     "stop-after": { type: "string", default: "5" },
     constructors: { type: "boolean" },
     lowering: { type: "string" },
+    gc: { type: "boolean" },
     save: { type: "string" },
     "no-reduce": { type: "boolean" },
     help: { type: "boolean" },
@@ -51,7 +53,7 @@ const optimizer = new Optimizer(options.server);
 
 // Null for a program to skip.
 function makeCase(seed) {
-  const program = generate(seed, { needsConstructor: options.constructors });
+  const program = generate(seed, { needsConstructor: options.constructors, needsGC: options.gc });
   const lowering = chooseLowering(seed, program, options.lowering);
   if (!lowering) return null;
   const words = chooseArguments(seed, program, optimizer.passes, [...required, ...lowering]);

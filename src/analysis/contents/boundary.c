@@ -6,6 +6,7 @@
 //   - It calls the functions that it gets, if the module marks any as called from JavaScript.
 //   - It sees the structs and arrays whose types the boundary names, as string builtins do.
 #include "analysis/contents/network.h"
+#include "analysis/exposure.h"
 #include "wasm/subtyping.h"
 
 static bool holds_functions(const Network *network, ValueType type) {
@@ -133,14 +134,7 @@ static void share_entity(Network *network, Space space, uint32_t id) {
 
 static void import_function(Network *network, const Import *import) {
     const DefinedType *const type = module_function_type(network->module, import->id);
-    const TypeList parameters = type->parameters;
-    const bool is_intrinsic = bytes_is(import->module, "binaryen-intrinsics") &&
-                              bytes_is(import->name, "call.without.effects") &&
-                              parameters.count != 0 &&
-                              holds_functions(network, parameters.items[parameters.count - 1]);
-    if (is_intrinsic) {
-        bit_set_add(network->intrinsics, import->id);
-    }
+    const bool is_intrinsic = bit_set_has(network->intrinsics, import->id);
     call_to_outside(network, network_parameters(network, import->id), type, is_intrinsic);
     const Contents reference = network->functions[import->id][FUNCTION_REFERENCE].contents;
     if (reference.kind == CONTENTS_CONE) {
@@ -165,10 +159,8 @@ static void watch_types(Network *network) {
 
 void boundary_add_roots(Network *network) {
     const Module *const module = network->module;
-    for (uint32_t i = 0; i < module->custom_sections.count; i++) {
-        network->has_js_callees |=
-            bytes_is(module->custom_sections.items[i].name, "binaryen.js.called");
-    }
+    network->has_js_callees = module_marks_js_callees(module);
+    network->intrinsics = call_intrinsics(module, network->arena);
     watch_types(network);
     for (uint32_t i = 0; i < module->imports.count; i++) {
         const Import *const import = &module->imports.items[i];

@@ -4,8 +4,8 @@
 
 #include "ir/edit.h"
 #include "ir/effects.h"
+#include "passes/contents/spell.h"
 #include "support/bits.h"
-#include "wasm/leb128.h"
 #include "wasm/subtyping.h"
 
 // Estimates in bytes: an access to a local; an instruction with a prefix and two indices; and a
@@ -89,42 +89,19 @@ static bool is_spellable(const Applier *applier, ValueId value) {
            type_is_subtype(module, module->globals.items[contents.value.low].type, node->type);
 }
 
-static uint32_t spelled_size(Contents contents) {
-    if (contents.kind == CONTENTS_GLOBAL || type_is_reference(contents.type)) {
-        return 1 + unsigned_size(contents.value.low);
-    }
-    switch (contents.type) {
-    case TYPE_I32:
-        return 1 + signed_size(sign_extend(contents.value.low, 32));
-    case TYPE_I64:
-        return 1 + signed_size(contents.value.low);
-    case TYPE_F32:
-        return 5;
-    default:
-        return contents.type == TYPE_F64 ? 9 : 18;
-    }
-}
-
+// Without GC, null has no type but that of the value.
 static ValueId spell(Applier *applier, ValueId value) {
     Graph *const graph = applier->graph;
     const Contents contents = applier->contents[value];
-    const uint32_t id = (uint32_t)contents.value.low;
-    if (contents.kind == CONTENTS_GLOBAL) {
-        return emit(applier, (Instruction){.opcode = OP_GLOBAL_GET, .index = id},
-                    type_canonical(graph->module, graph->module->globals.items[id].type), NO_VALUE);
-    }
-    if (contents_are_function(contents)) {
-        return graph_constant(graph, (Instruction){.opcode = OP_REF_FUNC, .index = id});
-    }
-    if (type_is_reference(contents.type)) {
+    if (contents.kind == CONTENTS_LITERAL && type_is_nullable(contents.type) &&
+        (graph->module->used_features & FEATURE_GC) == 0) {
         return graph_default_value(graph, graph_node(graph, value)->type);
     }
-    if (contents.type != TYPE_V128) {
-        return graph_number(graph, contents.type, contents.value.low);
+    const ValueId spelled = contents_spell(graph, contents, applier->block);
+    if (contents.kind == CONTENTS_GLOBAL) {
+        VECTOR_PUSH(graph->temporary, applier->listed, spelled);
     }
-    uint8_t bytes[16];
-    number_to_bytes(contents.value, bytes);
-    return graph_constant(graph, (Instruction){.opcode = OP_V128_CONST, .bytes = bytes});
+    return spelled;
 }
 
 static bool is_operator(const Node *node) {
@@ -176,7 +153,7 @@ static bool replacing_pays(const Applier *applier, ValueId value) {
                                         uses > 1
                                     ? 0
                                     : size_of_definition(applier, value);
-    return uses * spelled_size(applier->contents[value]) <= accesses + definition;
+    return uses * contents_spelled_size(applier->contents[value]) <= accesses + definition;
 }
 
 // Whether the user folds away once this operand is a literal.

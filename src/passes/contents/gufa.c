@@ -2,8 +2,7 @@
 #include "ir/tidy.h"
 #include "passes/contents/apply.h"
 #include "passes/registry.h"
-
-static const uint8_t UNREACHABLE_BODY[] = {0x00, 0x00, 0x0B};
+#include "passes/whole/nearby.h"
 
 typedef struct Gufa {
     const PossibleContents *analysis;
@@ -19,8 +18,7 @@ static Preparation prepare_with(const PassRun *run, Module *module, bool casts_a
         needs[id] = facts_are_useful(facts, casts_all) ? NEED_RUN : NEED_NOTHING;
         if (!facts->is_reached && function_has_body(&module->functions.items[id]) &&
             pass_may_rewrite(run)) {
-            module_replace_body(module, id,
-                                (Code){.bytes = {UNREACHABLE_BODY, sizeof UNREACHABLE_BODY}});
+            module_replace_body(module, id, unreachable_body());
         }
     }
     return (Preparation){.state = ARENA_COPY(&run->worker->scratch, Gufa, &gufa, 1),

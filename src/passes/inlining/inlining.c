@@ -249,7 +249,7 @@ static Preparation prepare_round(const PassRun *run, Module *module) {
                          inliner->inlinees,
                          inliner->sizes,
                          (size_t)run->options->inlining.combined_size,
-                         round <= LAST_ROUND};
+                         .has_next_round = round <= LAST_ROUND};
 }
 
 static void remove_inlined(const PassRun *run, Module *module) {

@@ -7,6 +7,7 @@
 #include "analysis/exposure.h"
 #include "binary/decode.h"
 #include "passes/registry.h"
+#include "passes/whole/nearby.h"
 #include "support/bits.h"
 #include "wasm/references.h"
 
@@ -37,7 +38,6 @@ typedef struct Search {
 } Search;
 
 static const uint8_t EMPTY_BODY[] = {0x00, 0x0B};
-static const uint8_t UNREACHABLE_BODY[] = {0x00, 0x00, 0x0B};
 
 static void reach(void *state, Space space, uint32_t id) {
     Search *const search = state;
@@ -186,20 +186,6 @@ static void consider_active_segments(Search *search, const PassOptions *options)
     }
 }
 
-// Afterwards nothing names a type but by its canonical id.
-static void redirect_duplicate_types(Module *module, Arena *arena) {
-    TypeId *const map = ARENA_ARRAY(arena, TypeId, module->types.count);
-    bool has_duplicates = false;
-    for (TypeId id = 0; id < module->types.count; id++) {
-        const DefinedType *const type = &module->types.items[id];
-        map[id] = type->canonical;
-        has_duplicates |= type->canonical != id && !type->entity.removed;
-    }
-    if (has_duplicates) {
-        module_redirect(module, SPACE_TYPE, map);
-    }
-}
-
 static void drop_empty_start(Module *module) {
     if (module->start != NO_INDEX && bytes_equal(module->functions.items[module->start].body.bytes,
                                                  (Bytes){EMPTY_BODY, sizeof EMPTY_BODY})) {
@@ -216,8 +202,7 @@ static void sweep(const Search *search) {
                 continue;
             }
             if (space == SPACE_FUNCTION && bit_set_has(search->held_functions, id)) {
-                module_replace_body(module, id,
-                                    (Code){.bytes = {UNREACHABLE_BODY, sizeof UNREACHABLE_BODY}});
+                module_replace_body(module, id, unreachable_body());
             } else {
                 module_entity(module, space, id)->removed = true;
             }
@@ -227,7 +212,7 @@ static void sweep(const Search *search) {
 
 static void remove_unused_module_elements(const PassRun *run, Module *module) {
     Arena *const arena = &run->worker->temporary;
-    redirect_duplicate_types(module, arena);
+    module_redirect_duplicate_types(module, arena);
     drop_empty_start(module);
 
     Search search = {

@@ -65,6 +65,12 @@ static inline bool instruction_is_integer(const Instruction *instruction) {
     return instruction->opcode == OP_I32_CONST || instruction->opcode == OP_I64_CONST;
 }
 
+// A body that is valid for any signature.
+static inline Code unreachable_body(void) {
+    static const uint8_t bytes[] = {0x00, 0x00, 0x0B};
+    return (Code){.bytes = {bytes, sizeof bytes}};
+}
+
 // The only instruction of a constant expression; a `nop` if it has several.
 Instruction sole_instruction(const Code *expression, Failure *failure);
 

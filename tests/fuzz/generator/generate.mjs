@@ -1,4 +1,5 @@
 // A seed to a valid program that terminates: see program/encode.mjs for what a program is.
+import { defineClasses } from "./classes.mjs";
 import {
   defineArrayElements,
   defineGlobals,
@@ -25,8 +26,8 @@ import {
 import { Random } from "./random.mjs";
 import { World } from "./world.mjs";
 
-export function generate(seed, { needsConstructor = false } = {}) {
-  const world = new World(new Random(seed));
+export function generate(seed, { needsConstructor = false, needsGC = false } = {}) {
+  const world = new World(new Random(seed), needsGC);
   world.defineTypes();
   importFunctions(world);
   declareFunctions(world);
@@ -43,6 +44,7 @@ export function generate(seed, { needsConstructor = false } = {}) {
   if (world.features.has("TAIL_CALL") && world.random.chance(0.04)) defineTailCalls(world);
   if (world.random.chance(0.4)) defineProbe(world);
   if (world.random.chance(0.5)) defineSampler(world);
+  if (world.features.has("GC") && world.random.chance(0.5)) defineClasses(world);
   if (world.program.mayTrap) world.random.list(1, 3, () => defineHazard(world));
   if (world.random.chance(0.1)) defineClones(world);
   world.program.functions = world.random.shuffled(world.program.functions);

@@ -29,7 +29,8 @@ export function plainReference(world, type, make) {
   const { random } = world;
   const { heap } = type;
   const hasGC = world.features.has("GC");
-  const isEmpty = isBottom(heap) || heap === EXN || (heap === EXTERN && !hasGC);
+  const isForeign = heap.kind && !world.heaps.includes(heap);
+  const isEmpty = isForeign || isBottom(heap) || heap === EXN || (heap === EXTERN && !hasGC);
   if (type.nullable && (isEmpty || world.nesting > 1 || random.chance(0.3))) {
     return nullOf(hasGC && random.chance(0.5) ? heap.top.bottom : heap);
   }

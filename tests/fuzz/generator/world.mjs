@@ -53,9 +53,9 @@ const FEATURES = [
   ["BULK_MEMORY_OPT", 0.2],
 ];
 
-function chooseFeatures(random) {
-  const features = new Set();
-  if (random.chance(0.15)) return features;
+function chooseFeatures(random, needsGC) {
+  const features = new Set(needsGC ? ["GC"] : []);
+  if (!needsGC && random.chance(0.15)) return features;
   for (const [feature, likelihood, ...brought] of FEATURES) {
     if (features.has(feature) || random.chance(likelihood)) {
       for (const item of [feature, ...brought]) features.add(item);
@@ -107,8 +107,8 @@ export class World {
   oddFactor = i64(0x1000193);
   halfWidth = i64(32);
 
-  constructor(random) {
-    const features = chooseFeatures(random);
+  constructor(random, needsGC) {
+    const features = chooseFeatures(random, needsGC);
     Object.assign(
       this,
       { random, features },

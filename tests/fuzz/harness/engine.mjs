@@ -170,7 +170,9 @@ class Host {
         if (entity.import) fuzz[entity.import] ??= this.watch(kind, entity, make(entity));
       }
     }
-    return this.lowering?.imports?.({ fuzz }, this) ?? { fuzz };
+    const callLast = (...operands) => operands.pop()(...operands);
+    const imports = { fuzz, "binaryen-intrinsics": { "call.without.effects": callLast } };
+    return this.lowering?.imports?.(imports, this) ?? imports;
   }
 
   // Traps may swap with each other, so they all look alike.

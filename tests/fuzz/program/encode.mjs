@@ -2,7 +2,7 @@
 //
 // A program has the lists `groups` (of defined heap types), `functions`, `tables`, `memories`,
 // `globals`, `tags`, `elements`, `data` and `exports`, and perhaps a `start`. An entity with an
-// `import` name comes from the module "fuzz". A function or tag without a `signature` gets one.
+// `import` name comes from its `module`, or "fuzz". A function or tag without a `signature` gets one.
 import { OP } from "./instructions.mjs";
 import { FUNC, Heap, I64 } from "./types.mjs";
 
@@ -360,7 +360,7 @@ class Encoder {
       this.imported(kind).map((item) => [kind, item]),
     );
     out.section(2, imports, ([kind, entity]) => {
-      out.string("fuzz");
+      out.string(entity.module ?? "fuzz");
       out.string(entity.import);
       out.byte(EXTERNAL_KINDS.indexOf(kind));
       this.externalType(kind, entity);

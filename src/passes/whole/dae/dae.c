@@ -5,6 +5,7 @@
 // supplies, and so the reads in those. A parameter that only goes round a recursion is never kept.
 #include "passes/whole/dae/dae.h"
 
+#include "analysis/exposure.h"
 #include "passes/registry.h"
 #include "passes/whole/nearby.h"
 #include "support/bits.h"
@@ -35,7 +36,7 @@ typedef struct Elimination {
 
 static void pin_function(void *state, Space space, uint32_t id) {
     if (space == SPACE_FUNCTION) {
-        bit_set_add(*(const BitSet *)state, id);
+        bit_set_remove(*(const BitSet *)state, id);
     }
 }
 
@@ -45,35 +46,26 @@ static bool is_near_limit(const Code *body) {
     return body->bytes.size > ENGINE_MAX_BODY_SIZE / 8;
 }
 
-// The functions that must keep their types.
-static BitSet pinned_functions(const Module *module, Arena *arena) {
-    BitSet pinned = bit_set_make(arena, module->functions.count);
-    module_visit_outside_code(module, pin_function, &pinned);
+// The functions whose types may change.
+static BitSet free_functions(const Module *module, Arena *arena) {
+    BitSet direct = directly_called_functions(module, arena);
     for (FunctionId id = 0; id < module->functions.count; id++) {
-        const Code *const body = &module->functions.items[id].body;
-        if (!function_has_body(&module->functions.items[id])) {
-            bit_set_add(pinned, id);
-        } else if (is_near_limit(body)) {
-            bit_set_add(pinned, id);
-            code_visit_references(body, pin_function, &pinned);
-        } else {
-            for (uint32_t i = 0; i < body->reference_count; i++) {
-                if (reference_is_function_value(body, body->references[i])) {
-                    bit_set_add(pinned, body->references[i].id);
-                }
-            }
+        const Function *const function = &module->functions.items[id];
+        if (function_has_body(function) && is_near_limit(&function->body)) {
+            bit_set_remove(direct, id);
+            code_visit_references(&function->body, pin_function, &direct);
         }
     }
-    return pinned;
+    return direct;
 }
 
 static void find_candidates(Elimination *elimination) {
     const Module *const module = elimination->module;
-    const BitSet pinned = pinned_functions(module, elimination->arena);
+    const BitSet direct = free_functions(module, elimination->arena);
     size_t slot_count = 0;
     for (FunctionId id = 0; id < module->functions.count; id++) {
         const DefinedType *const type = module_function_type(module, id);
-        if (!bit_set_has(pinned, id) && type->parameters.count <= MAX_CANDIDATE_PARAMETERS &&
+        if (bit_set_has(direct, id) && type->parameters.count <= MAX_CANDIDATE_PARAMETERS &&
             (type->parameters.count != 0 || type->results.count == 1)) {
             VECTOR_PUSH(elimination->arena, elimination->candidates, id);
             elimination->summaries[id].parameter_count = type->parameters.count;

@@ -1,0 +1,336 @@
+// A class hierarchy as compilers emit one: vtables and descriptors in immutable globals, methods
+// that cast their receiver, constructors, and singletons behind run-once guards.
+//
+// Its types are not among the world's, so only the code made here touches their fields, and many of
+// those are never read, never written or always the same.
+import { OP } from "../program/instructions.mjs";
+import {
+  Node,
+  branchIf,
+  call,
+  cast,
+  drop,
+  effect,
+  functionReference,
+  get,
+  hole,
+  i32,
+  isNull,
+  nullOf,
+  select,
+  sequence,
+  set,
+  tee,
+  test,
+} from "../program/tree.mjs";
+import { FUNC, Heap, I32, STRUCT, isSubheap, unpacked } from "../program/types.mjs";
+import { Body } from "./body.mjs";
+import { exportEntity, privateGlobal } from "./entities.mjs";
+import { declareFunction } from "./functions.mjs";
+import { readField } from "./objects.mjs";
+import { observe } from "./variables.mjs";
+
+const construct = (heap, operands) => new Node(OP.STRUCT_NEW, [heap.ref], operands, heap);
+const member = (heap, index, object) =>
+  new Node(OP.STRUCT_GET, [heap.fields[index].type], [object], heap, index);
+const same = (a, b) => new Node(OP.REF_EQ, [I32], [a, b]);
+
+// The vtable and the descriptor come first in every object.
+const HEADER = 2;
+
+class Hierarchy {
+  classes = [];
+  slots = []; // Each `{owner, index, signature}`. A method calls only through earlier slots.
+  group = [];
+
+  constructor(world) {
+    Object.assign(this, { world, random: world.random });
+    this.leaf = this.struct(STRUCT, [{ type: I32, mutable: this.random.chance(0.2) }]);
+    this.descriptor = this.struct(STRUCT, [
+      { type: I32, mutable: false },
+      { type: this.leaf.ref, mutable: false },
+    ]);
+    this.random.list(2, 5, () => this.declareClass(this.random.pick(this.classes)));
+    world.program.groups.push(this.group);
+  }
+
+  get root() {
+    return this.classes[0];
+  }
+
+  struct(parent, fields) {
+    this.group.push(new Heap({ kind: "struct", parent, final: false, fields }));
+    return this.group.at(-1);
+  }
+
+  constant(initializer) {
+    return Object.assign(privateGlobal(this.world, initializer), { mutable: false });
+  }
+
+  signature() {
+    const { random, world } = this;
+    const shared = random.chance(0.3) && random.pick(this.slots);
+    if (shared) return shared.signature;
+    const params = [this.root.heap.nullRef, ...random.list(0, 3, () => world.valueType())];
+    const results = random.chance(0.2) ? [this.root.heap.nullRef] : world.resultTypes();
+    this.group.push(new Heap({ kind: "func", parent: FUNC, params, results }));
+    return this.group.at(-1);
+  }
+
+  // A field may have one value wherever it is written, or hold another object of the hierarchy.
+  field() {
+    const { random, world } = this;
+    if (random.chance(0.2)) return { type: this.root.heap.nullRef, mutable: true };
+    const field = world.field();
+    const only = random.chance(0.3) && world.initializer(unpacked(field.type));
+    return { ...field, only, isRead: random.chance(0.7), isWritten: random.chance(0.5) };
+  }
+
+  declareClass(parent) {
+    const { random } = this;
+    const table = this.struct(parent?.table ?? STRUCT, [...(parent?.table.fields ?? [])]);
+    const heap = this.struct(parent?.heap ?? STRUCT, [
+      { type: table.ref, mutable: false },
+      { type: this.descriptor.ref, mutable: false },
+      ...(parent?.heap.fields.slice(HEADER) ?? []),
+    ]);
+    const owner = { heap, table, parent };
+    this.classes.push(owner);
+    heap.fields.push(...random.list(0, 3, () => this.field()));
+    random.list(parent ? 0 : 1, 2, () => {
+      const signature = this.signature();
+      this.slots.push({ owner, index: table.fields.length, signature });
+      table.fields.push({ type: random.pick([signature.ref, signature.nullRef]), mutable: false });
+    });
+  }
+
+  below(owner) {
+    return this.classes.filter(({ heap }) => isSubheap(heap, owner.heap));
+  }
+
+  above(owner) {
+    return this.classes.filter(({ heap }) => isSubheap(owner.heap, heap));
+  }
+
+  // Code
+
+  body(owner) {
+    const body = new Body(this.world, owner, { size: this.random.between(0, 6) });
+    for (const local of owner.locals) {
+      body.initialized.push(local);
+      const isOurs = this.group.includes(local.type.heap);
+      if (!isOurs && this.random.chance(0.6)) body.publish(local);
+    }
+    return body;
+  }
+
+  // `object` is an object of the hierarchy that the code has at hand, if any.
+  value(body, type, object = null) {
+    if (type !== this.root.heap.nullRef) return body.value(type);
+    return object && this.random.chance(0.8) ? object : nullOf(type.heap);
+  }
+
+  fieldValue(body, field, object) {
+    return field.only || this.value(body, unpacked(field.type), object);
+  }
+
+  observe(body, value) {
+    if (!this.group.includes(value.results[0].heap)) return observe(body, value);
+    const guess = this.random.pick(this.classes).heap.ref;
+    return observe(body, this.random.chance(0.3) ? isNull(value) : test(guess, value));
+  }
+
+  virtualCall(body, owner, object, limit) {
+    const { random } = this;
+    const slot = random.pick(
+      this.slots.slice(0, limit).filter((item) => isSubheap(owner.heap, item.owner.heap)),
+    );
+    if (!slot) return null;
+    const { params, results } = slot.signature;
+    const through = random.chance(0.5) ? slot.owner : owner;
+    const operands = [
+      object,
+      ...params.slice(1).map((type) => body.value(type)),
+      member(through.table, slot.index, member(through.heap, 0, object)),
+    ];
+    const use = (type) => (random.chance(0.5) ? drop(hole(type)) : this.observe(body, hole(type)));
+    return sequence(
+      [],
+      [new Node(OP.CALL_REF, results, operands, slot.signature), ...results.toReversed().map(use)],
+    );
+  }
+
+  // `object` has the class `owner`, and is not null.
+  statement(body, owner, object, limit) {
+    const { random } = this;
+    const { heap } = random.pick(this.above(owner));
+    const field = random.pick(heap.fields.slice(HEADER));
+    const descriptor = member(heap, 1, object);
+    const leaf = member(this.descriptor, 1, descriptor);
+    const other = random.pick(this.descriptors);
+    const choices = [
+      () => this.virtualCall(body, owner, object, limit),
+      () => this.virtualCall(body, owner, object, limit),
+      () => field && field.isRead !== false && this.observe(body, readField(body, heap, field, object)),
+      () => field && drop(readField(body, heap, field, object)),
+      () =>
+        field?.mutable &&
+        field.isWritten !== false &&
+        effect(
+          OP.STRUCT_SET,
+          [object, this.fieldValue(body, field, object)],
+          heap,
+          heap.fields.indexOf(field),
+        ),
+      () =>
+        random.pick([
+          () => observe(body, member(this.descriptor, 0, descriptor)),
+          () => observe(body, member(this.leaf, 0, leaf)),
+          () => observe(body, same(descriptor, get(other))),
+          () => observe(body, same(leaf, member(this.descriptor, 1, get(other)))),
+          () => this.leaf.fields[0].mutable && effect(OP.STRUCT_SET, [leaf, i32(9)], this.leaf, 0),
+        ])(),
+      () => {
+        const guess = random.pick(this.below(owner));
+        return body.choose([], test(guess.heap.ref, object), () => [
+          this.statement(body, guess, cast(guess.heap.ref, object), limit),
+        ]);
+      },
+    ];
+    return random.pick(choices)() || sequence([], []);
+  }
+
+  // Definitions
+
+  defineMethod(owner, slot) {
+    const { signature } = slot;
+    const method = declareFunction(this.world, signature, signature);
+    const body = this.body(method);
+    const self = body.temporary(owner.heap.nullRef);
+    method.body = sequence(signature.results, [
+      set(self, cast(self.type, get(method.locals[0]))),
+      ...this.random.list(0, 3, () =>
+        this.statement(body, owner, get(self), this.slots.indexOf(slot)),
+      ),
+      ...signature.results.map((type) => this.value(body, type, get(self))),
+    ]);
+    return method;
+  }
+
+  defineTable(owner) {
+    owner.methods = this.slots
+      .filter((slot) => isSubheap(owner.heap, slot.owner.heap))
+      .map(
+        (slot) =>
+          (this.random.chance(0.5) && owner.parent?.methods[slot.index]) ||
+          this.defineMethod(owner, slot),
+      );
+    owner.vtable = this.constant(construct(owner.table, owner.methods.map(functionReference)));
+  }
+
+  // Some store their arguments after the allocation.
+  defineConstructor(owner, descriptor) {
+    const { random } = this;
+    const { heap } = owner;
+    const fields = heap.fields.slice(HEADER);
+    const result = random.pick(this.above(owner)).heap.nullRef;
+    const params = fields.map((field) => unpacked(field.type));
+    owner.create = declareFunction(this.world, { params, results: [result] });
+    const body = this.body(owner.create);
+    const self = body.temporary(heap.nullRef);
+    const given = fields.map((_, i) => get(owner.create.locals[i]));
+    const stores = fields.flatMap((field, i) =>
+      field.mutable && random.chance(0.3)
+        ? [effect(OP.STRUCT_SET, [get(self), given[i]], heap, HEADER + i)]
+        : [],
+    );
+    owner.create.body = sequence(
+      [result],
+      [set(self, construct(heap, [get(owner.vtable), get(descriptor), ...given])), ...stores, get(self)],
+    );
+  }
+
+  instance(body, owner) {
+    const { heap, create, vtable } = this.random.pick(this.below(owner));
+    const values = heap.fields.slice(HEADER).map((field) => this.fieldValue(body, field));
+    if (this.random.chance(0.9)) return cast(owner.heap.nullRef, call(create, values));
+    return construct(heap, [get(vtable), get(this.random.pick(this.descriptors)), ...values]);
+  }
+
+  // The statements that make sure of a lazily initialized object, and the read of it.
+  singleton(caller, owner) {
+    const { world, random } = this;
+    const holder = privateGlobal(world, nullOf(random.pick(this.above(owner)).heap));
+    const flag = privateGlobal(world, i32(0));
+    const initialize = declareFunction(world, { params: [], results: [] });
+    const body = this.body(initialize);
+    const object = cast(owner.heap.nullRef, get(holder));
+    initialize.body = sequence(
+      [],
+      [
+        branchIf(initialize.label, [], get(flag)),
+        set(flag, i32(1)),
+        set(holder, this.instance(body, owner)),
+        ...random.list(0, 2, () => this.statement(body, owner, object, this.slots.length)),
+      ],
+    );
+    const calls = random.list(1, 2, () => call(initialize, []));
+    return sequence(object.results, [...calls, random.chance(0.7) ? object : this.instance(caller, owner)]);
+  }
+
+  defineEntry() {
+    const { world, random } = this;
+    const entry = declareFunction(world, { params: [I32], results: [] });
+    const body = this.body(entry);
+    const statements = random.list(1, 4, () => {
+      const owner = random.pick(this.classes);
+      const self = body.temporary(owner.heap.nullRef);
+      const make = () => this.instance(body, owner);
+      const object = random.pick([
+        make,
+        () => select(self.type, make(), make(), get(entry.locals[0])),
+        () => this.singleton(body, owner),
+        () => (body.risky() ? nullOf(owner.heap) : make()),
+      ])();
+      return [
+        drop(tee(self, object)),
+        ...random.list(1, 6, () => this.statement(body, owner, get(self), this.slots.length)),
+      ];
+    });
+    entry.body = sequence([], [...statements.flat(), ...this.callWithoutEffects(body)]);
+    exportEntity(world, "functions", entry);
+  }
+
+  callWithoutEffects(body) {
+    const { world, random } = this;
+    if (random.chance(0.8)) return [];
+    const shape = { params: [I32, I32], results: [I32] };
+    const signature = new Heap({ kind: "func", parent: FUNC, ...shape });
+    const target = declareFunction(world, shape, signature);
+    target.body = sequence([I32], [get(random.pick(target.locals))]);
+    const intrinsic = {
+      module: "binaryen-intrinsics",
+      import: "call.without.effects",
+      params: [I32, I32, FUNC.nullRef],
+      results: [I32],
+    };
+    world.program.groups.push([signature]);
+    world.program.functions.push(intrinsic);
+    const result = call(intrinsic, [body.value(I32), i32(5), functionReference(target)]);
+    return [random.chance(0.3) ? drop(result) : observe(body, result)];
+  }
+}
+
+export function defineClasses(world) {
+  const { random } = world;
+  const hierarchy = new Hierarchy(world);
+  const { classes, descriptor, leaf } = hierarchy;
+  hierarchy.descriptors = classes.map(() =>
+    hierarchy.constant(
+      construct(descriptor, [i32(random.below(2)), construct(leaf, [i32(1e6 * random.below(2))])]),
+    ),
+  );
+  classes.forEach((owner) => hierarchy.defineTable(owner));
+  classes.forEach((owner, i) => hierarchy.defineConstructor(owner, hierarchy.descriptors[i]));
+  hierarchy.defineEntry();
+}
