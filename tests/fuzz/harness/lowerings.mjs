@@ -36,7 +36,8 @@ const halves = (value) => [value, value >> 32n].map((half) => Number(BigInt.asIn
 const legalize = {
   words: ["--legalize-js-interface"],
   suits: () => true,
-  imports: ({ fuzz }, host) => ({
+  imports: ({ fuzz, ...others }, host) => ({
+    ...others,
     fuzz: { ...fuzz, log_i64: (low, high) => fuzz.log_i64(join(low, high)) },
     env: { setTempRet0: (high) => (host.high = high) },
   }),
