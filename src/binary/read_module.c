@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "binary/binary.h"
+#include "binary/component.h"
 #include "binary/custom_sections.h"
 #include "binary/format.h"
 #include "binary/read_sections.h"
@@ -20,7 +21,6 @@ typedef struct ModuleReader {
 } ModuleReader;
 
 static void read_header(Reader *reader) {
-    enum { COMPONENT_LAYER = 1 };
     const size_t size = reader_remaining(reader);
     if (size == 0) {
         READER_FAIL(reader, reader->next, "unexpected end: the input is empty");
@@ -35,10 +35,8 @@ static void read_header(Reader *reader) {
 
     const uint8_t *const header = read_bytes(reader, MODULE_HEADER_SIZE).data;
     const uint8_t *const version = header + MAGIC_SIZE;
-    if (version[2] == COMPONENT_LAYER && version[3] == 0) {
-        READER_FAIL(reader, version,
-                    "unknown binary version: this is a component, and the component model is not "
-                    "supported");
+    if (component_is_likely((Bytes){header, MODULE_HEADER_SIZE})) {
+        READER_FAIL(reader, version, "unknown binary version: this is a component, not a module");
     }
     if (memcmp(header, MODULE_HEADER, MODULE_HEADER_SIZE) != 0) {
         READER_FAIL(reader, version, "unknown binary version: it is not 1");

@@ -4,9 +4,11 @@
 
 #include <stdlib.h>
 
+#include "binary/component.h"
 #include "driver/error.h"
 #include "driver/help.h"
 #include "driver/list_files.h"
+#include "driver/optimize_component.h"
 #include "text/text.h"
 
 static const char OUT_OF_MEMORY[] = "error: out of memory\n";
@@ -102,9 +104,12 @@ static void write_report(const Run *run) {
 
 static void run_job(void *state) {
     WasmOptCJob *const job = state;
+    if (job->run.input.size > WASM_OPT_C_MAX_INPUT_SIZE) {
+        fail(job->arena.failure, "the input is too large: it must be under 2 GiB");
+    }
     list_files_substitute(&job->options);
     job->run.report = job->options.report_path != NULL ? report_create(&job->arena) : NULL;
-    optimize(&job->run);
+    (component_is_likely(job->run.input) ? optimize_component : optimize)(&job->run);
     if (job->run.report != NULL) {
         write_report(&job->run);
     }

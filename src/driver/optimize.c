@@ -7,7 +7,6 @@
 #include "driver/fuzz_exec.h"
 #include "driver/plan.h"
 #include "text/text.h"
-#include "wasm_opt_c.h"
 
 static Failure *run_failure(const Run *run) {
     return &context_main_worker(run->context)->failure;
@@ -16,9 +15,6 @@ static Failure *run_failure(const Run *run) {
 static Module *read_input(const Run *run) {
     if (run->input.size == 0) {
         fail_at(run_failure(run), 0, "the input is empty");
-    }
-    if (run->input.size > WASM_OPT_C_MAX_INPUT_SIZE) {
-        fail(run_failure(run), "the input is too large: it must be under 2 GiB");
     }
     if (text_is_likely(run->input)) {
         return text_read(run->context, run->input, run->options->features);

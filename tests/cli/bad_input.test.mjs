@@ -31,9 +31,8 @@ test("input cut short anywhere", () => {
   }
 });
 
-test("a wrong version, a component and an unknown section", () => {
+test("a wrong version and an unknown section", () => {
   assertRefused(Buffer.from("\0asm\x02\0\0\0"), /^in\.wasm:0x4: error: .*version/);
-  assertRefused(Buffer.from("\0asm\x0d\0\x01\0"), /component/);
   assertRefused(moduleOf(section(99)), /^in\.wasm:0x8: error: .*section/);
 });
 

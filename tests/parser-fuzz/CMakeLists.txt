@@ -10,7 +10,7 @@ endif()
 add_test(NAME parser_fuzz_smoke COMMAND parser_seeds ${seed_files} ${spec_files})
 
 if(WASM_OPT_C_FUZZERS)
-  foreach(format binary text)
+  foreach(format binary text component)
     add_test_program(${format}_fuzzer fuzzer.c properties.c)
     target_compile_definitions(${format}_fuzzer PRIVATE CHECK=check_${format})
     target_link_options(${format}_fuzzer PRIVATE -fsanitize=fuzzer)

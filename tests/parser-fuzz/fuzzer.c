@@ -1,4 +1,4 @@
-// The entry point for libFuzzer. The build defines CHECK as one of the two properties.
+// The entry point for libFuzzer. The build defines CHECK as one of the properties.
 #include "parser-fuzz/properties.h"
 
 #ifndef CHECK

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "binary/binary.h"
+#include "binary/component.h"
 #include "binary/format.h"
 #include "binary/reader.h"
 #include "text/text.h"
@@ -97,12 +98,16 @@ static void optimize(Bytes binary) {
     wasm_opt_c_destroy(job);
 }
 
-static bool check(Bytes input, bool is_text) {
-    Trial trial = {.context = context_create(1), .input = input, .is_text = is_text};
-    if (trial.context == NULL) {
+static Trial trial_make(Bytes input, bool is_text) {
+    Context *const context = context_create(1);
+    if (context == NULL) {
         report_breach("starting", "out of memory");
     }
-    trial.worker = context_main_worker(trial.context);
+    return (Trial){context, context_main_worker(context), input, .is_text = is_text};
+}
+
+static bool check(Bytes input, bool is_text) {
+    Trial trial = trial_make(input, is_text);
     Failure *const failure = &trial.worker->failure;
     const bool is_accepted = failure_guard(failure, read_input, &trial);
     trial.step = "showing the error";
@@ -123,4 +128,38 @@ bool check_binary(Bytes input) {
 
 bool check_text(Bytes input) {
     return check(input, true);
+}
+
+static void copy_component(void *state) {
+    const Trial *const trial = state;
+    const Component component = component_read(trial->input, &trial->worker->lasting);
+    if (!bytes_equal(component_write(&component, &trial->worker->lasting), trial->input)) {
+        report_breach("copying a component", "the result has other bytes");
+    }
+}
+
+static bool is_well_framed(Bytes input) {
+    Trial trial = trial_make(input, false);
+    const bool is_accepted = failure_guard(&trial.worker->failure, copy_component, &trial);
+    if (!is_accepted && trial.worker->failure.diagnostic.offset > input.size) {
+        report_breach("placing this error", trial.worker->failure.diagnostic.message);
+    }
+    context_destroy(trial.context);
+    return is_accepted;
+}
+
+bool check_component(Bytes input) {
+    static const char *const arguments[] = {"--roundtrip", "--jobs=1"};
+    if (!is_well_framed(input)) {
+        return false;
+    }
+    WasmOptCJob *const job = wasm_opt_c_create(arguments, COUNT_OF(arguments));
+    const bool is_accepted = wasm_opt_c_run(job, input.data, input.size);
+    const WasmOptCBytes output = wasm_opt_c_output(job);
+    if (is_accepted ? !is_well_framed((Bytes){output.data, output.size})
+                    : strncmp(wasm_opt_c_error(job), "<input>:0x", strlen("<input>:0x")) != 0) {
+        report_breach("optimizing a component", is_accepted ? "it broke" : wasm_opt_c_error(job));
+    }
+    wasm_opt_c_destroy(job);
+    return is_accepted;
 }

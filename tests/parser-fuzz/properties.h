@@ -1,4 +1,4 @@
-// What must hold of the two parsers, whatever their input. A breach aborts, with its cause.
+// What must hold of the parsers, whatever their input. A breach aborts, with its cause.
 //
 // Each function returns whether the input was accepted.
 #ifndef PARSER_FUZZ_PROPERTIES_H
@@ -13,5 +13,9 @@ bool check_binary(Bytes input);
 // The same holds of what the assembler accepts, and printing and assembling it again gives the same
 // standard sections. What it refuses has a place in the text.
 bool check_text(Bytes input);
+
+// A component that is read is written back as it was, and can be read again after its modules have
+// been optimized. What is refused has a place in the file.
+bool check_component(Bytes input);
 
 #endif

@@ -1,15 +1,25 @@
-// Finds the modules in .wat and .wast files, each as text and as binary.
+// Finds the modules in .wat and .wast files, each as text, as binary and inside a component.
 //
 //   parser_seeds FILE...              checks the properties on each, and on seeded mutants of it
-//   parser_seeds --save DIR FILE...   writes them to DIR/text and DIR/binary instead
+//   parser_seeds --save DIR FILE...   writes them to a folder of DIR for each format
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "binary/encode.h"
 #include "parser-fuzz/properties.h"
 #include "text/literals.h"
 #include "text/text.h"
 
 enum { MUTANTS_PER_SEED = 2, LARGEST_MUTATED_SEED = 4096 };
+
+typedef struct Format {
+    const char *name;
+    bool (*check)(Bytes input);
+} Format;
+
+static const Format TEXT = {"text", check_text};
+static const Format BINARY = {"binary", check_binary};
+static const Format COMPONENT = {"component", check_component};
 
 typedef struct Harvest {
     Context *context;
@@ -28,7 +38,7 @@ static size_t random_below(Harvest *harvest, size_t limit) {
 }
 
 // On a copy of just the right size, so that the sanitizer sees any read past its end.
-static bool check_copy(const Harvest *harvest, Bytes input, bool is_text) {
+static bool check_copy(const Harvest *harvest, Bytes input, Format format) {
     uint8_t *const copy = malloc(input.size + (input.size == 0));
     if (copy == NULL) {
         fail_out_of_memory(harvest->arena->failure);
@@ -36,7 +46,7 @@ static bool check_copy(const Harvest *harvest, Bytes input, bool is_text) {
     if (input.size != 0) {
         memcpy(copy, input.data, input.size);
     }
-    const bool is_accepted = (is_text ? check_text : check_binary)((Bytes){copy, input.size});
+    const bool is_accepted = format.check((Bytes){copy, input.size});
     free(copy);
     return is_accepted;
 }
@@ -56,10 +66,9 @@ static Bytes mutate(Harvest *harvest, Bytes seed) {
     return buffer_bytes(&mutant);
 }
 
-static void save(const Harvest *harvest, Bytes seed, bool is_text) {
+static void save(const Harvest *harvest, Bytes seed, Format format) {
     Buffer path = {.arena = harvest->arena};
-    buffer_printf(&path, "%s/%s/%zu", harvest->folder, is_text ? "text" : "binary",
-                  harvest->seed_count);
+    buffer_printf(&path, "%s/%s/%zu", harvest->folder, format.name, harvest->seed_count);
     FILE *const file = fopen((const char *)path.data, "wb");
     const bool is_written = file != NULL && fwrite(seed.data, 1, seed.size, file) == seed.size;
     if (file == NULL || fclose(file) != 0 || !is_written) {
@@ -68,28 +77,45 @@ static void save(const Harvest *harvest, Bytes seed, bool is_text) {
     }
 }
 
-static void use_seed(Harvest *harvest, Bytes seed, bool is_text) {
+static void use_seed(Harvest *harvest, Bytes seed, Format format) {
     if (seed.size == 0) {
         return;
     }
     harvest->seed_count++;
     if (harvest->folder != NULL) {
-        save(harvest, seed, is_text);
+        save(harvest, seed, format);
         return;
     }
-    harvest->accepted_count += check_copy(harvest, seed, is_text);
+    harvest->accepted_count += check_copy(harvest, seed, format);
     for (int i = 0; i < MUTANTS_PER_SEED && seed.size <= LARGEST_MUTATED_SEED; i++) {
-        check_copy(harvest, mutate(harvest, seed), is_text);
+        check_copy(harvest, mutate(harvest, seed), format);
     }
+}
+
+// A component with a custom section, and then `contents` in a section with this id.
+static Bytes enclose(Arena *arena, uint8_t id, Bytes contents) {
+    static const char start[] = "\0asm\x0D\0\1\0\0\3\1a?";
+    Buffer component = {.arena = arena};
+    buffer_append(&component, (Bytes){(const uint8_t *)start, sizeof start - 1});
+    buffer_append_byte(&component, id);
+    write_unsigned(&component, contents.size);
+    buffer_append(&component, contents);
+    return buffer_bytes(&component);
 }
 
 static void use_assembled(void *state) {
+    enum { MODULE_SECTION = 1, COMPONENT_SECTION = 4, LARGEST_ENCLOSED = 40 };
     Harvest *const harvest = state;
-    use_seed(harvest, text_assemble(harvest->context, harvest->text), false);
+    const Bytes module = text_assemble(harvest->context, harvest->text);
+    use_seed(harvest, module, BINARY);
+    if (module.size <= LARGEST_ENCLOSED) { // Mutants of larger ones would seldom touch the framing.
+        const Bytes inner = enclose(harvest->arena, MODULE_SECTION, module);
+        use_seed(harvest, enclose(harvest->arena, COMPONENT_SECTION, inner), COMPONENT);
+    }
 }
 
 static void use_text(Harvest *harvest, Bytes text) {
-    use_seed(harvest, text, true);
+    use_seed(harvest, text, TEXT);
     harvest->text = text;
     failure_guard(harvest->arena->failure, use_assembled, harvest); // Some are meant to fail.
 }
@@ -111,7 +137,7 @@ static void use_module(Harvest *harvest, Lexer *lexer) {
         buffer_append(&contents, (Bytes){start, (size_t)(lexer->token.text.data - start)});
     }
     if (is_binary) {
-        use_seed(harvest, buffer_bytes(&contents), false);
+        use_seed(harvest, buffer_bytes(&contents), BINARY);
     } else {
         use_text(harvest, buffer_bytes(&contents));
     }

@@ -80,11 +80,6 @@ static const Renaming *rename_once(Minifier *minifier, Bytes name, Bytes module)
     const Renaming renaming = {name, make_name(minifier), module};
     hash_probe_insert(&probe, minifier->renamings.count);
     VECTOR_PUSH(minifier->by_old_name.arena, minifier->renamings, renaming);
-    Buffer *const printed = minifier->run->printed;
-    buffer_append(printed, name);
-    buffer_append(printed, bytes_of(" => "));
-    buffer_append(printed, renaming.new_name);
-    buffer_append_byte(printed, '\n');
     return &VECTOR_LAST(minifier->renamings);
 }
 
@@ -115,6 +110,12 @@ static void minify(const PassRun *run, Module *module, bool with_exports, bool j
     for (uint32_t i = 0; with_exports && i < module->exports.count; i++) {
         Export *const export = &module->exports.items[i];
         export->name = rename_once(&minifier, export->name, (Bytes){0})->new_name;
+    }
+    for (uint32_t i = 0; i < minifier.renamings.count; i++) {
+        buffer_append(run->printed, minifier.renamings.items[i].old_name);
+        buffer_append(run->printed, bytes_of(" => "));
+        buffer_append(run->printed, minifier.renamings.items[i].new_name);
+        buffer_append_byte(run->printed, '\n');
     }
 }
 

@@ -210,7 +210,7 @@ static void sweep(const Search *search) {
     }
 }
 
-static void remove_unused_module_elements(const PassRun *run, Module *module) {
+static void remove_unused(const PassRun *run, Module *module, bool keeps_bodies) {
     Arena *const arena = &run->worker->temporary;
     module_redirect_duplicate_types(module, arena);
     drop_empty_start(module);
@@ -229,6 +229,11 @@ static void remove_unused_module_elements(const PassRun *run, Module *module) {
         search.reached[space] = bit_set_make(arena, module_entity_count(module, space));
     }
     module_visit_roots(module, reach, &search);
+    for (FunctionId id = 0; keeps_bodies && id < module->functions.count; id++) {
+        if (function_has_body(&module->functions.items[id])) {
+            reach(&search, SPACE_FUNCTION, id);
+        }
+    }
     consider_active_segments(&search, run->options);
     while (search.pending.count != 0) {
         look_into(&search, VECTOR_POP(search.pending));
@@ -236,8 +241,22 @@ static void remove_unused_module_elements(const PassRun *run, Module *module) {
     sweep(&search);
 }
 
+static void remove_unused_module_elements(const PassRun *run, Module *module) {
+    remove_unused(run, module, false);
+}
+
+static void remove_unused_but_functions(const PassRun *run, Module *module) {
+    remove_unused(run, module, true);
+}
+
 const Pass remove_unused_module_elements_pass = {
     .name = "remove-unused-module-elements",
     .summary = "Remove unused functions, globals, segments, types and so on",
     .run_module = remove_unused_module_elements,
+};
+
+const Pass remove_unused_nonfunction_module_elements_pass = {
+    .name = "remove-unused-nonfunction-module-elements",
+    .summary = "Likewise, but keep every function that has a body",
+    .run_module = remove_unused_but_functions,
 };

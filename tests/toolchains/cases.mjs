@@ -1,0 +1,164 @@
+// Each case builds in a workshop and runs the result. It throws, or returns any note for the report.
+import assert from "node:assert/strict";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { SourceMap } from "node:module";
+import { basename, join } from "node:path";
+import { attempt } from "./tools.mjs";
+import { source } from "./workshop.mjs";
+
+const OUTPUTS = {
+  "workout.c": "9de0b1ec 4400.516 42\n",
+  "threads.c": "20007 10001 10001 3\n",
+  "sleeper.c": "2936250000233 1\n",
+  "casts.c": "42 4.5\n",
+  "exceptions.cpp": "~0 ~1 ~2 ~3 42\n",
+  "main_module.c": "side 42\n",
+  "shapes.dart": "{triangles: 107.5, squares: 220.0} too large\n",
+};
+
+// Emscripten.
+
+function buildAndRun(shop, program, ...flags) {
+  shop.emcc(source(program), ...flags, "-o", "main.cjs");
+  assert.equal(shop.node("main.cjs"), OUTPUTS[program]);
+}
+
+const emcc = (program, ...flags) => (shop) => buildAndRun(shop, program, ...flags);
+
+const smallerAt = (level) => (shop) => {
+  const [ours, theirs] = [shop, shop.withBinaryen()].map((side) => {
+    buildAndRun(side, "workout.c", level);
+    return side.sizeOf("main.wasm");
+  });
+  const note = `${ours} bytes, ${(ours / theirs).toFixed(3)} of wasm-opt's ${theirs}`;
+  assert(!shop.program || ours < theirs, note);
+  return note;
+};
+
+function evaluatesConstructors(shop) {
+  buildAndRun(shop, "workout.c", "-O2", "-sEVAL_CTORS");
+  shop.assertCalled("wasm-ctor-eval");
+  const secondEntry = Buffer.from("96300777", "hex");
+  assert(readFileSync(shop.path("main.wasm")).includes(secondEntry), "the CRC table is not in the data");
+}
+
+function linksDynamically(shop) {
+  shop.emcc(source("side_module.c"), "-O2", "-sSIDE_MODULE", "-o", "side.wasm");
+  buildAndRun(shop, "main_module.c", "-O2", "-sMAIN_MODULE=2", "side.wasm");
+}
+
+// Stack traces.
+
+const offsetsIn = (trace) => [...trace.matchAll(/wasm-function\[\d+\]:(0x\w+)/g)].map((match) => match[1]);
+
+const markedPlaces = (program) =>
+  readFileSync(source(program), "utf8")
+    .split("\n")
+    .flatMap((line, index) => (line.endsWith("// In the trace.") ? [`${program}:${index + 1}`] : []));
+
+function assertTrace(program, places) {
+  assert.deepEqual(places.filter((place) => place.startsWith(program)).slice(0, markedPlaces(program).length), markedPlaces(program));
+}
+
+const symbolizes = (format, ...flags) => (shop) => {
+  shop.emcc(source("trap.c"), "-O2", ...flags, "-o", "main.cjs");
+  const { stderr } = attempt(process.execPath, [shop.path("main.cjs")]);
+  const places = offsetsIn(stderr).map((offset) => {
+    const answer = shop.emscripten("emsymbolizer", "-s", format, "main.wasm", offset);
+    return basename(answer.split("\n")[1]).replace(/:\d+$/, "");
+  });
+  assertTrace("trap.c", places);
+  buildAndRun(shop, "workout.c", "-O2", ...flags);
+};
+
+// Other toolchains.
+
+const RUN_WASI = `
+  const wasi = new (require("node:wasi").WASI)({ version: "preview1" });
+  const module = new WebAssembly.Module(fs.readFileSync("main.wasm"));
+  wasi.start(new WebAssembly.Instance(module, wasi.getImportObject()));`;
+
+const clang = (level) => (shop) => {
+  shop.clang(source("workout.c"), level, "-o", "main.wasm");
+  assert.equal(shop.node("-e", RUN_WASI), OUTPUTS["workout.c"]);
+};
+
+// A WASI 0.2 command: the program, the adapter and the glue between them are four core modules.
+function optimizesComponent(shop) {
+  shop.clang(source("workout.c"), "-O1", "-o", "core.wasm");
+  shop.node(shop.tools.jco, "new", "core.wasm", "--wasi-command", "-o", "before.wasm");
+  shop.optimize("-Oz", "before.wasm", "-o", "after.wasm");
+  assert.equal(shop.node(shop.tools.jco, "run", "after.wasm"), OUTPUTS["workout.c"]);
+  assert(shop.sizeOf("after.wasm") < shop.sizeOf("before.wasm"));
+}
+
+const RUN_DART = `
+  import { readFileSync } from "node:fs";
+  import { compile } from "./main.mjs";
+  (await (await compile(readFileSync("main.wasm"))).instantiate({})).invokeMain();`;
+
+// Returns the stack trace.
+function buildAndRunDart(shop, ...flags) {
+  shop.dart(source("shapes.dart"), ...flags, "-o", "main.wasm");
+  writeFileSync(shop.path("run.mjs"), RUN_DART);
+  const [firstLine, ...trace] = shop.node("run.mjs").split(/(?<=\n)/);
+  assert.equal(firstLine, OUTPUTS["shapes.dart"]);
+  return trace.join("");
+}
+
+function mapsDart(shop) {
+  const trace = buildAndRunDart(shop);
+  const map = new SourceMap(JSON.parse(readFileSync(shop.path("main.wasm.map"), "utf8")));
+  const entries = offsetsIn(trace).map((offset) => map.findEntry(0, Number(offset)));
+  assertTrace("shapes.dart", entries.map((entry) => `${basename(entry.originalSource ?? "")}:${entry.originalLine + 1}`));
+}
+
+// A second engine.
+
+function corpusModules() {
+  const root = join(import.meta.dirname, "../../../shared/corpus");
+  const listed = (manifest, base) =>
+    base && existsSync(join(root, manifest))
+      ? JSON.parse(readFileSync(join(root, manifest), "utf8")).map((entry) => ({ ...entry, path: join(base, entry.file) }))
+      : [];
+  return [...listed("modules-built.json", root), ...listed("modules-npm.json", process.env.CORPUS_NPM)];
+}
+
+function compilesInJavaScriptCore(shop, { maxMegabytes }) {
+  const compile = (path) =>
+    attempt(shop.tools.bun, ["-e", "new WebAssembly.Module(await Bun.file(process.argv[1]).bytes())", path]);
+  shop.clang(source("workout.c"), "-O1", "-o", "workout.wasm");
+  const modules = [{ path: shop.path("workout.wasm"), features: [] }, ...corpusModules()].filter(
+    ({ path }) => readFileSync(path).length <= maxMegabytes * 1e6 && compile(path).status === 0,
+  );
+  assert(modules.length > 0, "it accepts no input");
+  for (const { path, features, release_args, extra_args } of modules) {
+    shop.optimize(path, ...features, ...(release_args ?? [...(extra_args ?? []), "-Oz"]), "-o", "after.wasm");
+    const { status, stderr } = compile(shop.path("after.wasm"));
+    assert.equal(status, 0, `${path}: ${stderr}`);
+  }
+  return `${modules.length} modules`;
+}
+
+export const CASES = {
+  "emcc-O2": smallerAt("-O2"),
+  "emcc-O3": smallerAt("-O3"),
+  "emcc-Oz": smallerAt("-Oz"),
+  "emcc-asyncify": emcc("sleeper.c", "-O2", "-sASYNCIFY"),
+  "emcc-asyncify-only": emcc("sleeper.c", "-O3", "-sASYNCIFY", "-sASYNCIFY_ONLY=main,__original_main,descend,nap"),
+  "emcc-eval-ctors": evaluatesConstructors,
+  "emcc-safe-heap": emcc("workout.c", "-O2", "-sSAFE_HEAP"),
+  "emcc-casts": emcc("casts.c", "-O2", "-sEMULATE_FUNCTION_POINTER_CASTS"),
+  "emcc-dwarf": symbolizes("dwarf", "-g"),
+  "emcc-source-map": symbolizes("sourcemap", "-gsource-map"),
+  "emcc-exceptions": emcc("exceptions.cpp", "-O2", "-fwasm-exceptions", "-lc++abi", "-lunwind"),
+  "emcc-pthread": emcc("threads.c", "-O2", "-pthread", "-sPROXY_TO_PTHREAD", "-sEXIT_RUNTIME"),
+  "emcc-memory64": emcc("workout.c", "-O2", "-sMEMORY64=2"),
+  "emcc-side-module": linksDynamically,
+  "clang-O2": clang("-O2"),
+  "clang-Og": clang("-Og"),
+  "component": optimizesComponent,
+  "dart": (shop) => void buildAndRunDart(shop, "--no-source-maps"),
+  "dart-source-map": mapsDart,
+  "javascriptcore": compilesInJavaScriptCore,
+};
