@@ -1,39 +1,87 @@
 #include "analysis/call_graph.h"
 
+#include "analysis/census.h"
 #include "binary/decode.h"
 #include "ir/effects.h"
 #include "support/bits.h"
 
+typedef struct Listing {
+    const Module *module;
+    Callees *callees;
+    FunctionId **rooms; // By slice: enough for all its references.
+} Listing;
+
+static void list_callees(void *state, Worker *worker, uint32_t index) {
+    const Listing *const listing = state;
+    const Module *const module = listing->module;
+    FunctionId *const last_callers =
+        ARENA_ONES(&worker->scratch, FunctionId, module->functions.count);
+    FunctionId *next = listing->rooms[index];
+    const Slice slice = slice_at(module, index);
+    for (FunctionId id = slice.first; id < slice.end; id++) {
+        const Function *const function = &module->functions.items[id];
+        const Code *const body = &function->body;
+        const FunctionId *const first = next;
+        for (uint32_t i = 0; function_has_body(function) && i < body->reference_count; i++) {
+            const Reference reference = body->references[i];
+            if (reference_is_call(body, reference) && last_callers[reference.id] != id) {
+                last_callers[reference.id] = id;
+                *next++ = reference.id;
+            }
+        }
+        listing->callees[id] = (Callees){first, (uint32_t)(next - first)};
+    }
+}
+
 typedef struct Visit {
     FunctionId function;
-    uint32_t next_reference;
+    uint32_t next_callee;
 } Visit;
 
-IndexVector functions_bottom_up(const Module *module, Arena *arena) {
-    const Function *const functions = module->functions.items;
-    const BitSet entered = bit_set_make(arena, module->functions.count);
+static IndexVector order_bottom_up(const Module *module, const Callees *callees, Arena *arena) {
+    const uint32_t count = module->functions.count;
+    const BitSet entered = bit_set_make(arena, count);
+    for (FunctionId id = 0; id < count; id++) {
+        if (!function_has_body(&module->functions.items[id])) {
+            bit_set_add(entered, id);
+        }
+    }
     IndexVector order = {0};
-    VECTOR_RESERVE(arena, order, module->functions.count);
+    VECTOR_RESERVE(arena, order, count);
     VECTOR(Visit) path = {0};
-    for (FunctionId root = 0; root < module->functions.count; root++) {
-        if (function_has_body(&functions[root]) && bit_set_add(entered, root)) {
+    for (FunctionId root = 0; root < count; root++) {
+        if (bit_set_add(entered, root)) {
             VECTOR_PUSH(arena, path, (Visit){root, 0});
         }
         while (path.count != 0) {
             Visit *const visit = &VECTOR_LAST(path);
-            const Code *const code = &functions[visit->function].body;
-            if (visit->next_reference == code->reference_count) {
+            if (visit->next_callee == callees[visit->function].count) {
                 order.items[order.count++] = VECTOR_POP(path).function;
                 continue;
             }
-            const Reference reference = code->references[visit->next_reference++];
-            if (reference_is_call(code, reference) && function_has_body(&functions[reference.id]) &&
-                bit_set_add(entered, reference.id)) {
-                VECTOR_PUSH(arena, path, (Visit){reference.id, 0});
+            const FunctionId callee = callees[visit->function].items[visit->next_callee++];
+            if (bit_set_add(entered, callee)) {
+                VECTOR_PUSH(arena, path, (Visit){callee, 0});
             }
         }
     }
     return order;
+}
+
+CallGraph call_graph_make(const Module *module, Arena *arena) {
+    const uint32_t count = slice_count(module);
+    Listing listing = {module, ARENA_ARRAY(arena, Callees, module->functions.count),
+                       ARENA_ARRAY(arena, FunctionId *, count)};
+    for (uint32_t i = 0; i < count; i++) {
+        size_t room = 0;
+        const Slice slice = slice_at(module, i);
+        for (FunctionId id = slice.first; id < slice.end; id++) {
+            room += module->functions.items[id].body.reference_count;
+        }
+        listing.rooms[i] = ARENA_ARRAY(arena, FunctionId, room);
+    }
+    context_run(module->context, count, NULL, list_callees, &listing);
+    return (CallGraph){listing.callees, order_bottom_up(module, listing.callees, arena)};
 }
 
 enum { ANYTHING = CALLS | ALLOCATES };
@@ -72,15 +120,14 @@ const Traits *callee_effects(const Module *module, Arena *arena) {
     for (FunctionId id = 0; id < count; id++) {
         effects[id] = ANYTHING;
     }
-    const IndexVector order = functions_bottom_up(module, arena);
-    for (uint32_t i = 0; i < order.count; i++) {
-        const Code *const code = &module->functions.items[order.items[i]].body;
-        Effects all = scan.own[order.items[i]];
-        for (uint32_t r = 0; r < code->reference_count && all != ANYTHING; r++) {
-            all |=
-                reference_is_call(code, code->references[r]) ? effects[code->references[r].id] : 0;
+    const CallGraph graph = call_graph_make(module, arena);
+    for (uint32_t i = 0; i < graph.bottom_up.count; i++) {
+        const FunctionId id = graph.bottom_up.items[i];
+        Effects all = scan.own[id];
+        for (uint32_t c = 0; c < graph.callees[id].count; c++) {
+            all |= effects[graph.callees[id].items[c]];
         }
-        effects[order.items[i]] = all;
+        effects[id] = all;
     }
     return effects;
 }

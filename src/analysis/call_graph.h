@@ -8,9 +8,19 @@ static inline bool reference_is_call(const Code *code, Reference reference) {
     return reference.space == SPACE_FUNCTION && !reference_is_function_value(code, reference);
 }
 
-// The functions that have bodies. Each comes after those that it calls, but for calls that close a
-// cycle.
-IndexVector functions_bottom_up(const Module *module, Arena *arena);
+typedef struct Callees {
+    const FunctionId *items; // Each once.
+    uint32_t count;
+} Callees;
+
+typedef struct CallGraph {
+    const Callees *callees; // By function.
+    // The functions that have bodies. Each comes after those that it calls, but for calls that
+    // close a cycle.
+    IndexVector bottom_up;
+} CallGraph;
+
+CallGraph call_graph_make(const Module *module, Arena *arena);
 
 // By function: the effects that a call to it may have. One that may never return counts as one that
 // throws, since neither may be dropped or moved past a write.

@@ -1,5 +1,6 @@
 #include "analysis/exposure.h"
 
+#include "analysis/census.h"
 #include "wasm/leb128.h"
 #include "wasm/references.h"
 #include "wasm/subtyping.h"
@@ -12,8 +13,10 @@ TypeId code_indirect_call_type(const Code *code, uint32_t index) {
     }
     const Reference type = code->references[index - 1];
     const uint8_t *const bytes = code->bytes.data;
+    // The first test spares reading the code, unless the type is padded.
     const bool is_call =
-        type.space == SPACE_TYPE && skip_leb128(bytes + type.offset) == bytes + table.offset;
+        type.space == SPACE_TYPE && (type.offset + unsigned_size(type.id) == table.offset ||
+                                     skip_leb128(bytes + type.offset) == bytes + table.offset);
     return is_call ? type.id : NO_INDEX;
 }
 
@@ -49,17 +52,13 @@ BitSet exposed_tables(const Module *module, Arena *arena) {
     for (TableId id = 0; id < module->tables.count; id++) {
         hidden += !module->tables.items[id].entity.removed && !bit_set_has(tables, id);
     }
-    if (!code_handles_references(module)) {
+    if (hidden == 0 || !code_handles_references(module)) {
         return tables;
     }
-    for (FunctionId id = 0; id < module->functions.count && hidden != 0; id++) {
-        const Function *const function = &module->functions.items[id];
-        const Code *const body = &function->body;
-        for (uint32_t i = 0; function_has_body(function) && i < body->reference_count; i++) {
-            if (body->references[i].space == SPACE_TABLE &&
-                code_indirect_call_type(body, i) == NO_INDEX) {
-                hidden -= bit_set_add(tables, body->references[i].id);
-            }
+    const Mentions *const mentions = census_take(module, SPACE_TABLE, NULL, arena);
+    for (TableId id = 0; id < module->tables.count; id++) {
+        if (mentions[id].unusual != 0) {
+            bit_set_add(tables, id);
         }
     }
     return tables;
@@ -80,10 +79,11 @@ static void expose_function_values(const Code *code, BitSet functions) {
 }
 
 // Where a reference goes once code holds it is not followed: it may go anywhere.
-static void expose_held_by_code(const Module *module, BitSet functions) {
+static void expose_held_by_code(const Module *module, BitSet functions, Arena *arena) {
+    const Mentions *const mentions = census_take(module, SPACE_FUNCTION, NULL, arena);
     for (FunctionId id = 0; id < module->functions.count; id++) {
-        if (function_has_body(&module->functions.items[id])) {
-            expose_function_values(&module->functions.items[id].body, functions);
+        if (mentions[id].unusual != 0) {
+            bit_set_add(functions, id);
         }
     }
     for (GlobalId id = 0; id < module->globals.count; id++) {
@@ -111,7 +111,7 @@ BitSet exposed_functions(const Module *module, bool closed_world, Arena *arena) 
         }
     }
     if (!closed_world && code_handles_references(module)) {
-        expose_held_by_code(module, functions);
+        expose_held_by_code(module, functions, arena);
     }
     return functions;
 }
@@ -119,7 +119,7 @@ BitSet exposed_functions(const Module *module, bool closed_world, Arena *arena) 
 BitSet directly_called_functions(const Module *module, Arena *arena) {
     BitSet named = bit_set_make(arena, module->functions.count);
     module_visit_outside_code(module, expose, &named);
-    expose_held_by_code(module, named);
+    expose_held_by_code(module, named, arena);
     const BitSet direct = bit_set_make(arena, module->functions.count);
     for (FunctionId id = 0; id < module->functions.count; id++) {
         if (function_has_body(&module->functions.items[id]) && !bit_set_has(named, id)) {

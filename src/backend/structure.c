@@ -52,8 +52,23 @@ static bool is_inline_edge(const Graph *graph, const Edge *edge) {
     }
 }
 
+// The block itself if it is in `target`, or else the `try` there that holds it. `shortcuts` has,
+// for a scope, one further out that an earlier search reached, or the root. Outer scopes have lower
+// ids.
+static BlockId leave_scopes(const Graph *graph, BlockId block, ScopeId target, ScopeId *shortcuts) {
+    ScopeId previous = ROOT_SCOPE;
+    for (ScopeId scope; (scope = graph_block(graph, block)->scope) != target;) {
+        const ScopeId outer = shortcuts[scope] > target ? shortcuts[scope] : scope;
+        shortcuts[previous] = outer;
+        previous = scope;
+        block = graph->scopes.items[outer].owner;
+    }
+    return block;
+}
+
 static void build_families(Structurer *structurer) {
     const Graph *const graph = structurer->graph;
+    ScopeId *const shortcuts = ARENA_ZEROS(graph->temporary, ScopeId, graph->scopes.count);
     for (uint32_t i = 0; i < graph->order.count; i++) {
         const BlockId id = graph->order.items[i];
         const Block *const block = graph_block(graph, id);
@@ -66,10 +81,7 @@ static void build_families(Structurer *structurer) {
             block->incoming_count == 1 || flow_is_back_edge(graph, block->incoming[1]);
         family->is_inline = has_one_entry && is_inline_edge(graph, block->incoming[0]);
         if (!family->is_inline) {
-            BlockId parent = block->dominator;
-            while (graph_block(graph, parent)->scope != block->scope) {
-                parent = graph->scopes.items[graph_block(graph, parent)->scope].owner;
-            }
+            const BlockId parent = leave_scopes(graph, block->dominator, block->scope, shortcuts);
             family->previous_sibling = structurer->families[parent].last_labelled;
             structurer->families[parent].last_labelled = id;
         }

@@ -23,4 +23,7 @@ static inline uint32_t sort_key_id(SortKey key) {
 // Ascending. For the highest rank first, use `~rank`.
 void sort_keys(SortKey *keys, size_t count);
 
+// Moves the `wanted` least keys to the front, in no order. It takes linear time.
+void select_least_keys(SortKey *keys, size_t count, size_t wanted);
+
 #endif

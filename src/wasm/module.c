@@ -108,10 +108,15 @@ static void run_on_body(void *state, Worker *worker, uint32_t function) {
 void module_for_each_body_sized(const Module *module, const uint32_t *sizes, Task *task,
                                 void *state) {
     // A counting sort by the logarithm of the size.
+    Arena *const temporary = &context_main_worker(module->context)->temporary;
+    const ArenaMark mark = arena_mark(temporary);
+    uint8_t *const classes = ARENA_ONES(temporary, uint8_t, module->functions.count);
     uint32_t places[SIZE_CLASS_COUNT] = {0};
     for (FunctionId id = 0; id < module->functions.count; id++) {
-        const Function *const function = &module->functions.items[id];
-        places[size_class(module, sizes, id)] += function_has_body(function);
+        if (function_has_body(&module->functions.items[id])) {
+            classes[id] = (uint8_t)size_class(module, sizes, id);
+            places[classes[id]]++;
+        }
     }
     uint32_t count = 0;
     for (uint32_t i = SIZE_CLASS_COUNT; i-- > 0;) {
@@ -120,13 +125,10 @@ void module_for_each_body_sized(const Module *module, const uint32_t *sizes, Tas
         count += members;
     }
 
-    Arena *const temporary = &context_main_worker(module->context)->temporary;
-    const ArenaMark mark = arena_mark(temporary);
     FunctionId *const order = ARENA_ARRAY(temporary, FunctionId, count);
     for (FunctionId id = 0; id < module->functions.count; id++) {
-        const Function *const function = &module->functions.items[id];
-        if (function_has_body(function)) {
-            order[places[size_class(module, sizes, id)]++] = id;
+        if (classes[id] < SIZE_CLASS_COUNT) {
+            order[places[classes[id]]++] = id;
         }
     }
     BodyJob job = {task, state};

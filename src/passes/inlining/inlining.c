@@ -8,6 +8,7 @@
 //     by the size that it has then, before any of its callers is lifted.
 //   - All the rest go in the last round, which has nearly all of the work.
 #include "analysis/call_graph.h"
+#include "analysis/census.h"
 #include "ir/tidy.h"
 #include "passes/inlining/callee.h"
 #include "passes/registry.h"
@@ -26,7 +27,8 @@ typedef struct Usage {
     uint32_t calls;
     uint8_t role;
     uint8_t round;
-    bool escapes;      // Something other than a call refers to it.
+    bool escapes; // Something other than a call refers to it.
+    bool is_classified;
     bool closes_cycle; // Keeping such functions keeps inlining finite.
 } Usage;
 
@@ -34,6 +36,7 @@ typedef struct Inliner {
     const PassOptions *options;
     Module *module;
     Arena *arena;
+    CallGraph graph; // From before any inlining.
     Usage *usages;   // By function, as are the next three.
     uint32_t *sizes; // With the functions that have it as their one caller.
     const Code **inlinees;
@@ -56,26 +59,11 @@ static void note_escape(void *state, Space space, uint32_t id) {
 
 static void count_references(const Inliner *inliner) {
     const Module *const module = inliner->module;
-    module_visit_roots(module, note_escape, inliner->usages);
-    static const Space holders[] = {SPACE_TABLE, SPACE_GLOBAL, SPACE_ELEMENT};
-    for (size_t i = 0; i < COUNT_OF(holders); i++) {
-        for (uint32_t id = 0; id < module_entity_count(module, holders[i]); id++) {
-            if (!module_entity(module, holders[i], id)->removed) {
-                entity_visit_references(module, holders[i], id, note_escape, inliner->usages);
-            }
-        }
-    }
+    module_visit_outside_code(module, note_escape, inliner->usages);
+    const Mentions *const mentions = census_take(module, SPACE_FUNCTION, NULL, inliner->arena);
     for (FunctionId id = 0; id < module->functions.count; id++) {
-        const Function *const function = function_at(inliner, id);
-        for (uint32_t i = 0; function_has_body(function) && i < function->body.reference_count;
-             i++) {
-            const Reference reference = function->body.references[i];
-            if (reference_is_call(&function->body, reference)) {
-                inliner->usages[reference.id].calls++;
-            } else {
-                note_escape(inliner->usages, reference.space, reference.id);
-            }
-        }
+        inliner->usages[id].calls = mentions[id].count - mentions[id].unusual;
+        inliner->usages[id].escapes |= mentions[id].unusual != 0;
     }
 }
 
@@ -105,23 +93,23 @@ static void classify(const Inliner *inliner, FunctionId id) {
     Usage *const usage = &inliner->usages[id];
     uint64_t size = function->body.bytes.size;
     uint32_t round = 0;
-    for (uint32_t i = 0; i < function->body.reference_count; i++) {
-        const Reference reference = function->body.references[i];
-        if (!reference_is_call(&function->body, reference)) {
-            continue;
-        }
-        Usage *const callee = &inliner->usages[reference.id];
+    const Callees callees = inliner->graph.callees[id];
+    for (uint32_t i = 0; i < callees.count; i++) {
+        const FunctionId called = callees.items[i];
+        Usage *const callee = &inliner->usages[called];
+        callee->closes_cycle |= !callee->is_classified;
         if (callee->role == ROLE_ONE_CALLER &&
-            size + inliner->sizes[reference.id] > limits->combined_size) {
+            size + inliner->sizes[called] > limits->combined_size) {
             callee->role = ROLE_PLAIN;
         } else if (callee->role == ROLE_ONE_CALLER) {
-            snapshot(inliner, reference.id);
-            size += inliner->sizes[reference.id];
+            snapshot(inliner, called);
+            size += inliner->sizes[called];
             round = max_u32(round, callee->round);
         } else if (callee->role == ROLE_CANDIDATE) {
             round = max_u32(round, callee->round + 1U);
         }
     }
+    usage->is_classified = true;
     inliner->sizes[id] = size < UINT32_MAX ? (uint32_t)size : UINT32_MAX;
     usage->round = (uint8_t)round;
     if (usage->calls == 0 || usage->closes_cycle || !callee_may_be_inlined(function)) {
@@ -135,33 +123,19 @@ static void classify(const Inliner *inliner, FunctionId id) {
     }
 }
 
-static void classify_bottom_up(const Inliner *inliner) {
-    const IndexVector order = functions_bottom_up(inliner->module, inliner->arena);
-    const BitSet finished = bit_set_make(inliner->arena, inliner->module->functions.count);
-    for (uint32_t i = 0; i < order.count; i++) {
-        const Code *const code = &function_at(inliner, order.items[i])->body;
-        for (uint32_t r = 0; r < code->reference_count; r++) {
-            const Reference reference = code->references[r];
-            if (reference_is_call(code, reference) && !bit_set_has(finished, reference.id)) {
-                inliner->usages[reference.id].closes_cycle = true;
-            }
-        }
-        bit_set_add(finished, order.items[i]);
-        classify(inliner, order.items[i]);
-    }
-}
-
 static Inliner *inliner_create(const PassRun *run, Module *module) {
     Arena *const arena = &run->worker->scratch;
     const uint32_t count = module->functions.count;
     Inliner *const inliner = ARENA_ARRAY(arena, Inliner, 1);
     *inliner =
-        (Inliner){run->options, module, arena, ARENA_ZEROS(arena, Usage, count),
-                  ARENA_ZEROS(arena, uint32_t, count),
+        (Inliner){run->options, module, arena, call_graph_make(module, arena),
+                  ARENA_ZEROS(arena, Usage, count), ARENA_ZEROS(arena, uint32_t, count),
                   // NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers
                   ARENA_ZEROS(arena, const Code *, count), ARENA_ARRAY(arena, uint8_t, count), 0};
     count_references(inliner);
-    classify_bottom_up(inliner);
+    for (uint32_t i = 0; i < inliner->graph.bottom_up.count; i++) {
+        classify(inliner, inliner->graph.bottom_up.items[i]);
+    }
     for (FunctionId id = 0; id < count; id++) {
         Usage *const usage = &inliner->usages[id];
         if (usage->role == ROLE_ONE_CALLER && inliner->inlinees[id] != NULL) {
@@ -192,10 +166,9 @@ static void judge_candidates(const Inliner *inliner, uint32_t round) {
 }
 
 static Need need_in_its_round(const Inliner *inliner, FunctionId id) {
-    const Code *const code = &function_at(inliner, id)->body;
-    for (uint32_t i = 0; i < code->reference_count; i++) {
-        if (reference_is_call(code, code->references[i]) &&
-            inliner->inlinees[code->references[i].id] != NULL) {
+    const Callees callees = inliner->graph.callees[id];
+    for (uint32_t i = 0; i < callees.count; i++) {
+        if (inliner->inlinees[callees.items[i]] != NULL) {
             return NEED_RUN;
         }
     }
@@ -211,6 +184,12 @@ static BitSet find_survivors(const Inliner *inliner) {
     for (FunctionId id = 0; id < count; id++) {
         if (inliner->inlinees[id] == NULL || inliner->usages[id].escapes) {
             bit_set_add(survivors, id);
+        }
+    }
+    const Mentions *const mentions =
+        census_take(inliner->module, SPACE_FUNCTION, &survivors, inliner->arena);
+    for (FunctionId id = 0; id < count; id++) {
+        if (mentions[id].count != 0 && bit_set_add(survivors, id)) {
             VECTOR_PUSH(inliner->arena, pending, id);
         }
     }

@@ -120,6 +120,14 @@ static void choose_pieces(Arena *temporary, Layout *layout) {
     join_pieces(&layout->pieces, joins);
 }
 
+// What the split before a piece saves.
+static uint32_t split_saving(const Layout *layout, uint32_t index) {
+    const Span *const pieces = layout->pieces.items;
+    const uint64_t gap = pieces[index].start - pieces[index - 1].end;
+    const uint32_t saved = gap > UINT32_MAX ? UINT32_MAX : (uint32_t)gap;
+    return saved - min_u32(header_size(layout, pieces[index].start), saved);
+}
+
 // Undoes the `excess` splits that save least.
 static void limit_pieces(Arena *temporary, Layout *layouts, uint32_t layout_count, uint32_t total,
                          uint32_t excess) {
@@ -127,19 +135,16 @@ static void limit_pieces(Arena *temporary, Layout *layouts, uint32_t layout_coun
     uint32_t split_count = 0;
     uint32_t base = 0;
     for (const Layout *layout = layouts; layout != layouts + layout_count; layout++) {
-        const Span *const pieces = layout->pieces.items;
         for (uint32_t i = 1; layout->starts_as_zeros && i < layout->pieces.count; i++) {
-            const uint64_t gap = pieces[i].start - pieces[i - 1].end;
-            const uint32_t saved = gap > UINT32_MAX ? UINT32_MAX : (uint32_t)gap;
-            const uint32_t header = header_size(layout, pieces[i].start);
-            splits[split_count++] = sort_key(saved - min_u32(header, saved), base + i);
+            splits[split_count++] = sort_key(split_saving(layout, i), base + i);
         }
         base += layout->pieces.count;
     }
-    sort_keys(splits, split_count);
+    excess = min_u32(excess, split_count);
+    select_least_keys(splits, split_count, excess);
 
     bool *joins = ARENA_ZEROS(temporary, bool, total);
-    for (uint32_t i = 0; i < min_u32(excess, split_count); i++) {
+    for (uint32_t i = 0; i < excess; i++) {
         joins[sort_key_id(splits[i])] = true;
     }
     for (Layout *layout = layouts; layout != layouts + layout_count; layout++) {

@@ -7,6 +7,7 @@
 // What moves is a *unit*: a recursion group, or any other single entity. A global or a type must
 // follow those that it names. So a unit's priority passes to what it needs, and of equal priorities
 // the earlier unit wins.
+#include "analysis/census.h"
 #include "passes/registry.h"
 #include "passes/repetition/similarity.h"
 #include "support/bits.h"
@@ -87,13 +88,12 @@ static void count_heap_type_use(void *state, Space space, uint32_t id) {
     }
 }
 
-static void count_uses_in_code(Layout *layout, const Code *code) {
-    for (uint32_t i = 0; i < code->reference_count; i++) {
-        const Reference reference = code->references[i];
-        if (reference.space == layout->space) {
-            Uses *const uses = &layout->uses[reference.id];
-            ++*(reference.is_signed ? &uses->as_signed : &uses->as_unsigned);
-        }
+static void count_uses_in_code(Layout *layout) {
+    const Mentions *const mentions =
+        census_take(layout->module, layout->space, NULL, layout->arena);
+    for (uint32_t id = module_entity_count(layout->module, layout->space); id-- > 0;) {
+        const uint32_t as_signed = layout->space == SPACE_TYPE ? mentions[id].unusual : 0;
+        layout->uses[id] = (Uses){mentions[id].count - as_signed, as_signed};
     }
 }
 
@@ -101,7 +101,6 @@ static void count_uses_in_entity(Layout *layout, Space space, uint32_t id) {
     const Module *const module = layout->module;
     if (space == SPACE_FUNCTION) {
         count_use(layout, SPACE_TYPE, module->functions.items[id].type);
-        count_uses_in_code(layout, &module->functions.items[id].body);
     } else {
         entity_visit_references(module, space, id,
                                 space == SPACE_TYPE ? count_heap_type_use : count_use, layout);
@@ -110,7 +109,8 @@ static void count_uses_in_entity(Layout *layout, Space space, uint32_t id) {
 
 static void count_uses(Layout *layout) {
     const Module *const module = layout->module;
-    layout->uses = ARENA_ZEROS(layout->arena, Uses, module_entity_count(module, layout->space));
+    layout->uses = ARENA_ARRAY(layout->arena, Uses, module_entity_count(module, layout->space));
+    count_uses_in_code(layout);
     module_visit_roots(module, count_use, layout);
     for (Space space = 0; space < ENTITY_SPACE_COUNT; space++) {
         const uint32_t count = module_entity_count(module, space);
@@ -184,19 +184,32 @@ static SortKey *arrange_units(const Layout *layout) {
     for (uint32_t i = 0; i < count; i++) {
         keys[i] = sort_key(~layout->units.items[i].priority, i);
     }
-    sort_keys(keys, count);
+    // Each unit takes an index, so those that are not among the first few are in the last band.
+    uint32_t last_band = 0;
+    while (layout->limits[last_band] < layout->index_count) {
+        last_band++;
+    }
+    const uint32_t ranked = min_u32(count, layout->limits[last_band - 1]);
+    select_least_keys(keys, count, ranked);
+    sort_keys(keys, ranked);
 
-    uint32_t band = 0;
+    uint8_t *const bands = arena_allocate_filled(layout->arena, count, 1, (int)last_band);
     uint32_t taken = layout->import_count;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t position = sort_key_id(keys[i]);
-        taken += layout->units.items[position].size;
+    for (uint32_t i = 0, band = 0; i < ranked; i++) {
+        taken += layout->units.items[sort_key_id(keys[i])].size;
         while (taken > layout->limits[band]) {
             band++;
         }
-        keys[i] = sort_key(band, position);
+        bands[sort_key_id(keys[i])] = (uint8_t)band;
     }
-    sort_keys(keys, count);
+    SortKey *next = keys;
+    for (uint32_t band = 0; band <= last_band; band++) {
+        for (uint32_t position = 0; position < count; position++) {
+            if (bands[position] == band) {
+                *next++ = sort_key(band, position);
+            }
+        }
+    }
     return keys;
 }
 

@@ -3,6 +3,7 @@
 // Functions are grouped by the hash of their shape, and a worker divides each group into families.
 // A member of a family then either goes, if its callers can pass the constants in fewer bytes, or
 // stays as a *thunk* that passes them. So a function that is more than a callee keeps its identity.
+#include "analysis/census.h"
 #include "passes/registry.h"
 #include "passes/repetition/bodies.h"
 #include "passes/repetition/family.h"
@@ -82,26 +83,13 @@ static void note_held(void *state, Space space, uint32_t id) {
 }
 
 static void count_uses(const Merging *merging) {
-    static const Space HOLDERS[] = {SPACE_TABLE, SPACE_GLOBAL, SPACE_ELEMENT};
     const Module *const module = merging->module;
-    module_visit_roots(module, note_held, merging->candidates);
-    for (size_t i = 0; i < COUNT_OF(HOLDERS); i++) {
-        for (uint32_t id = 0; id < module_entity_count(module, HOLDERS[i]); id++) {
-            if (!module_entity(module, HOLDERS[i], id)->removed) {
-                entity_visit_references(module, HOLDERS[i], id, note_held, merging->candidates);
-            }
-        }
-    }
+    module_visit_outside_code(module, note_held, merging->candidates);
+    const Mentions *const mentions =
+        census_take(module, SPACE_FUNCTION, NULL, &context_main_worker(module->context)->temporary);
     for (FunctionId id = 0; id < merging->count; id++) {
-        const Function *const function = &module->functions.items[id];
-        const Code *const body = &function->body;
-        for (uint32_t i = 0; function_has_body(function) && i < body->reference_count; i++) {
-            if (body->references[i].space == SPACE_FUNCTION) {
-                Candidate *const named = &merging->candidates[body->references[i].id];
-                named->call_count++;
-                named->is_held |= reference_is_function_value(body, body->references[i]);
-            }
-        }
+        merging->candidates[id].call_count = mentions[id].count;
+        merging->candidates[id].is_held |= mentions[id].unusual != 0;
     }
 }
 

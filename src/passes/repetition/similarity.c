@@ -12,6 +12,7 @@ enum {
     STRING_SIZE = 6,
     LEAST_SIZE = 1 << 13,   // In less code than this, every body is near every other.
     MOST_SAMPLES = 1 << 18, // About; a large module is sampled more thinly.
+    LONGEST_TOUR = 1 << 16, // In samples. The bodies of a large module are ordered in parts.
     REACH = 12,             // How many bodies a sample votes for.
     FULL_VOTE = 64,         // A sample that many bodies have counts for less.
     HALF_LIFE_BITS = 14,    // Votes halve in 2^14 bytes.
@@ -40,7 +41,9 @@ typedef struct Tour {
     Body *bodies;
     Sample *samples;
     uint32_t spacing;
-    uint32_t clock; // The bytes placed so far.
+    FunctionId *functions;
+    IndexVector starts; // Of each part, and then the end.
+    uint32_t clock;     // The bytes placed so far.
     uint32_t winner;
     uint64_t winning_score;
     uint32_t rivals[RIVAL_COUNT];
@@ -154,20 +157,42 @@ static void place_winner(Tour *tour) {
     }
 }
 
-// Gives each body its room in the samples. Returns the total.
-static uint32_t make_bodies(const Tour *tour, const FunctionId *functions, uint32_t count) {
+// Gives each body its room in the samples, and divides them into parts. Returns the total room.
+static uint32_t make_bodies(Tour *tour, uint32_t count, Arena *arena) {
     uint32_t room = 0;
     for (uint32_t i = 0; i < count; i++) {
+        if (i == 0 || room - tour->bodies[VECTOR_LAST(tour->starts)].first_sample > LONGEST_TOUR) {
+            VECTOR_PUSH(arena, tour->starts, i);
+        }
         Body *const body = &tour->bodies[i];
-        *body = (Body){.first_sample = room,
-                       .next = (i + 1) % count,
-                       .previous = (i + count - 1) % count,
-                       .function = functions[i]};
+        *body = (Body){
+            .first_sample = room, .next = i + 1, .previous = i - 1, .function = tour->functions[i]};
         const size_t expected = bytes_of_body(tour, body).size / tour->spacing;
         body->sample_count = (uint32_t)(expected + expected / 4 + 3);
         room += body->sample_count;
     }
+    VECTOR_PUSH(arena, tour->starts, count);
     return room;
+}
+
+static void order_part(void *state, Worker *worker, uint32_t part) {
+    Tour tour = *(const Tour *)state;
+    const uint32_t first = tour.starts.items[part];
+    const uint32_t last = tour.starts.items[part + 1] - 1;
+    tour.bodies[first].previous = last;
+    tour.bodies[last].next = tour.winner = first;
+    for (uint32_t i = 0; i < RIVAL_COUNT; i++) {
+        tour.rivals[i] = first;
+    }
+    HashTable lasts = hash_table_make(
+        &worker->scratch, (tour.bodies[last].first_sample - tour.bodies[first].first_sample) / 3);
+    for (uint32_t i = first; i <= last; i++) {
+        join_rings(&tour, i, &lasts);
+    }
+    for (uint32_t i = first; i <= last; i++) {
+        tour.functions[i] = tour.bodies[tour.winner].function;
+        place_winner(&tour);
+    }
 }
 
 void order_by_similarity(const Module *module, FunctionId *functions, uint32_t count,
@@ -183,18 +208,11 @@ void order_by_similarity(const Module *module, FunctionId *functions, uint32_t c
     const ArenaMark mark = arena_mark(arena);
     Tour tour = {.module = module,
                  .bodies = ARENA_ARRAY(arena, Body, count),
-                 .spacing = max_u32(spacing, (uint32_t)(size / MOST_SAMPLES))};
-    const uint32_t room = make_bodies(&tour, functions, count);
+                 .spacing = max_u32(spacing, (uint32_t)(size / MOST_SAMPLES)),
+                 .functions = functions};
+    const uint32_t room = make_bodies(&tour, count, arena);
     tour.samples = ARENA_ARRAY(arena, Sample, room);
     context_run(module->context, count, NULL, take_samples, &tour);
-
-    HashTable lasts = hash_table_make(arena, room / 3);
-    for (uint32_t i = 0; i < count; i++) {
-        join_rings(&tour, i, &lasts);
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        functions[i] = tour.bodies[tour.winner].function;
-        place_winner(&tour);
-    }
+    context_run(module->context, tour.starts.count - 1, NULL, order_part, &tour);
     arena_release(arena, mark);
 }
