@@ -21,6 +21,7 @@ function formatGrowth(sizes) {
   if (difference(sizes) === 0) return "0%";
   if (sizes.before === 0) return "new";
   if (sizes.after === 0) return "removed";
+  if (growth(sizes) >= 1) return `\u00d7${(sizes.after / sizes.before).toFixed(growth(sizes) < 9 ? 1 : 0)}`;
   return `${signOf(growth(sizes))}${Math.abs(growth(sizes) * 100).toFixed(1)}%`;
 }
 

@@ -47,22 +47,23 @@ function showTip(event, node) {
 }
 
 const zoomButton = (node) => element("button", { onclick: () => zoomTo(node) }, node.label);
-const sizeColumn = (title, side, format) => ({ title, key: (node) => node[side], cell: (node) => format(node[side]) });
-const changeColumn = (title, key, cell) => ({ title, key, cell, showsTrend: true, startsAscending: true });
+const labelColumn = (title, key, cell = key) => ({ title, key, cell, startsAscending: true });
+const changeColumn = (title, key, cell) => ({ ...labelColumn(title, key, cell), showsTrend: true });
+const sizeColumns = (format) => [
+  { title: "Before", measure: "before", key: (node) => node.before, cell: (node) => format(node.before) },
+  { title: "After", measure: "after", key: (node) => node.after, cell: (node) => format(node.after) },
+  { ...changeColumn("Change", difference, (node) => formatDifference(node, format)), measure: "saved" },
+];
 
 const contentsTable = new Table(byId("contents"), [
-  { title: "Contents", key: (node) => node.label, cell: (node) => (node.children ? zoomButton(node) : node.label), startsAscending: true },
-  sizeColumn("Before", "before", formatSize),
-  sizeColumn("After", "after", formatSize),
-  changeColumn("%", growth, formatGrowth),
+  labelColumn("Contents", (node) => node.label, (node) => (node.children ? zoomButton(node) : node.label)),
+  ...sizeColumns(formatSize),
 ], showTip);
 
 const functionsTable = new Table(byId("functions"), [
-  { title: "Functions", key: (node) => node.name, cell: (node) => node.name, startsAscending: true },
-  { title: "Index", key: (node) => node.index, cell: (node) => String(node.index), startsAscending: true },
-  sizeColumn("Before", "before", formatCount),
-  sizeColumn("After", "after", formatCount),
-  changeColumn("Change", difference, (node) => formatDifference(node, formatCount)),
+  labelColumn("Functions", (node) => node.name),
+  labelColumn("Index", (node) => node.index),
+  ...sizeColumns(formatCount),
   changeColumn("%", growth, formatGrowth),
 ], showTip);
 

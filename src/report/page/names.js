@@ -44,10 +44,11 @@ function ownerOf(part) {
 
 // C++ and Rust. A return type comes before the last space ahead of the parameters.
 function splitScoped(name, masked) {
-  const parameters = (masked + "(").indexOf("(");
+  const parameters = (masked + "(").search(/(?<!decltype ?)\(/);
   const start = masked.lastIndexOf(" ", parameters) + 1;
-  const [first, ...rest] = splitOutside(name.slice(start), /::(?!<(?!impl ))/g);
-  return first.startsWith("<") && first.endsWith(">") ? [...ownerOf(first), ...rest] : [first, ...rest];
+  const parts = splitOutside(name.slice(start), /::/g);
+  for (let i = 0; i < MOST_LEVELS && /^<.*>$/.test(parts[0]); i++) parts.unshift(...ownerOf(parts.shift()));
+  return parts;
 }
 
 // Go, Kotlin, Dart, Zig and AssemblyScript. What follows a space describes the function, and a
@@ -57,6 +58,8 @@ function splitDotted(name, masked) {
   if (method) return splitOutside(method[1] + method[2], /[./]/g);
   const constructor = name.match(/^new ([\w$]+)/); // Dart's
   if (constructor) return [constructor[1], name];
+  const role = name.match(/^(start|export):(.*)/); // AssemblyScript's
+  if (role) return [...splitOutside(role[2], /[/#]/g), name];
   const head = masked.slice(0, (masked + " ").indexOf(" "));
   return splitOutside(name, /(?<=[^./#])[./#](?=[^\d./#])/g, head);
 }

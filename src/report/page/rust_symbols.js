@@ -88,7 +88,7 @@ class SymbolReader {
   path() {
     const tag = this.need(/[CMXYNIB]/y);
     if (tag === "B") return this.earlier(this.path);
-    if (tag === "I") return `${this.path()}<${this.list(this.argument).join(", ")}>`;
+    if (tag === "I") return `${this.path()}<${this.list(this.argument).join(", ")}>`.replace(/<>$/, "");
     if (tag === "N") {
       const [space, parent, number, name] = [this.need(/[a-z]/iy), this.path(), this.tagged(/s/y), this.name()];
       if (space >= "a") return name ? `${parent}::${name}` : parent;
@@ -125,7 +125,8 @@ class SymbolReader {
   type() {
     const tag = this.need(/[a-fh-jl-ps-vx-zASTRQPOFDB]?/y);
     if (tag in BASIC_TYPES) return BASIC_TYPES[tag];
-    this.tagged(tag === "R" || tag === "Q" ? /L/y : /G/y);
+    if (tag === "R" || tag === "Q") this.tagged(/L/y);
+    if (tag === "F" || tag === "D") this.tagged(/G/y);
     switch (tag) {
       case "A": return `[${this.type()}; ${this.constant()}]`;
       case "S": return `[${this.type()}]`;
@@ -135,7 +136,7 @@ class SymbolReader {
       case "P": return `*const ${this.type()}`;
       case "O": return `*mut ${this.type()}`;
       case "F": return `${this.take(/U/y) ? "unsafe " : ""}${this.take(/KC/y) ? 'extern "C" ' : ""}` +
-        `fn(${this.list(this.type).join(", ")}) -> ${this.type()}`;
+        `fn(${this.list(this.type).join(", ")}) -> ${this.type()}`.replace(/ -> \(\)$/, "");
       case "D": return [`dyn ${this.list(this.bound).join(" + ")}`, this.tagged(/L/y)][0];
       case "B": return this.earlier(this.type);
       default: return this.path();
@@ -143,15 +144,15 @@ class SymbolReader {
   }
 }
 
-// Any other name comes back as it is, but for the hashes that a demangler left after crates.
+// A name that another demangler has seen loses its hashes, and the `::` before its type arguments.
 function demangleRust(name) {
   if (name.startsWith("_ZN")) return demangleLegacy(name) ?? name;
-  if (!name.startsWith("_R")) return name.replace(/\[[0-9a-f]{12,16}\](?=::)/g, "");
+  if (!name.startsWith("_R")) return name.replace(/\[[0-9a-f]{12,16}\](?=::)|::(?=<(?!impl ))/g, "");
   try {
     const reader = new SymbolReader(name);
     const path = reader.path();
-    if (!reader.take(/$|[.$]/y)) reader.path(); // The crate that made this instance.
-    return reader.position <= reader.text.length ? path : name;
+    // What may follow is the crate that made this instance, and a suffix.
+    return reader.take(/$|[.$BC]/y) !== undefined ? path : name;
   } catch {
     return name;
   }

@@ -7,8 +7,8 @@ class Table {
   nodes = [];
   rows = new Map(); // By position.
 
-  // A column has a `title`, the `key` to sort a node by, and the `cell` that shows it. The first has
-  // text and a bar, and the others have numbers.
+  // A column has a `title`, the `key` to sort a node by, and the `cell` that shows it. It may be the
+  // one for a `measure` of the map. The first has text and a bar, and the others have numbers.
   constructor(section, columns, onHover) {
     this.columns = columns;
     this.onHover = onHover;
@@ -20,20 +20,23 @@ class Table {
     this.body = element("div", { className: "body", role: "rowgroup", onscroll: () => this.paint() }, this.canvas);
     section.append(element("div", { className: "head" }, element("div", { role: "row" }, ...this.headers)), this.body);
     new ResizeObserver(() => this.paint()).observe(this.body);
-    this.sortBy(columns.find((column) => column.title === "After"));
   }
 
   sortBy(column) {
-    this.isAscending = column === this.column ? !this.isAscending : Boolean(column.startsAscending);
+    this.isAscending = column === this.column ? !this.isAscending : column.startsAscending;
     this.column = column;
-    this.headers.forEach((header, i) => {
-      header.ariaSort = this.columns[i] !== column ? null : this.isAscending ? "ascending" : "descending";
-    });
     this.show(this.nodes, this.measure);
   }
 
-  // The bars show the size called `measure`.
+  // The bars show the size called `measure`, and a new measure brings its own order.
   show(nodes, measure, title) {
+    if (measure !== this.measure) {
+      this.column = this.columns.find((column) => column.measure === measure);
+      this.isAscending = this.column.startsAscending;
+    }
+    this.headers.forEach((header, i) => {
+      header.ariaSort = this.columns[i] !== this.column ? null : this.isAscending ? "ascending" : "descending";
+    });
     const sign = this.isAscending ? 1 : -1;
     const keyed = nodes.map((node) => ({ node, key: this.column.key(node) }));
     keyed.sort((a, b) => sign * ((a.key > b.key) - (a.key < b.key)) || b.node.before - a.node.before);

@@ -95,8 +95,9 @@ class Treemap {
   paintChildren(group, box, depth, inherited) {
     for (const tile of layOut(group, this.measure, box)) {
       const { node, x, y, width, height } = tile;
-      const isOpen = node.children && width > 48 && height > 2.2 * HEADING_HEIGHT;
-      const hue = inherited.isFixed || !(node.children || depth === 0) ? inherited.hue : HUES[this.hueCount++ % HUES.length];
+      const isOpen = node.children && Math.min(width, height) > 3.5 * HEADING_HEIGHT;
+      const hasOwnHue = !inherited.isFixed && (node.children || !group.parent);
+      const hue = hasOwnHue ? HUES[this.hueCount++ % HUES.length] : inherited.hue;
       if (this.colouring === "change") {
         this.pen.fillStyle = isOpen ? this.shade(depth % 2 ? 0.2 : -0.6, 0.005, 250) : this.changeColour(growth(node));
       } else {
@@ -122,13 +123,13 @@ class Treemap {
   draw(group, measure, colouring) {
     const { clientWidth: width, clientHeight: height } = this.canvas;
     const style = getComputedStyle(this.canvas);
-    Object.assign(this, { measure, colouring, total: group[measure], tiles: [], hueCount: 0 });
+    Object.assign(this, { measure, colouring, total: group[measure], tiles: [], hueCount: group.parent ? 1 : 0 });
     Object.assign(this, { font: style.fontFamily, ink: style.color });
     this.lightness = Number(style.getPropertyValue("--tile-lightness"));
     this.step = Number(style.getPropertyValue("--tile-step"));
     Object.assign(this.canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
     this.pen.scale(devicePixelRatio, devicePixelRatio);
-    if (this.total > 0) this.paintChildren(group, { x: 0, y: 0, width, height }, 0, {});
+    if (this.total > 0) this.paintChildren(group, { x: 0, y: 0, width, height }, 0, { hue: HUES[0] });
     else this.write("Nothing here has a size by this measure.", 12, 24, width, `13px ${this.font}`, this.ink);
   }
 
