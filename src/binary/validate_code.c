@@ -102,6 +102,13 @@ static BlockType function_block_type(const Module *module, TypeId id) {
     return results.count == 0 ? TYPE_NONE : results.items[0];
 }
 
+void validate_body_start(Validator *validator, FunctionId function) {
+    const Module *const module = validator->module;
+    begin_code(validator, false);
+    read_locals(validator, module_function_type(module, function)->parameters);
+    validate_begin(validator, function_block_type(module, module->functions.items[function].type));
+}
+
 static void validate_body(void *state, Worker *worker, uint32_t id) {
     BodyValidation *const job = state;
     Module *const module = job->sections->module;
@@ -119,12 +126,10 @@ static void validate_body(void *state, Worker *worker, uint32_t id) {
     VECTOR_RESERVE(validator.scratch, validator.frames, 64);
     VECTOR_RESERVE(validator.scratch, validator.references, 256);
 
-    begin_code(&validator, false);
-    read_locals(&validator, module_function_type(module, id)->parameters);
+    validate_body_start(&validator, id);
     if (validator.locals.count > MANY_LOCALS) {
         spend_on_locals(job, &worker->failure, validator.locals.count);
     }
-    validate_begin(&validator, function_block_type(module, function->type));
     while (validator.frames.count != 0) {
         validate_common_instructions(&validator, &job->rules);
         validate_instruction(&validator);

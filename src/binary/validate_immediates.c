@@ -84,6 +84,9 @@ void check_subtype(const Validator *validator, ValueType found, ValueType expect
         VALIDATOR_FAIL(validator, "type mismatch: %s expects %s but found %s", user,
                        expected_text.text, found_text.text);
     }
+    if (validator->subtypings != NULL) {
+        note_subtyping(validator, found, expected);
+    }
 }
 
 static void note_id(Validator *validator, const uint8_t *at, Space space, uint32_t id,
@@ -229,13 +232,12 @@ static void check_array_instruction(const Validator *validator, const Instructio
     case OP_ARRAY_GET_U:
         check_packing(validator, item, instruction->opcode != OP_ARRAY_GET);
         break;
-    case OP_ARRAY_COPY:
-        require(validator,
-                type_is_subtype(module,
-                                check_defined_type(validator, second, KIND_ARRAY)->fields.items[0],
-                                item),
-                "array types do not match");
+    case OP_ARRAY_COPY: {
+        const ValueType source = check_defined_type(validator, second, KIND_ARRAY)->fields.items[0];
+        require(validator, type_is_subtype(module, source, item), "array types do not match");
+        check_subtype(validator, source, item, info->text);
         break;
+    }
     default:
         break;
     }

@@ -396,6 +396,9 @@ void validate_instruction(Validator *validator) {
     if (info->immediate != IMMEDIATE_NONE) {
         check_immediates(validator, &instruction);
     }
+    if (validator->subtypings != NULL) {
+        note_cast(validator, &instruction);
+    }
     check_operands(validator, &instruction);
     if ((info->traits & ENDS_FLOW) != 0) {
         end_flow(validator);

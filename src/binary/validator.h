@@ -3,6 +3,7 @@
 #define BINARY_VALIDATOR_H
 
 #include "binary/reader.h"
+#include "binary/subtypings.h"
 #include "support/bits.h"
 #include "wasm/module.h"
 
@@ -41,6 +42,7 @@ typedef struct Validator {
     Arena *scratch;
     Arena *lasting;
     HashTable export_names; // Of the exports read so far.
+    Subtypings *subtypings; // NULL unless they are wanted.
 
     // The rest serves one body or constant expression at a time.
     Code code;
@@ -76,6 +78,10 @@ const DefinedType *check_defined_type(const Validator *validator, TypeId id, Typ
 void check_subtype(const Validator *validator, ValueType found, ValueType expected,
                    const char *user);
 
+// These add to `subtypings`; the second before the instruction takes its operands.
+void note_subtyping(const Validator *validator, ValueType found, ValueType expected);
+void note_cast(const Validator *validator, const Instruction *instruction);
+
 // Adds a reference for the id of `type`, if it has one. `at` is the type's first byte.
 void note_value_type(Validator *validator, const uint8_t *at, ValueType type);
 
@@ -84,6 +90,9 @@ void check_immediates(Validator *validator, const Instruction *instruction);
 
 // Opens the outermost frame.
 void validate_begin(Validator *validator, BlockType results);
+
+// Reads the locals of a body, and opens its outermost frame.
+void validate_body_start(Validator *validator, FunctionId function);
 
 // Decodes and checks any one instruction.
 void validate_instruction(Validator *validator);

@@ -59,6 +59,8 @@ static const Entry ROUND[] = {
     RUN(prune_tables,                   USUAL,    USUAL,    USUAL),
     RUN(duplicate_function_elimination, QUICK,    QUICK,    QUICK),
     RUN(remove_unused_module_elements,  QUICK,    QUICK,    QUICK),
+    RUN(abstract_type_refining,         NEVER,    USUAL,    USUAL),
+    RUN(unsubtyping,                    NEVER,    USUAL,    USUAL),
 
     // Dead code and duplicates have taken calls with them, so more functions have one caller.
     RUN(simplify_globals,               THOROUGH, NEVER,    NEVER),
@@ -74,10 +76,14 @@ static const Entry ROUND[] = {
 
 // These hide from the others what they could use, or have their work undone by them.
 static const Entry CLOSING[] = {
+    RUN(type_merging,                   NEVER,    USUAL,    USUAL),
     RUN(remove_needless_casts,          NEVER,    USUAL,    USUAL),
     RUN(code_pushing,                   NEVER,    THOROUGH, THOROUGH),
     RUN(licm,                           NEVER,    THOROUGH, THOROUGH),
     RUN(const_hoisting,                 NEVER,    SHRINK,   SHRINK),
+    RUN(unsubtyping,                    NEVER,    USUAL,    USUAL),
+    RUN(type_merging,                   NEVER,    USUAL,    USUAL),
+    RUN(type_finalizing,                NEVER,    USUAL,    USUAL),
     RUN(duplicate_function_elimination, NEVER,    USUAL,    USUAL),
 
     RUN(share_constants,                NEVER,    SHRINK,   USUAL),

@@ -30,6 +30,7 @@ enum {
     ENGINE_MAX_BODY_SIZE = 7654321,
     ENGINE_MAX_LOCALS = 50000,
     ENGINE_MAX_DATA_SEGMENTS = 100000,
+    ENGINE_MAX_SUBTYPE_DEPTH = 63,
     ENGINE_MAX_ENTITIES = 1000000, // Types, functions, globals or tags.
 };
 

@@ -10,6 +10,7 @@
 #include "analysis/census.h"
 #include "passes/registry.h"
 #include "passes/repetition/similarity.h"
+#include "passes/types/regroup.h"
 #include "support/bits.h"
 #include "support/sort.h"
 #include "wasm/leb128.h"
@@ -305,7 +306,13 @@ static void reorder_globals(const PassRun *run, Module *module) {
 }
 
 static void reorder_types(const PassRun *run, Module *module) {
-    reorder(run, module, SPACE_TYPE);
+    if ((module->used_features & FEATURE_GC) == 0) {
+        reorder(run, module, SPACE_TYPE);
+        return;
+    }
+    Arena *const arena = &run->worker->temporary;
+    const PublicTypes public_types = public_types_find(module, run->options->closed_world, arena);
+    types_regroup(module, &public_types, GROUPS_CHEAPEST, arena);
 }
 
 const Pass reorder_functions_pass = {

@@ -16,6 +16,17 @@ static inline ValueType definition_slot(const DefinedType *type, uint32_t slot) 
                                          : type->results.items[slot - type->parameters.count];
 }
 
+// The canonical id of the supertype, or NO_INDEX.
+static inline TypeId definition_parent(const Module *module, TypeId id) {
+    const TypeId above = module->types.items[id].supertype;
+    return above == NO_INDEX ? NO_INDEX : module->types.items[above].canonical;
+}
+
+// Whether this is the one id that stands for a type of the module.
+static inline bool definition_counts(const Module *module, TypeId id) {
+    return !module->types.items[id].entity.removed && module->types.items[id].canonical == id;
+}
+
 // The members of a recursion group form a ring.
 static inline TypeId definition_next_mate(const DefinedType *type, TypeId id) {
     return type->group + (id + 1 - type->group) % type->group_size;

@@ -7,6 +7,7 @@ typedef struct Search {
     const Module *module;
     Arena *arena;
     bool closed_world;
+    BitSet passed;
     BitSet reached; // By canonical id, as are the next two.
     uint32_t *first_subtype;
     uint32_t *next_sibling;
@@ -26,6 +27,7 @@ static void expose_kind(Search *search, TypeKind kind) {
     for (TypeId id = 0; !search->is_exposed[kind] && id < module->types.count; id++) {
         if (module->types.items[id].kind == kind && !module->types.items[id].entity.removed) {
             reach(search, id);
+            bit_set_add(search->passed, module->types.items[id].canonical);
         }
     }
     search->is_exposed[kind] = true;
@@ -35,6 +37,7 @@ static void reach_value_type(Search *search, ValueType type) {
     const HeapType heap = type_heap(type);
     if (type_names_id(type)) {
         reach(search, heap);
+        bit_set_add(search->passed, search->module->types.items[heap].canonical);
     } else if (type_is_reference(type) && !search->closed_world) {
         const bool is_wide = heap == HEAP_EQ || heap == HEAP_ANY || heap == HEAP_EXTERN;
         if (is_wide || heap == HEAP_STRUCT) {
@@ -124,6 +127,7 @@ PublicTypes public_types_find(const Module *module, bool closed_world, Arena *ar
     Search search = {.module = module,
                      .arena = arena,
                      .closed_world = closed_world,
+                     .passed = bit_set_make(arena, count),
                      .reached = bit_set_make(arena, count),
                      .first_subtype = ARENA_ONES(arena, uint32_t, count),
                      .next_sibling = ARENA_ARRAY(arena, uint32_t, count)};
@@ -135,7 +139,7 @@ PublicTypes public_types_find(const Module *module, bool closed_world, Arena *ar
         look_into(&search, VECTOR_POP(search.pending));
     }
 
-    PublicTypes types = {.set = search.reached, .count = count};
+    PublicTypes types = {.set = search.reached, .passed = search.passed, .count = count};
     const bool lacks_gc = (module->used_features & FEATURE_GC) == 0;
     for (TypeId id = 0; id < count; id++) {
         if (lacks_gc || bit_set_has(types.set, module->types.items[id].canonical)) {

@@ -12,6 +12,7 @@
 // A snapshot, good until the types are regrouped. Equal ids have the same answer.
 typedef struct PublicTypes {
     BitSet set;
+    BitSet passed;  // By canonical id: those that a reference is checked against as it comes in.
     uint32_t count; // Types added since are private.
     bool has_private;
 } PublicTypes;

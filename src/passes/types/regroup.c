@@ -1,6 +1,6 @@
 #include "passes/types/regroup.h"
 
-#include "passes/types/type_graph.h"
+#include "passes/types/type_order.h"
 #include "wasm/references.h"
 #include "wasm/subtyping.h"
 
@@ -67,6 +67,19 @@ static void adopt_layout(const TypeGraph *graph, const TypeLayout *layout) {
     }
 }
 
+static TypeLayout choose_layout(TypeGraph *graph, Grouping grouping) {
+    if (grouping == GROUPS_KEPT) {
+        return type_graph_group(graph, MATES_PRESENT);
+    }
+    const TypeLayout smallest = type_layout_arrange(graph, type_graph_group(graph, MATES_NONE));
+    if (grouping == GROUPS_SMALLEST) {
+        return smallest;
+    }
+    const TypeLayout single = type_layout_arrange(graph, type_graph_group(graph, MATES_ALL));
+    return type_layout_cost(graph, &single) < type_layout_cost(graph, &smallest) ? single
+                                                                                 : smallest;
+}
+
 void types_regroup(Module *module, const PublicTypes *public_types, Grouping grouping,
                    Arena *arena) {
     const ArenaMark mark = arena_mark(arena);
@@ -77,8 +90,7 @@ void types_regroup(Module *module, const PublicTypes *public_types, Grouping gro
             module->types.items[above].is_final = false;
         }
     }
-    const TypeLayout layout =
-        type_graph_group(&graph, grouping == GROUPS_KEPT ? MATES_PRESENT : MATES_NONE);
+    const TypeLayout layout = choose_layout(&graph, grouping);
     adopt_layout(&graph, &layout);
     arena_release(arena, mark);
 }

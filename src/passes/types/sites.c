@@ -1,0 +1,136 @@
+#include "passes/types/sites.h"
+
+#include "passes/whole/nearby.h"
+
+typedef struct Tour {
+    Worker *worker;
+    SiteVisitor *visit;
+    void *state;
+} Tour;
+
+// Moves the site's references on to those before its end. Returns whether one is to a type.
+static bool take_references(Site *site, const Reference *limit) {
+    site->references += site->reference_count;
+    bool names_type = false;
+    uint32_t count = 0;
+    for (; site->references + count != limit && site->references[count].offset < site->end;
+         count++) {
+        names_type |= site->references[count].space == SPACE_TYPE;
+    }
+    site->reference_count = count;
+    return names_type;
+}
+
+static void visit_code(const Tour *tour, Code *code, bool is_body) {
+    uint32_t wanted = code->reference_count;
+    while (wanted != 0 && code->references[wanted - 1].space != SPACE_TYPE) {
+        wanted--;
+    }
+    if (wanted == 0) {
+        return;
+    }
+    Arena *const scratch = &tour->worker->scratch;
+    const ArenaMark mark = arena_mark(scratch);
+    Splice splice = splice_make(code, scratch);
+    Site site = {.instruction.opcode = OP_NOP,
+                 .is_in_body = is_body,
+                 .references = code->references,
+                 .splice = &splice};
+    Reader reader = reader_in(code, 0, &tour->worker->failure);
+    if (is_body) {
+        decode_local_count(&reader);
+    }
+    for (;;) {
+        site.start = site.end;
+        site.end = reader_offset(&reader);
+        if (take_references(&site, code->references + code->reference_count)) {
+            tour->visit(tour->state, &site);
+        }
+        if (site.end > code->references[wanted - 1].offset) {
+            break;
+        }
+        decode_instruction(&reader, &site.instruction);
+    }
+    splice_finish(&splice, &tour->worker->lasting);
+    arena_release(scratch, mark);
+}
+
+void types_visit_sites(Module *module, SiteVisitor *visit, void *state) {
+    const Tour tour = {context_main_worker(module->context), visit, state};
+    for (TableId id = 0; id < module->tables.count; id++) {
+        if (!module->tables.items[id].entity.removed) {
+            visit_code(&tour, &module->tables.items[id].initializer, false);
+        }
+    }
+    for (GlobalId id = 0; id < module->globals.count; id++) {
+        if (!module->globals.items[id].entity.removed) {
+            visit_code(&tour, &module->globals.items[id].initializer, false);
+        }
+    }
+    for (ElementId id = 0; id < module->elements.count; id++) {
+        const ElementSegment *const segment = &module->elements.items[id];
+        for (uint32_t i = 0; !segment->entity.removed && i < segment->items.count; i++) {
+            if (segment->items.items[i].expression != NULL) {
+                visit_code(&tour, segment->items.items[i].expression, false);
+            }
+        }
+    }
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        if (function_has_body(&module->functions.items[id])) {
+            visit_code(&tour, &module->functions.items[id].body, true);
+        }
+    }
+}
+
+void site_set_type(const Site *site, TypeId type) {
+    Instruction instruction = site->instruction;
+    instruction.index = type;
+    splice_put(site->splice, site->start, site->end, instruction);
+}
+
+static void note_type(const TypeUses *uses, BitSet set, HeapType heap) {
+    if (heap_is_defined(heap)) {
+        bit_set_add(set, uses->module->types.items[heap].canonical);
+    }
+}
+
+static void note_use(void *state, const Site *site) {
+    const TypeUses *const uses = state;
+    const Instruction *const instruction = &site->instruction;
+    switch (instruction->opcode) {
+    case OP_REF_TEST:
+    case OP_REF_TEST_NULL:
+        note_type(uses, uses->tested, type_heap(instruction->named_type));
+        break;
+    case OP_BR_ON_CAST:
+    case OP_BR_ON_CAST_FAIL:
+        note_type(uses, uses->tested, type_heap(instruction->cast.target));
+        break;
+    case OP_REF_CAST:
+    case OP_REF_CAST_NULL:
+        note_type(uses, uses->checked, type_heap(instruction->named_type));
+        break;
+    case OP_CALL_INDIRECT:
+    case OP_RETURN_CALL_INDIRECT:
+        note_type(uses, uses->checked, instruction->index);
+        break;
+    default:
+        if (site_allocates(site)) {
+            note_type(uses, uses->made, instruction->index);
+        }
+        break;
+    }
+}
+
+TypeUses types_find_uses(Module *module, Arena *arena) {
+    const uint32_t count = module->types.count;
+    TypeUses uses = {module, bit_set_make(arena, count), bit_set_make(arena, count),
+                     bit_set_make(arena, count)};
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        if (!module->functions.items[id].entity.removed) {
+            note_type(&uses, uses.made, module->functions.items[id].type);
+        }
+    }
+    types_visit_sites(module, note_use, &uses);
+    return uses;
+}
