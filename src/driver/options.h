@@ -31,6 +31,7 @@ typedef struct Options {
     bool names_passes; // Even if they have nothing to do.
     bool emit_text;
     bool converge;
+    bool emit_exnref;
     bool no_validation;
     bool fuzz_exec;
     bool quiet;

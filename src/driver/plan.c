@@ -75,5 +75,9 @@ Plan plan_make(const Module *module, const Options *options, bool is_repeat) {
     }
     plan.count = kept;
     asyncify_schedule(arena, &plan);
+    if (options->emit_exnref && module->uses_legacy_exceptions) {
+        VECTOR_PUSH(arena, plan,
+                    (PlannedPass){.pass = &translate_to_exnref_pass, .options = options->pass});
+    }
     return plan;
 }

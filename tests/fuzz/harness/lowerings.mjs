@@ -5,6 +5,8 @@
 //   suits(program)      whether the pass accepts the program, and then keeps its behaviour
 //   fit(program)        edits the program beforehand, to suit more often
 //   prepare(host)       runs after instantiation, for the input and the output alike
+//   addedExports        the names of those that `fit` adds, which a reduced program must keep
+//   refusal             matches the error for a program that the pass may refuse
 //   hidesFunctions      the host calls no function that the program hands out
 //
 // and, for running the output only:
@@ -15,7 +17,11 @@
 //   exports(exports, host)  gives exports that act like the original ones
 //
 // `host.stopComparing()` ends the comparison at that point of the trace.
+import { privateGlobal } from "../generator/entities.mjs";
+import { CONSTRUCTOR } from "../generator/functions.mjs";
+import { constant } from "../program/tree.mjs";
 import { I32, I64 } from "../program/types.mjs";
+import { asyncify } from "./asyncify.mjs";
 
 const uses = (program, ...features) => features.some((feature) => program.features.has(feature));
 
@@ -71,7 +77,50 @@ const multiMemory = (pass, allowsTraps) => ({
   growsMemory: true,
 });
 
+// A part of memory that programs hardly touch. The host clears it after each export.
+const [STACK_BOTTOM, STACK_TOP] = [40000, 48000];
+
+const spillPointers = {
+  words: ["--spill-pointers"],
+  suits: (program) =>
+    program.memories[0]?.bytes > STACK_TOP &&
+    uses(program, "MUTABLE_GLOBALS") &&
+    !program.start &&
+    !program.exports.some(({ name }) => name === CONSTRUCTOR),
+  fit(program) {
+    const [memory] = program.memories;
+    const pointer = privateGlobal({ program }, constant(memory.address, STACK_TOP));
+    program.exports.push(
+      { name: "__stack_pointer", kind: "globals", entity: pointer },
+      { name: "stack", kind: "memories", entity: memory },
+    );
+  },
+  addedExports: ["__stack_pointer", "stack"],
+  hidesFunctions: true,
+  prepare({ program, globals, memories, entries }) {
+    const [pointer, memory] = [globals.pop().object, memories.at(-1).object];
+    const isBalanced = !uses(program, "EXCEPTION_HANDLING") && !program.mayTrap;
+    for (const entry of entries) {
+      const { object } = entry;
+      entry.object = (...values) => {
+        const top = pointer.value;
+        try {
+          const result = object(...values);
+          if (isBalanced && pointer.value !== top) throw new Error("a frame was left open");
+          return result;
+        } finally {
+          pointer.value = top;
+          new Uint8Array(memory.buffer).fill(0, STACK_BOTTOM, Number(top));
+        }
+      };
+    }
+  },
+};
+
 export const LOWERINGS = [
+  asyncify("--asyncify"),
+  asyncify("--pass-arg=asyncify-asserts", "--asyncify"),
+  spillPointers,
   {
     words: ["--llvm-memory-copy-fill-lowering"],
     suits: (program) =>
@@ -120,4 +169,4 @@ export const LOWERINGS = [
   })),
 ];
 
-export const loweringOf = (words) => LOWERINGS.find((row) => words.includes(row.words[0]));
+export const loweringOf = (words) => LOWERINGS.findLast((row) => words.includes(row.words[0]));

@@ -20,6 +20,8 @@ function optimizerFinding(error) {
 
 function nodeFinding(program, words, input, output, timeLimit) {
   const lowering = loweringOf(words);
+  const isExported = (name) => program.exports.some((item) => item.name === name);
+  if (lowering?.addedExports?.every(isExported) === false) return null;
   const isClosedWorld = words.includes("--closed-world") || lowering?.hidesFunctions;
   const settings = { isClosedWorld, prepare: lowering?.prepare };
   const before = execute(program, input, settings);
@@ -43,6 +45,7 @@ export async function trial(
 ) {
   const serial = [...words.filter((word) => word !== THREADS), ...ALWAYS, "--jobs=1"];
   const { error, output } = await optimizer.run(serial, input, timeLimit);
+  if (error && loweringOf(words)?.refusal?.test(error)) return null;
   if (error) return optimizerFinding(error.replace("<input>: error: ", ""));
   if (words.includes(THREADS)) {
     const parallel = await optimizer.run(words, input, timeLimit);
