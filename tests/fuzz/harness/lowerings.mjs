@@ -83,7 +83,8 @@ const [STACK_BOTTOM, STACK_TOP] = [40000, 48000];
 const spillPointers = {
   words: ["--spill-pointers"],
   suits: (program) =>
-    program.memories[0]?.bytes > STACK_TOP &&
+    program.memories.length === 1 &&
+    program.memories[0].bytes > STACK_TOP &&
     uses(program, "MUTABLE_GLOBALS") &&
     !program.start &&
     !program.exports.some(({ name }) => name === CONSTRUCTOR),
