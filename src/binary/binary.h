@@ -11,23 +11,33 @@ Module *binary_read(Context *context, Bytes input, FeatureFlags flags);
 // Checks bytes as `binary_read` does, but keeps nothing. Returns the features that they use.
 FeatureSet binary_validate(Context *context, Bytes bytes);
 
-// The kinds of custom section that describe code by its offsets. The writer keeps them only while
-// they are right, and then copies the code section byte for byte. Inlining hints on whole functions
-// always stay.
+// The kinds of custom section that describe code by its offsets. While the code is unchanged they
+// stay, and the code section is copied byte for byte. After that the writer brings the hints up to
+// date, and leaves out the rest unless it is given new ones.
 typedef uint32_t OffsetSections;
 
 enum {
-    OFFSETS_DWARF = 1 << 0,       // .debug_*, reloc.* and external_debug_info
-    OFFSETS_SOURCE_MAP = 1 << 1,  // sourceMappingURL
-    OFFSETS_ANNOTATIONS = 1 << 2, // metadata.code.* and binaryen.*
+    OFFSETS_DWARF = 1 << 0,          // .debug_* and reloc.*
+    OFFSETS_SOURCE_MAP = 1 << 1,     // sourceMappingURL
+    OFFSETS_ANNOTATIONS = 1 << 2,    // metadata.code.* and binaryen.*
+    OFFSETS_EXTERNAL_DWARF = 1 << 3, // external_debug_info
 };
 
 // The kind of the custom section with this name; 0 if it is none of these.
 OffsetSections offsets_described(Bytes name);
 
+typedef VECTOR(CustomSection) CustomSections;
+
+typedef struct WriteReport {
+    OffsetSections dropped; // The kinds that were left out as stale.
+    size_t code_offset;     // Of the contents of the code section.
+} WriteReport;
+
 typedef struct WriteOptions {
     bool keep_names;
-    OffsetSections *dropped; // Unless NULL, receives the kinds that were left out as stale.
+    // Each takes the place of the module's section of the same name, or else follows them all.
+    CustomSections updated;
+    WriteReport *report; // Or NULL.
 } WriteOptions;
 
 // Encodes what is not removed, into the module's arena.

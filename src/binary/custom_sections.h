@@ -5,6 +5,7 @@
 #define BINARY_CUSTOM_SECTIONS_H
 
 #include "binary/hints.h"
+#include "binary/layout.h"
 #include "binary/output.h"
 
 #define NAME_SECTION "name"
@@ -19,8 +20,9 @@ bool read_target_features(Module *module, Bytes contents);
 // These write the whole section, or nothing if it would be empty.
 void write_names(Output *output);
 void write_target_features(Output *output);
-// Only the hints on whole functions, which no change of code makes stale.
-void write_function_hints(Output *output, const HintIndex *index);
+
+// The contents of the section of these hints, for new code; empty if none of them is left.
+Bytes follow_hints(const CodeLayout *layout, const HintIndex *index, Arena *arena);
 
 // Runs `read(state)`, and returns false if it finds its bytes malformed.
 static inline bool read_leniently(Failure *failure, void (*read)(void *state), void *state) {

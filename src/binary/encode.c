@@ -183,7 +183,36 @@ static uint32_t first_reference_from(const Code *code, size_t offset) {
     return low;
 }
 
+void code_writer_mark(CodeWriter *writer, Origin origin) {
+    const uint32_t offset = (uint32_t)writer->buffer.size;
+    writer->landmarks.count -=
+        writer->landmarks.count != 0 && VECTOR_LAST(writer->landmarks).offset == offset;
+    if (origin !=
+        (writer->landmarks.count != 0 ? VECTOR_LAST(writer->landmarks).origin : NO_ORIGIN)) {
+        VECTOR_PUSH(writer->buffer.arena, writer->landmarks, (Landmark){offset, origin});
+    }
+}
+
+static void copy_landmarks(CodeWriter *writer, const Provenance *provenance, size_t start,
+                           size_t end) {
+    for (uint32_t i = provenance_count_up_to(provenance, start);
+         i < provenance->landmark_count && provenance->landmarks[i].offset <= end; i++) {
+        Landmark landmark = provenance->landmarks[i];
+        landmark.offset = (uint32_t)(landmark.offset - start + writer->buffer.size);
+        VECTOR_PUSH(writer->buffer.arena, writer->landmarks, landmark);
+    }
+    if (start == 0 && writer->buffer.size == 0) {
+        writer->watcher = provenance;
+    }
+}
+
 void code_writer_copy(CodeWriter *writer, const Code *code, size_t start, size_t end) {
+    if (code->provenance != NULL) {
+        code_writer_mark(writer, provenance_origin_at(code->provenance, start));
+        copy_landmarks(writer, code->provenance, start, end);
+    } else if (writer->landmarks.count != 0) {
+        code_writer_mark(writer, NO_ORIGIN);
+    }
     for (uint32_t i = first_reference_from(code, start);
          i < code->reference_count && code->references[i].offset < end; i++) {
         Reference reference = code->references[i];
@@ -195,6 +224,14 @@ void code_writer_copy(CodeWriter *writer, const Code *code, size_t start, size_t
     writer->has_try |= code->has_try;
 }
 
+static const Provenance *finish_provenance(const CodeWriter *writer, Arena *arena) {
+    Provenance provenance = writer->watcher != NULL ? *writer->watcher : (Provenance){0};
+    provenance.landmark_count = writer->landmarks.count;
+    provenance.landmarks =
+        ARENA_COPY(arena, Landmark, writer->landmarks.items, writer->landmarks.count);
+    return ARENA_COPY(arena, Provenance, &provenance, 1);
+}
+
 Code code_writer_finish(const CodeWriter *writer, Arena *arena) {
     const Buffer *const buffer = &writer->buffer;
     Code code = {.reference_count = writer->references.count,
@@ -202,5 +239,8 @@ Code code_writer_finish(const CodeWriter *writer, Arena *arena) {
                  .has_try = writer->has_try};
     code.bytes = (Bytes){arena_copy(arena, buffer->data, buffer->size), buffer->size};
     code.references = ARENA_COPY(arena, Reference, writer->references.items, code.reference_count);
+    if (writer->landmarks.count != 0) {
+        code.provenance = finish_provenance(writer, arena);
+    }
     return code;
 }

@@ -25,6 +25,8 @@ uint8_t type_first_byte(ValueType type);
 typedef struct CodeWriter {
     Buffer buffer;
     VECTOR(Reference) references;
+    VECTOR(Landmark) landmarks;
+    const Provenance *watcher; // The one whose watched locals this code has, or NULL.
     bool accesses_first_memory;
     bool has_try;
 } CodeWriter;
@@ -43,14 +45,20 @@ static inline void encode_indexed(CodeWriter *writer, Opcode opcode, uint32_t in
     encode_instruction(writer, &(Instruction){.opcode = opcode, .index = index});
 }
 
-// Appends the whole instructions of `code` between two offsets, with their references. The writer
-// takes on the flags of all of `code`.
+// What is written from here on has this origin.
+void code_writer_mark(CodeWriter *writer, Origin origin);
+
+// Appends the whole instructions of `code` between two offsets, with their references and origins.
+// What is written next has the origin of the instruction at `end`, which it is taken to replace.
+// The writer takes on the flags of all of `code`; and with its start, its watched locals.
 void code_writer_copy(CodeWriter *writer, const Code *code, size_t start, size_t end);
 
 // Empties the writer, and keeps its memory.
 static inline void code_writer_clear(CodeWriter *writer) {
     writer->buffer.size = 0;
     writer->references.count = 0;
+    writer->landmarks.count = 0;
+    writer->watcher = NULL;
     writer->accesses_first_memory = false;
     writer->has_try = false;
 }

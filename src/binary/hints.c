@@ -1,11 +1,12 @@
 #include "binary/hints.h"
 
 #include "binary/custom_sections.h"
-#include "binary/format.h"
+#include "support/sort.h"
 
 const char *hint_name(HintKind kind) {
-    static const char *const names[HINT_KIND_COUNT] = {"metadata.code.branch_hint",
-                                                       "metadata.code.inline", "binaryen.inline"};
+    static const char *const names[HINT_KIND_COUNT] = {
+        "metadata.code.branch_hint",    "metadata.code.inline", "binaryen.inline",
+        "binaryen.removable.if.unused", "binaryen.js.called",   "binaryen.idempotent"};
     return names[kind];
 }
 
@@ -73,10 +74,35 @@ uint8_t hint_cursor_take(HintCursor *cursor, size_t offset) {
         const Bytes value = read_sized_bytes(&ahead);
         cursor->items = ahead;
         if (hinted == offset && hint_is_valid(cursor->kind, value)) {
-            return value.data[0];
+            return value.size != 0 ? value.data[0] : 0;
         }
     }
     return NO_HINT;
+}
+
+uint8_t hint_of_origin(const Module *module, HintKind kind, Origin origin) {
+    const InstructionHint *const hints = module->hints.items;
+    origin &= ~ORIGIN_INVERTED;
+    for (uint32_t i = SORTED_COUNT_UP_TO(hints, module->hints.count, origin);
+         i-- > 0 && hints[i].origin == origin;) {
+        if (hints[i].kind == kind) {
+            return hints[i].value;
+        }
+    }
+    return NO_HINT;
+}
+
+bool function_may_merge(const Module *module, const Function *function) {
+    const Code *const body = &function->body;
+    for (uint32_t i = 0; module->hints.count != 0 && i < body->reference_count; i++) {
+        const Origin origin = provenance_origin_at(body->provenance, body->references[i].offset);
+        for (HintKind kind = HINT_BRANCH + 1; kind < HINT_KIND_COUNT; kind++) {
+            if (hint_of_origin(module, kind, origin) != NO_HINT) {
+                return false;
+            }
+        }
+    }
+    return !function->never_inline;
 }
 
 static void forbid_inlining(Function *function) {
@@ -86,6 +112,10 @@ static void forbid_inlining(Function *function) {
 
 static void apply_function_hints(Module *module, Function *function, HintCursor cursor) {
     const uint8_t own = hint_cursor_take(&cursor, 0);
+    if (hint_is_mark(cursor.kind)) {
+        function->marks |= (uint8_t)((own != NO_HINT) << cursor.kind);
+        return;
+    }
     function->always_inline |= own == INLINE_ALWAYS;
     if (own == INLINE_NEVER) {
         forbid_inlining(function);
@@ -101,41 +131,37 @@ static void apply_function_hints(Module *module, Function *function, HintCursor 
     }
 }
 
-void apply_inlining_hints(Module *module, Arena *scratch) {
-    for (HintKind kind = HINT_ENGINE_INLINE; kind < HINT_KIND_COUNT; kind++) {
+// A key ranks a hint by its origin, then its kind, and holds its value last.
+typedef VECTOR(SortKey) HintKeys;
+
+static void list_hints(const Function *function, HintCursor cursor, HintKeys *keys, Arena *arena) {
+    while (!reader_at_end(&cursor.items)) {
+        Reader ahead = cursor.items;
+        const uint32_t offset = read_u32(&ahead);
+        const uint8_t value = hint_cursor_take(&cursor, offset);
+        if (value != NO_HINT && offset != 0 && offset < function->body.bytes.size) {
+            VECTOR_PUSH(arena, *keys,
+                        sort_key(function->origin + offset, cursor.kind << 8 | value));
+        }
+    }
+}
+
+void read_hints(Module *module, Arena *scratch) {
+    HintKeys keys = {0};
+    for (HintKind kind = 0; kind < HINT_KIND_COUNT; kind++) {
         const HintIndex index = hint_index_make(module, kind, scratch);
         for (FunctionId id = 0; index.section != NULL && id < module->functions.count; id++) {
-            apply_function_hints(module, &module->functions.items[id],
-                                 hint_cursor_make(module, &index, id));
+            const HintCursor cursor = hint_cursor_make(module, &index, id);
+            list_hints(&module->functions.items[id], cursor, &keys, scratch);
+            if (kind != HINT_BRANCH) {
+                apply_function_hints(module, &module->functions.items[id], cursor);
+            }
         }
     }
-}
-
-static uint8_t own_hint(const Output *output, const HintIndex *index, uint32_t final_index) {
-    const FunctionId id = output->numbering.ids[SPACE_FUNCTION].items[final_index];
-    HintCursor cursor = hint_cursor_make(output->module, index, id);
-    return hint_cursor_take(&cursor, 0);
-}
-
-void write_function_hints(Output *output, const HintIndex *index) {
-    const uint32_t function_count = output->numbering.ids[SPACE_FUNCTION].count;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < function_count; i++) {
-        count += own_hint(output, index, i) != NO_HINT;
+    sort_keys(keys.items, keys.count);
+    for (uint32_t i = 0; i < keys.count; i++) {
+        const SortKey key = keys.items[i];
+        VECTOR_PUSH(module->arena, module->hints,
+                    (InstructionHint){sort_key_rank(key), (uint8_t)(key >> 8), (uint8_t)key});
     }
-    if (count == 0) {
-        return;
-    }
-    const OutputPart section = output_open(output, SECTION_CUSTOM);
-    output_sized_bytes(output, index->section->name);
-    output_unsigned(output, count);
-    for (uint32_t i = 0; i < function_count; i++) {
-        const uint8_t hint = own_hint(output, index, i);
-        if (hint != NO_HINT) {
-            const uint8_t vector[] = {1, 0, 1, hint}; // One item, at offset 0, of one byte.
-            output_unsigned(output, i);
-            output_bytes(output, (Bytes){vector, sizeof vector});
-        }
-    }
-    output_close(output, section);
 }

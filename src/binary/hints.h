@@ -1,4 +1,5 @@
-// Hints: one-byte annotations on instructions and functions, each kind in its own custom section.
+// Hints: annotations of one byte or none on instructions and functions, each kind in its own
+// custom section.
 //
 // A section lists functions, and for each the offsets in its body with their values. Offset 0 is no
 // instruction's, and stands for the whole function. A malformed section gives no hints.
@@ -12,6 +13,10 @@ typedef enum HintKind {
     HINT_BRANCH,
     HINT_ENGINE_INLINE,
     HINT_TOOLCHAIN_INLINE,
+    // These are marks, whose value is empty; it is read as 0.
+    HINT_REMOVABLE,  // A call may go if its result is unused.
+    HINT_JS_CALLED,  // The host calls the function through a reference, even in a closed world.
+    HINT_IDEMPOTENT, // A second call with the same arguments does nothing more.
     HINT_KIND_COUNT,
 } HintKind;
 
@@ -23,9 +28,26 @@ const char *hint_name(HintKind kind);
 // HINT_KIND_COUNT if the name is no kind's.
 HintKind hint_kind_named(Bytes name);
 
-static inline bool hint_is_valid(HintKind kind, Bytes value) {
-    return value.size == 1 && value.data[0] <= (kind == HINT_BRANCH ? 1 : INLINE_ALWAYS);
+static inline bool hint_is_mark(HintKind kind) {
+    return kind >= HINT_REMOVABLE;
 }
+
+static inline bool hint_is_valid(HintKind kind, Bytes value) {
+    return hint_is_mark(kind)
+               ? value.size == 0
+               : value.size == 1 && value.data[0] <= (kind == HINT_BRANCH ? 1 : INLINE_ALWAYS);
+}
+
+static inline bool function_is_marked(const Function *function, HintKind mark) {
+    return (function->marks >> mark & 1) != 0;
+}
+
+// The hint on the instruction of the input that has this origin, or NO_HINT.
+uint8_t hint_of_origin(const Module *module, HintKind kind, Origin origin);
+
+// Whether its code may stand for another function's too. Not if it must keep its own frame, or has
+// a hint on a call, which would not hold for the other's.
+bool function_may_merge(const Module *module, const Function *function);
 
 typedef struct HintIndex {
     HintKind kind;
@@ -46,8 +68,8 @@ HintCursor hint_cursor_make(const Module *module, const HintIndex *index, Functi
 // The hint at `offset`, or NO_HINT. Those before it are passed over.
 uint8_t hint_cursor_take(HintCursor *cursor, size_t offset);
 
-// Sets the inlining flags of the functions, in a module that has just been read. A call that must
-// never be inlined marks its callee, for all its calls.
-void apply_inlining_hints(Module *module, Arena *scratch);
+// Lists the hints on instructions and sets the flags of the functions, in a module that has just
+// been read. A call that must never be inlined marks its callee, for all its calls.
+void read_hints(Module *module, Arena *scratch);
 
 #endif

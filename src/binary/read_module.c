@@ -130,8 +130,10 @@ static void find_bodies(ModuleReader *state) {
     state->body_count = read_count(reader);
     check_body_count(state);
     for (uint32_t i = 0; i < state->body_count; i++) {
-        state->module->functions.items[state->first_defined_function + i].body.bytes =
-            read_sized_bytes(reader);
+        Function *const function =
+            &state->module->functions.items[state->first_defined_function + i];
+        function->body.bytes = read_sized_bytes(reader);
+        function->origin = (Origin)(function->body.bytes.data - reader->origin);
     }
 }
 
@@ -270,7 +272,7 @@ static void read_module(Module *module, Bytes input, FeatureFlags flags, bool ke
         fail_naming_function(module, &worker->failure);
     }
     if (keeps_all) {
-        apply_inlining_hints(module, &worker->temporary);
+        read_hints(module, &worker->temporary);
     }
 
     FeatureSet used = state.validator.used;

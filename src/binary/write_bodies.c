@@ -1,6 +1,7 @@
 // The code section. The workers measure the bodies, and later patch each straight into its place.
 #include <stdatomic.h>
 
+#include "binary/binary.h"
 #include "binary/reader.h"
 #include "binary/write_sections.h"
 #include "wasm/references.h"
@@ -85,7 +86,7 @@ static bool keeps_indices(const Numbering *numbering, Space space) {
 }
 
 // Debug information also names functions and globals that no body mentions.
-bool code_is_unchanged(const Output *output, const BodyPlan *plan) {
+static bool code_is_unchanged(const Output *output, const BodyPlan *plan) {
     const Module *const module = output->module;
     const Numbering *const numbering = &output->numbering;
     const FunctionId first = numbering->import_counts[SPACE_FUNCTION];
@@ -105,6 +106,15 @@ bool code_is_unchanged(const Output *output, const BodyPlan *plan) {
     return same;
 }
 
+static bool code_is_described(const Module *module) {
+    for (uint32_t i = 0; i < module->custom_sections.count; i++) {
+        if (offsets_described(module->custom_sections.items[i].name) != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 BodyPlan plan_bodies(const Output *output) {
     const uint32_t count = output->module->functions.count;
     Survey survey = {.output = output,
@@ -118,7 +128,33 @@ BodyPlan plan_bodies(const Output *output) {
     if (atomic_load(&survey.has_function_values)) {
         plan.undeclared = find_undeclared(&survey);
     }
+    plan.is_copied = code_is_described(output->module) && code_is_unchanged(output, &plan);
     return plan;
+}
+
+CodeLayout lay_out_bodies(const Output *output, const BodyPlan *plan) {
+    const Module *const module = output->module;
+    const IndexVector ids = output->numbering.ids[SPACE_FUNCTION];
+    const uint32_t first = output->numbering.import_counts[SPACE_FUNCTION];
+    const uint32_t count = ids.count - first;
+    PlacedBody *const bodies = ARENA_ARRAY(output->arena, PlacedBody, count);
+    for (uint32_t i = 0, end = unsigned_size(count); i < count; i++) {
+        const FunctionId id = ids.items[first + i];
+        const Bytes own = module->functions.items[id].body.bytes;
+        bodies[i] = plan->is_copied
+                        ? (PlacedBody){id, (uint32_t)(own.data - module->input_code.data),
+                                       (uint32_t)own.size}
+                        : (PlacedBody){id, end + unsigned_size(plan->sizes[id]), plan->sizes[id]};
+        end = bodies[i].start + bodies[i].size;
+    }
+    return (CodeLayout){module, bodies, count, first, output->numbering.indices, plan->is_copied};
+}
+
+CodeLayout binary_lay_out_code(const Module *module, Arena *arena) {
+    const Output output = {
+        .module = module, .numbering = numbering_make(module, arena), .arena = arena};
+    const BodyPlan plan = plan_bodies(&output);
+    return lay_out_bodies(&output, &plan);
 }
 
 typedef struct Placement {

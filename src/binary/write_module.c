@@ -8,15 +8,16 @@ typedef struct ModuleWriter {
     BodyPlan plan;
     bool keep_names;
     bool has_target_features;
-    OffsetSections kept;
-    HintIndex hints[HINT_KIND_COUNT]; // Of the kinds that may be on whole functions.
-    size_t code_offset;               // Of the contents of the code section, in the latest run.
+    CustomSections sections; // Those to write, but for `name` and `target_features`.
+    WriteReport report;
 } ModuleWriter;
 
 OffsetSections offsets_described(Bytes name) {
-    if (bytes_start_with(name, ".debug_") || bytes_start_with(name, "reloc.") ||
-        bytes_is(name, "external_debug_info")) {
+    if (bytes_start_with(name, ".debug_") || bytes_start_with(name, "reloc.")) {
         return OFFSETS_DWARF;
+    }
+    if (bytes_is(name, "external_debug_info")) {
+        return OFFSETS_EXTERNAL_DWARF;
     }
     if (bytes_start_with(name, "metadata.code.") || bytes_start_with(name, "binaryen.")) {
         return OFFSETS_ANNOTATIONS;
@@ -30,24 +31,11 @@ static SectionId place_of(const CustomSection *section) {
     return is_first ? SECTION_ID_COUNT : section->after;
 }
 
-static void write_lasting_part(ModuleWriter *writer, const CustomSection *stale) {
-    for (HintKind kind = 0; kind < HINT_KIND_COUNT; kind++) {
-        if (writer->hints[kind].section == stale) {
-            write_function_hints(&writer->output, &writer->hints[kind]);
-        }
-    }
-}
-
 static void write_custom_sections(ModuleWriter *writer, SectionId place) {
     Output *const output = &writer->output;
-    for (uint32_t i = 0; i < output->module->custom_sections.count; i++) {
-        const CustomSection *const section = &output->module->custom_sections.items[i];
-        if (place_of(section) != place || bytes_is(section->name, TARGET_FEATURES_SECTION)) {
-            continue;
-        }
-        if ((offsets_described(section->name) & ~writer->kept) != 0) {
-            write_lasting_part(writer, section);
-        } else {
+    for (uint32_t i = 0; i < writer->sections.count; i++) {
+        const CustomSection *const section = &writer->sections.items[i];
+        if (place_of(section) == place) {
             const OutputPart part = output_open(output, SECTION_CUSTOM);
             output_sized_bytes(output, section->name);
             output_bytes(output, section->contents);
@@ -63,14 +51,14 @@ static void write_code_section(ModuleWriter *writer) {
         return;
     }
     const OutputPart section = output_open(output, SECTION_CODE);
-    if (writer->kept != 0) {
+    if (writer->plan.is_copied) {
         output_bytes(output, output->module->input_code);
     } else {
         write_bodies(output, &writer->plan);
     }
     const size_t size = output->size - section.start;
     output_close(output, section);
-    writer->code_offset = output->size - size;
+    writer->report.code_offset = output->size - size;
 }
 
 static void write_module(ModuleWriter *writer, uint8_t *data) {
@@ -97,6 +85,59 @@ static void write_module(ModuleWriter *writer, uint8_t *data) {
     }
 }
 
+// Returns false if nothing is left of a section that describes the old code.
+static bool refresh(ModuleWriter *writer, const CustomSection *stale, Bytes *contents) {
+    Output *const output = &writer->output;
+    const HintKind kind = hint_kind_named(stale->name);
+    if (kind == HINT_KIND_COUNT) {
+        writer->report.dropped |= offsets_described(stale->name);
+        return false;
+    }
+    const HintIndex index = hint_index_make(output->module, kind, output->arena);
+    if (index.section != stale) {
+        return false;
+    }
+    const CodeLayout layout = lay_out_bodies(output, &writer->plan);
+    *contents = follow_hints(&layout, &index, output->arena);
+    return contents->size != 0;
+}
+
+// `stale` are the kinds that no longer describe the code.
+static void choose_sections(ModuleWriter *writer, CustomSections updated, OffsetSections stale) {
+    const Module *const module = writer->output.module;
+    Arena *const arena = writer->output.arena;
+    bool *const is_placed = ARENA_ZEROS(arena, bool, updated.count);
+    writer->sections.count = 0;
+    for (uint32_t i = 0; i < module->custom_sections.count; i++) {
+        const CustomSection *const own = &module->custom_sections.items[i];
+        CustomSection section = *own;
+        uint32_t update = 0;
+        while (update < updated.count && !bytes_equal(updated.items[update].name, own->name)) {
+            update++;
+        }
+        bool is_written = false;
+        if (bytes_is(own->name, TARGET_FEATURES_SECTION)) {
+            writer->has_target_features = true;
+        } else if (update < updated.count) {
+            section.contents = updated.items[update].contents;
+            is_written = !is_placed[update];
+            is_placed[update] = true;
+        } else {
+            is_written = (offsets_described(own->name) & stale) == 0 ||
+                         refresh(writer, own, &section.contents);
+        }
+        if (is_written) {
+            VECTOR_PUSH(arena, writer->sections, section);
+        }
+    }
+    for (uint32_t i = 0; i < updated.count; i++) {
+        if (!is_placed[i]) {
+            VECTOR_PUSH(arena, writer->sections, updated.items[i]);
+            VECTOR_LAST(writer->sections).after = SECTION_DATA;
+        }
+    }
+}
+
 Bytes binary_write(const Module *module, WriteOptions options) {
     Arena *const scratch = &context_main_worker(module->context)->scratch;
     const ArenaMark mark = arena_mark(scratch);
@@ -105,29 +146,19 @@ Bytes binary_write(const Module *module, WriteOptions options) {
                                       .arena = scratch},
                            .keep_names = options.keep_names};
     writer.plan = plan_bodies(&writer.output);
-    for (HintKind kind = HINT_ENGINE_INLINE; kind < HINT_KIND_COUNT; kind++) {
-        writer.hints[kind] = hint_index_make(module, kind, scratch);
-    }
-
-    OffsetSections present = 0;
-    for (uint32_t i = 0; i < module->custom_sections.count; i++) {
-        const Bytes name = module->custom_sections.items[i].name;
-        present |= offsets_described(name);
-        writer.has_target_features |= bytes_is(name, TARGET_FEATURES_SECTION);
-    }
-    writer.kept = present != 0 && code_is_unchanged(&writer.output, &writer.plan) ? present : 0;
+    choose_sections(&writer, options.updated, writer.plan.is_copied ? 0 : ~(OffsetSections)0);
     write_module(&writer, NULL);
     // A source map counts from the start of the file, so the code must not have moved either.
-    if ((writer.kept & OFFSETS_SOURCE_MAP) != 0 && writer.code_offset != 0 &&
-        writer.code_offset != (size_t)(module->input_code.data - module->input.data)) {
-        writer.kept -= OFFSETS_SOURCE_MAP;
+    if (writer.plan.is_copied && writer.report.code_offset != 0 &&
+        writer.report.code_offset != (size_t)(module->input_code.data - module->input.data)) {
+        choose_sections(&writer, options.updated, OFFSETS_SOURCE_MAP);
         write_module(&writer, NULL);
-    }
-    if (options.dropped != NULL) {
-        *options.dropped = present & ~writer.kept;
     }
 
     write_module(&writer, arena_allocate(module->arena, writer.output.size));
+    if (options.report != NULL) {
+        *options.report = writer.report;
+    }
     arena_release(scratch, mark);
     return (Bytes){writer.output.data, writer.output.size};
 }

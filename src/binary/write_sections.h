@@ -4,6 +4,7 @@
 #define BINARY_WRITE_SECTIONS_H
 
 #include "binary/format.h"
+#include "binary/layout.h"
 #include "binary/output.h"
 
 // What the writer must know of the bodies before it writes the sections that precede them.
@@ -12,12 +13,12 @@ typedef struct BodyPlan {
     IndexVector undeclared;   // What `ref.func` names in a body, and nothing outside one does.
     bool names_data_segments; // The data count section is needed.
     bool is_renumbered;       // Some id in a body is not its final index.
+    bool is_copied;           // The input's section serves, and something describes it.
 } BodyPlan;
 
 BodyPlan plan_bodies(const Output *output);
 
-// Whether the input's code section would serve, byte for byte.
-bool code_is_unchanged(const Output *output, const BodyPlan *plan);
+CodeLayout lay_out_bodies(const Output *output, const BodyPlan *plan);
 
 // The contents of the code section.
 void write_bodies(Output *output, const BodyPlan *plan);

@@ -6,15 +6,22 @@
 
 enum { LONGEST_NAME = 200 };
 
+// The file that a failure's offset is in.
+static SideFile file_at_fault(const Run *run) {
+    return run->blamed.path != NULL ? run->blamed
+                                    : (SideFile){run->options->input_path, run->input};
+}
+
 static bool is_in_text(const Run *run, size_t offset) {
-    return text_is_likely(run->input) && offset <= run->input.size;
+    return (run->blamed.path != NULL || text_is_likely(run->input)) &&
+           offset <= file_at_fault(run).contents.size;
 }
 
 static void append_place(Buffer *output, const Run *run, size_t offset) {
-    const char *const path = run->options->input_path;
+    const char *const path = file_at_fault(run).path;
     buffer_printf(output, "%s:", path == NULL || strcmp(path, "-") == 0 ? "<input>" : path);
     if (is_in_text(run, offset)) {
-        const TextPlace place = text_place(run->input, offset);
+        const TextPlace place = text_place(file_at_fault(run).contents, offset);
         buffer_printf(output, "%zu:%zu:", place.line, place.column);
     } else if (offset != NO_OFFSET) {
         buffer_printf(output, "0x%zx:", offset);
@@ -48,6 +55,6 @@ void error_format(Buffer *output, const Diagnostic *diagnostic, const Run *run) 
     buffer_append_escaped(output, bytes_of(diagnostic->message));
     buffer_printf(output, "\n");
     if (run != NULL && is_in_text(run, diagnostic->offset)) {
-        text_quote_line(run->input, diagnostic->offset, output);
+        text_quote_line(file_at_fault(run).contents, diagnostic->offset, output);
     }
 }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "driver/debug_information.h"
 #include "driver/fuzz_exec.h"
 #include "driver/plan.h"
 #include "text/text.h"
@@ -17,7 +18,8 @@ static Module *read_input(const Run *run) {
         fail_at(run_failure(run), 0, "the input is empty");
     }
     if (text_is_likely(run->input)) {
-        return text_read(run->context, run->input, run->options->features);
+        return (wants_source_locations(run->options) ? text_read_with_locations : text_read)(
+            run->context, run->input, run->options->features);
     }
     Bytes input = run->input;
     if (run->options->emit_text) { // It may be printed after the run, when the client's is gone.
@@ -27,15 +29,15 @@ static Module *read_input(const Run *run) {
     return binary_read(run->context, input, run->options->features);
 }
 
-static Bytes run_plan(Run *run, const Plan *plan) {
+static Written run_plan(Run *run, const Plan *plan) {
     runner_run(run->module, plan, &run->options->debug, run->printed, run->log);
-    const bool keep_names = run->options->pass.keep_names || run->options->emit_text;
-    return binary_write(run->module,
-                        (WriteOptions){.keep_names = keep_names, .dropped = &run->dropped});
+    return debug_information_write(run);
 }
 
-static void accept_output(Run *run, Bytes output) {
-    run->output = output;
+static void accept_output(Run *run, Written written) {
+    run->output = written.module;
+    run->source_map = written.source_map;
+    run->dropped = written.dropped;
     if (run->report != NULL) {
         run->function_order = binary_written_functions(run->module, run->module->arena);
     }
@@ -45,8 +47,8 @@ static void accept_output(Run *run, Bytes output) {
 static void converge(Run *run) {
     const Plan plan = plan_make(run->module, run->options, true);
     for (;;) {
-        const Bytes next = run_plan(run, &plan);
-        if (next.size >= run->output.size) {
+        const Written next = run_plan(run, &plan);
+        if (next.module.size >= run->output.size) {
             return;
         }
         accept_output(run, next);
@@ -97,16 +99,6 @@ static void warn(const Run *run, const char *message) {
     }
 }
 
-// Without `-g`, nobody expects debug information to last.
-static void warn_of_dropped_sections(const Run *run) {
-    if (run->options->pass.keep_names && (run->dropped & OFFSETS_DWARF) != 0) {
-        warn(run, "the DWARF describes the old code, and is dropped");
-    }
-    if (run->options->pass.keep_names && (run->dropped & OFFSETS_SOURCE_MAP) != 0) {
-        warn(run, "the source map describes the old code, and its address is dropped");
-    }
-}
-
 void optimize(Run *run) {
     const Options *const options = run->options;
     run->module = read_input(run);
@@ -118,7 +110,9 @@ void optimize(Run *run) {
     }
 
     const Plan plan = plan_make(run->module, options, false);
-    if (options->emit_text && plan.count == 0 && !options->fuzz_exec && run->report == NULL) {
+    debug_information_read(run, &plan);
+    if (options->emit_text && plan.count == 0 && !options->fuzz_exec && run->report == NULL &&
+        options->output_source_map == NULL) {
         run->to_print = run->module;
         return;
     }
@@ -129,10 +123,13 @@ void optimize(Run *run) {
     if (run->report != NULL) {
         report_add_output(run->report, run->module, run->output, run->function_order);
     }
-    warn_of_dropped_sections(run);
     if (!options->no_validation || options->emit_text) {
         validate_output(run);
     }
+    if (run->to_print != NULL) {
+        run->to_print->source_map = run->source_map;
+    }
+    debug_information_finish(run);
     if (options->debug.time_passes) {
         buffer_printf(run->log, "of %.0f ms of processor time so far, %.0f were serial\n",
                       (double)clock() * 1e3 / CLOCKS_PER_SEC,

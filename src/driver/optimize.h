@@ -2,7 +2,7 @@
 #ifndef DRIVER_OPTIMIZE_H
 #define DRIVER_OPTIMIZE_H
 
-#include "binary/binary.h"
+#include "debuginfo/dwarf.h"
 #include "driver/options.h"
 #include "report/report.h"
 
@@ -17,9 +17,12 @@ typedef struct Run {
     Module *module; // NULL until the input has been read.
     Bytes output;   // In the context's memory.
     // For text output: the result as it was read, which is printed when a client asks for it.
-    const Module *to_print;
+    Module *to_print;
+    const SourceMap *source_map; // Of the output, or NULL.
     OffsetSections dropped;
     IndexVector function_order; // Of the output, if there is a report.
+    const Dwarf *dwarf;         // NULL unless it is to be updated.
+    SideFile blamed; // While it has a path, a failure is in this text and not in the input.
 } Run;
 
 // Fills in the last fields, or fails the context's main worker.

@@ -430,6 +430,9 @@ Options options_parse(Arena *arena, Tool tool, const char *const *arguments, siz
     if (report != NULL && report_format(report) == REPORT_UNKNOWN) {
         fail(parser.failure, "--report takes a name that ends in .html or .json, not '%s'", report);
     }
+    if (parser.options.input_source_map != NULL) {
+        side_files_request(parser.options.pass.files, parser.options.input_source_map);
+    }
     list_files_request(&parser.options);
     const char *const output = parser.options.output_path;
     parser.options.pass.omits_progress = (tool == TOOL_CTOR_EVAL && parser.options.quiet) ||

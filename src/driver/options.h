@@ -18,10 +18,13 @@ typedef enum Tool { TOOL_WASM_OPT, TOOL_CTOR_EVAL } Tool;
 
 typedef struct Options {
     Tool tool;
-    const char *input_path;   // Or NULL.
-    const char *output_path;  // Or NULL.
-    const char *report_path;  // Or NULL.
-    const char *constructors; // From wasm-ctor-eval's `--ctors`, or NULL.
+    const char *input_path;       // Or NULL.
+    const char *output_path;      // Or NULL.
+    const char *report_path;      // Or NULL.
+    const char *constructors;     // From wasm-ctor-eval's `--ctors`, or NULL.
+    const char *input_source_map; // These three may be NULL too.
+    const char *output_source_map;
+    const char *source_map_url;
     VECTOR(Step) steps;
     VECTOR(const Pass *) skipped;
     PassOptions pass; // With the levels in force at the end of the line.

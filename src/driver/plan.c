@@ -1,5 +1,6 @@
 #include "driver/plan.h"
 
+#include "debuginfo/dwarf.h"
 #include "passes/asyncify/schedule.h"
 #include "passes/pipeline.h"
 #include "passes/registry.h"
@@ -39,15 +40,28 @@ static bool is_superseded(const Plan *plan, uint32_t index) {
     return false;
 }
 
+bool plan_keeps_dwarf(const Module *module, const Options *options) {
+    for (uint32_t i = 0; i < options->steps.count; i++) {
+        const Pass *const pass = options->steps.items[i].pass;
+        if ((pass == &strip_dwarf_pass || pass == &strip_debug_pass) &&
+            !is_skipped(options, pass)) {
+            return false;
+        }
+    }
+    return options->pass.keep_names && module_has_dwarf(module);
+}
+
 Plan plan_make(const Module *module, const Options *options, bool is_repeat) {
     Arena *const arena = module->arena;
     Plan plan = {0};
     bool studies_callees = false;
+    const bool keeps_dwarf = plan_keeps_dwarf(module, options);
     for (uint32_t i = 0; i < options->steps.count; i++) {
         const Step *const step = &options->steps.items[i];
         PlannedPass planned = {
             .pass = step->pass, .argument = step->argument, .options = options->pass};
         planned.options.studies_callees = studies_callees;
+        planned.options.keeps_dwarf = keeps_dwarf;
         if (step->pass == &generate_global_effects_pass ||
             step->pass == &discard_global_effects_pass) {
             studies_callees =

@@ -9,4 +9,7 @@
 // evaluate constructors again, nor run a pass that changes behaviour.
 Plan plan_make(const Module *module, const Options *options, bool is_repeat);
 
+// Whether the module has DWARF, `-g` is given, and no pass strips it.
+bool plan_keeps_dwarf(const Module *module, const Options *options);
+
 #endif

@@ -314,8 +314,8 @@ Graph *graph_lift_with(const Module *module, FunctionId function, Worker *worker
     enter_body(&lifter, function, code, true);
     lifter.frames.items[0].label = EXIT_BLOCK;
     lifter.stack.count = 0;
-    graph->trace = trace_make(&module->functions.items[function], graph->variables.count,
-                              options->keeps_names, graph->arena);
+    graph->trace =
+        trace_make(module, function, graph->variables.count, options->keeps_names, graph->arena);
     while (lifter.frames.count != 0) {
         const ValueId first = graph->nodes.count;
         if (graph_is_traced(graph)) {

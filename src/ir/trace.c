@@ -7,8 +7,12 @@ uint32_t *trace_entry(IndexVector *table, uint32_t value, Arena *arena) {
     return &table->items[value];
 }
 
-Trace trace_make(const Function *function, uint32_t local_count, bool keeps_names, Arena *arena) {
-    const Provenance *const provenance = function->body.provenance;
+Trace trace_make(const Module *module, FunctionId id, uint32_t local_count, bool keeps_names,
+                 Arena *arena) {
+    static const Provenance blank; // What is inlined into such a body has origins all the same.
+    const Function *const function = &module->functions.items[id];
+    const Provenance *provenance = function->body.provenance;
+    provenance = provenance == NULL && module->tracks_origins ? &blank : provenance;
     Trace trace = {.provenance = provenance, .local_count = local_count};
     if (keeps_names) {
         trace.local_names = function->local_names;
@@ -23,17 +27,4 @@ Trace trace_make(const Function *function, uint32_t local_count, bool keeps_name
         trace.is_watched = is_watched;
     }
     return trace;
-}
-
-Origin origin_cursor_advance(OriginCursor *cursor, const uint8_t *instruction) {
-    const Provenance *const provenance = cursor->code->provenance;
-    if (provenance == NULL) {
-        return NO_ORIGIN;
-    }
-    const ptrdiff_t offset = instruction - cursor->code->bytes.data;
-    while (cursor->passed < provenance->landmark_count &&
-           provenance->landmarks[cursor->passed].offset <= offset) {
-        cursor->passed++;
-    }
-    return cursor->passed != 0 ? provenance->landmarks[cursor->passed - 1].origin : NO_ORIGIN;
 }

@@ -7,7 +7,7 @@
 #include "wasm/module.h"
 
 typedef struct Trace {
-    // Of the function's own body, whose locals are the first variables. NULL if it has none.
+    // Of the function's own body, whose locals are the first variables. NULL if none is kept.
     const Provenance *provenance;
     IndexVector origins;    // By value, as far as any has one.
     Origin end;             // Of the body's last `end`.
@@ -35,14 +35,7 @@ static inline bool trace_watches(const Trace *trace, uint32_t variable) {
 }
 
 // For a body that has this many locals, with its parameters.
-Trace trace_make(const Function *function, uint32_t local_count, bool keeps_names, Arena *arena);
-
-// Finds origins in code that is read from start to end.
-typedef struct OriginCursor {
-    const Code *code;
-    uint32_t passed; // Landmarks.
-} OriginCursor;
-
-Origin origin_cursor_advance(OriginCursor *cursor, const uint8_t *instruction);
+Trace trace_make(const Module *module, FunctionId id, uint32_t local_count, bool keeps_names,
+                 Arena *arena);
 
 #endif

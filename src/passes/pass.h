@@ -42,6 +42,7 @@ typedef struct PassOptions {
     bool fast_math;
     bool closed_world;
     bool keep_names;
+    bool keeps_dwarf;     // The pipelines leave out each pass that `breaks_dwarf`.
     bool studies_callees; // Function passes are told the effects of direct calls.
     InliningOptions inlining;
     VECTOR(SharedArgument) shared_arguments;
@@ -112,6 +113,9 @@ typedef struct Pass {
     bool spares_unchanged;
     // The outside can tell that it ran, so `--fuzz-exec` has nothing to compare.
     bool changes_behaviour;
+    // DWARF cannot describe its result: it mixes the code of functions, renumbers locals, deletes
+    // stores to the frame, or moves code onto other paths or across writes of variables.
+    bool breaks_dwarf;
     bool takes_argument;
     bool takes_list; // Its argument may be `@FILE`, and is then the text of that file.
     bool hidden;     // From `--help`.

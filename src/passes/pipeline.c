@@ -119,7 +119,8 @@ static void append_entries(const Planner *planner, const Entry *entries, size_t 
     for (const Entry *entry = entries; entry != entries + count; entry++) {
         const Effort with_gc = planner->options.closed_world ? entry->closed : entry->open;
         if ((planner->uses_gc ? with_gc : entry->linear) <= planner->effort &&
-            serves_goal(entry->pass, &planner->options)) {
+            serves_goal(entry->pass, &planner->options) &&
+            !(planner->options.keeps_dwarf && entry->pass->breaks_dwarf)) {
             VECTOR_PUSH(planner->arena, *planner->plan,
                         (PlannedPass){.pass = entry->pass,
                                       .options = planner->options,

@@ -6,16 +6,16 @@
 #include "binary/hints.h"
 
 // The hints on one instruction or function: a byte for each kind.
-typedef uint32_t Hints;
+typedef uint64_t Hints;
 
-#define NO_HINTS UINT32_MAX
+#define NO_HINTS UINT64_MAX
 
 static inline uint8_t hints_get(Hints hints, HintKind kind) {
     return (uint8_t)(hints >> (8 * kind));
 }
 
 static inline Hints hints_with(Hints hints, HintKind kind, uint8_t value) {
-    return (hints & ~(0xFFU << (8 * kind))) | (uint32_t)value << (8 * kind);
+    return (hints & ~((Hints)0xFF << (8 * kind))) | (Hints)value << (8 * kind);
 }
 
 // The one word for a type, as `i32` or `funcref`; NULL if it takes more.
@@ -36,16 +36,6 @@ extern const char *const section_keywords[SECTION_ID_COUNT];
 // The text gives a table or memory first, and may leave it out if it is the first of its kind.
 static inline bool index_is_optional(Space space) {
     return space == SPACE_TABLE || space == SPACE_MEMORY;
-}
-
-// Whether it ends a construct, or a part of one.
-static inline bool opcode_ends_arm(Opcode opcode) {
-    return opcode == OP_END || opcode == OP_ELSE || opcode == OP_CATCH || opcode == OP_CATCH_ALL ||
-           opcode == OP_DELEGATE;
-}
-
-static inline bool opcode_takes_branch_hint(Opcode opcode) {
-    return opcode == OP_IF || opcode == OP_BR_IF;
 }
 
 // The bits of a float of 32 or 64 bits.

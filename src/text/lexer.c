@@ -321,6 +321,16 @@ static const uint8_t *skip_plain_blocks(const uint8_t *next, const uint8_t *end,
     return next;
 }
 
+Bytes lexer_location_comment(const Lexer *lexer, const uint8_t *gap) {
+    Bytes comment = {0};
+    for (size_t depth = 0; (gap = skip_space(gap, lexer->end)) < lexer->token.text.data;) {
+        const uint8_t *const start = gap;
+        gap = skip_structure(lexer, start, &depth);
+        comment = bytes_start_with(span(start, gap), ";;@") ? span(start + 3, gap) : comment;
+    }
+    return comment;
+}
+
 void lexer_skip_form(Lexer *lexer) {
     const uint8_t *next = lexer->token.text.data;
     for (size_t depth = 1; depth != 0; next = skip_structure(lexer, next, &depth)) {

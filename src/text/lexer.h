@@ -88,6 +88,10 @@ static inline bool lexer_take_form(Lexer *lexer, const char *word) {
     return true;
 }
 
+// What follows the last `;;@` that starts a comment between `gap`, where the previous token ended,
+// and this token. Its `data` is NULL if there is none.
+Bytes lexer_location_comment(const Lexer *lexer, const uint8_t *gap);
+
 // Advances past the parenthesis that closes the form that the lexer is inside. It only balances
 // parentheses: the tokens on the way are not checked, and it stops at the end of the text.
 void lexer_skip_form(Lexer *lexer);

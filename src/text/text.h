@@ -21,6 +21,9 @@ Bytes text_assemble_fields(Context *context, Bytes source, size_t offset);
 // Assembles a whole text, then reads and validates it. Every failure has its offset in the text.
 Module *text_read(Context *context, Bytes source, FeatureFlags flags);
 
+// Likewise, and gives the module a source map if the text has locations in `;;@` comments.
+Module *text_read_with_locations(Context *context, Bytes source, FeatureFlags flags);
+
 // Takes a text in pieces. A piece lasts only for the call.
 typedef struct TextSink {
     void (*take)(void *state, Bytes piece);
@@ -30,8 +33,8 @@ typedef struct TextSink {
 // The printer works in the workers' scratch and temporary arenas, so the buffer must be elsewhere.
 TextSink text_sink_into(Buffer *buffer);
 
-// The text of a module that nothing has changed since it was read, with its names and folded
-// instructions. Little of it is in memory at one time.
+// The text of a module that nothing has changed since it was read, with its names, source
+// locations and folded instructions. Little of it is in memory at one time.
 void text_stream(const Module *module, TextSink sink);
 
 // Appends the text of a valid binary module.

@@ -7,6 +7,7 @@
 #ifndef WASM_CODE_H
 #define WASM_CODE_H
 
+#include "support/arena.h"
 #include "wasm/instructions.h"
 #include "wasm/provenance.h"
 
@@ -37,6 +38,14 @@ static inline bool reference_is_function_value(const Code *code, Reference refer
            code->bytes.data[reference.offset - 1] == instruction_table[OP_REF_FUNC].encoding;
 }
 
+// Finds origins in code that is read from start to end.
+typedef struct OriginCursor {
+    const Code *code;
+    uint32_t passed; // Landmarks.
+} OriginCursor;
+
+Origin origin_cursor_advance(OriginCursor *cursor, const uint8_t *instruction);
+
 // For each space, the number that replaces each id, or NULL if the ids stay.
 typedef struct IdMaps {
     const uint32_t *spaces[ENTITY_SPACE_COUNT];
@@ -53,5 +62,19 @@ bool code_is_affected(const Code *code, const IdMaps *maps);
 // after the bytes, and lists the new references too unless `references` is NULL.
 size_t code_patched_size(const Code *code, const IdMaps *maps);
 uint8_t *code_patch(const Code *code, const IdMaps *maps, uint8_t *bytes, Reference *references);
+
+// Follows offsets through patching. Without maps, they stay.
+typedef struct PatchCursor {
+    const Code *code;
+    const IdMaps *maps;
+    uint32_t passed; // References.
+    uint32_t shift;
+} PatchCursor;
+
+// Where an offset is in the patched code. Each must be at least the one before.
+uint32_t patch_cursor_advance(PatchCursor *cursor, size_t offset);
+
+// The provenance of the patched code.
+const Provenance *code_patch_provenance(const Code *code, const IdMaps *maps, Arena *arena);
 
 #endif

@@ -125,6 +125,20 @@ static inline bool opcode_opens_construct(Opcode opcode) {
     return immediate == IMMEDIATE_BLOCK_TYPE || immediate == IMMEDIATE_TRY_TABLE;
 }
 
+// Whether it ends a construct, or a part of one.
+static inline bool opcode_ends_arm(Opcode opcode) {
+    return opcode == OP_END || opcode == OP_ELSE || opcode == OP_CATCH || opcode == OP_CATCH_ALL ||
+           opcode == OP_DELEGATE;
+}
+
+static inline bool opcode_takes_branch_hint(Opcode opcode) {
+    return opcode == OP_IF || opcode == OP_BR_IF;
+}
+
+static inline bool opcode_calls(Opcode opcode) {
+    return (instruction_table[opcode].traits & CALLS) == CALLS;
+}
+
 typedef struct MemoryAccess {
     uint16_t memory;
     uint8_t alignment; // Its logarithm.

@@ -72,13 +72,15 @@ typedef enum Realm {
 typedef struct Function {
     Entity entity;
     TypeId type;
-    Code body; // Unless imported.
+    Code body;     // Unless imported.
+    Origin origin; // Where its body is in the input, if it is there.
     InnerNames local_names;
     InnerNames label_names;
     bool never_inline; // It keeps its own frame: it is neither inlined whole nor merged.
     bool never_split;  // Nor are its first tests inlined.
     bool always_inline;
     uint8_t realm; // A Realm.
+    uint8_t marks; // What the toolchain has said of it: see `function_is_marked`.
 } Function;
 
 typedef struct Limits {
@@ -167,6 +169,15 @@ typedef struct CustomSection {
     uint8_t after;
 } CustomSection;
 
+// See binary/hints.h.
+typedef struct InstructionHint {
+    Origin origin;
+    uint8_t kind;
+    uint8_t value;
+} InstructionHint;
+
+typedef struct SourceMap SourceMap;
+
 typedef struct Module {
     Context *context;
     Arena *arena; // The main worker's lasting arena, for edits between parallel phases.
@@ -192,6 +203,10 @@ typedef struct Module {
     // follow in their own order. Imports come first whatever it says, in the order of `imports`.
     // Types must stay with their groups and after what they name, and memory 0 first if accessed.
     IndexVector order[ENTITY_SPACE_COUNT];
+
+    VECTOR(InstructionHint) hints; // By origin.
+    const SourceMap *source_map;   // Of the input, or NULL.
+    bool tracks_origins;           // Code has a provenance, unless it is new throughout.
 
     HashTable type_groups; // The first type of each distinct recursion group, by structure.
 

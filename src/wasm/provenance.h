@@ -4,6 +4,7 @@
 #ifndef WASM_PROVENANCE_H
 #define WASM_PROVENANCE_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 // The offset of an instruction in the input, which is under 2 GiB.
@@ -33,5 +34,11 @@ typedef struct Provenance {
     uint32_t watched_count;
     const WatchedLocal *watched; // By `input_index`.
 } Provenance;
+
+// How many landmarks are at or before `offset`.
+uint32_t provenance_count_up_to(const Provenance *provenance, size_t offset);
+
+// The provenance may be NULL.
+Origin provenance_origin_at(const Provenance *provenance, size_t offset);
 
 #endif

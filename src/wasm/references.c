@@ -25,6 +25,7 @@ static void redirect_code(Code *code, const IdMaps *maps, Arena *arena) {
     uint8_t *const bytes = arena_allocate(arena, size);
     Reference *const references = ARENA_ARRAY(arena, Reference, code->reference_count);
     code_patch(code, maps, bytes, references);
+    code->provenance = code_patch_provenance(code, maps, arena);
     code->bytes = (Bytes){bytes, size};
     code->references = references;
 }

@@ -45,11 +45,10 @@ test("nothing that describes old code offsets is left stale", () => {
   const stale = [".debug_info", ".debug_line", "sourceMappingURL", "external_debug_info", "metadata.code.branch_hint"];
   const input = append(sample(), ...stale.map((name) => customSection(name, [0])), producers);
   assert.deepEqual(customKeys(optimize(input, "-O2")), ["producers"]);
-  assert.deepEqual(customKeys(optimize(input, "-O2", "-g")).sort(), ["name", "producers"]);
 
-  const warningsOf = (...args) => run(["-O2", "-o", "-", ...args], { input }).stderr;
-  assert.match(warningsOf("-g"), /^warning: the DWARF.*\nwarning: the source map.*\n$/);
-  assert.deepEqual([warningsOf(), warningsOf("-g", "--strip-debug")], ["", ""]);
+  const notesOf = (...args) => run(["-O2", "-o", "-", ...args], { input }).stderr;
+  assert.match(notesOf(), /^note: .*DWARF is dropped.*\nnote: the external debug file.*\nnote: the source map.*\n$/);
+  assert.deepEqual([notesOf("-q"), notesOf("-g", "--strip-debug")], ["", ""]);
 });
 
 test("each strip pass drops its own sections and no other", () => {

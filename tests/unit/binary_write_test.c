@@ -14,9 +14,9 @@ static Module *read_binary(Context *context, Bytes bytes) {
 
 // Returns what was dropped as stale.
 static OffsetSections assert_written(const Module *module, Bytes expected) {
-    OffsetSections dropped;
-    assert_same_bytes(binary_write(module, (WriteOptions){true, &dropped}), expected);
-    return dropped;
+    WriteReport report;
+    assert_same_bytes(binary_write(module, (WriteOptions){true, .report = &report}), expected);
+    return report.dropped;
 }
 
 #define ASSERT_REWRITTEN(context, before, after)                                                   \

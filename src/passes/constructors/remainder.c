@@ -73,59 +73,37 @@ Remainder remainder_find(Snapshot *snapshot, FunctionId function, uint32_t check
     return remainder;
 }
 
-// Copies spans of one body, in ascending order, with their references.
-typedef struct Copier {
-    CodeWriter writer;
-    const Code *source;
-    uint32_t next_reference;
-} Copier;
-
-static void copy_span(Copier *copier, Span span) {
-    const Code *const source = copier->source;
-    Buffer *const buffer = &copier->writer.buffer;
-    for (; copier->next_reference < source->reference_count; copier->next_reference++) {
-        Reference reference = source->references[copier->next_reference];
-        if (reference.offset >= span.end) {
-            break;
-        }
-        if (reference.offset >= span.start) {
-            reference.offset += (uint32_t)buffer->size - span.start;
-            VECTOR_PUSH(buffer->arena, copier->writer.references, reference);
-        }
-    }
-    buffer_append(buffer, (Bytes){source->bytes.data + span.start, span.end - span.start});
-}
-
 // An `if` is opened again with a constant condition, which leads into the same arm.
-static void reopen(const Snapshot *snapshot, Copier *copier, OpenConstruct construct) {
+static void reopen(const Snapshot *snapshot, CodeWriter *writer, const Code *body,
+                   OpenConstruct construct) {
     if (construct.arm == OP_IF || construct.arm == OP_ELSE) {
-        snapshot_encode(snapshot, &copier->writer, TYPE_I32, (Value){construct.arm == OP_IF, 0});
+        snapshot_encode(snapshot, writer, TYPE_I32, (Value){construct.arm == OP_IF, 0});
     }
-    copy_span(copier, construct.opening);
+    code_writer_copy(writer, body, construct.opening.start, construct.opening.end);
     if (construct.arm == OP_ELSE) {
-        encode_indexed(&copier->writer, OP_UNREACHABLE, 0);
-        encode_indexed(&copier->writer, OP_ELSE, 0);
+        encode_indexed(writer, OP_UNREACHABLE, 0);
+        encode_indexed(writer, OP_ELSE, 0);
     }
 }
 
 FunctionId remainder_write(const Snapshot *snapshot, const Remainder *remainder) {
     const Function original = snapshot->module->functions.items[remainder->function];
-    Copier copier = {code_writer_make(snapshot->scratch), &original.body, 0};
-    copier.writer.accesses_first_memory = original.body.accesses_first_memory;
-    copier.writer.has_try = original.body.has_try;
-    copy_span(&copier, remainder->declarations);
+    const Code *const body = &original.body;
+    CodeWriter writer = code_writer_make(snapshot->scratch);
+    code_writer_copy(&writer, body, remainder->declarations.start, remainder->declarations.end);
+    code_writer_mark(&writer, NO_ORIGIN);
     for (uint32_t i = 0; i < remainder->locals.count; i++) {
         const SavedLocal local = remainder->locals.items[i];
-        snapshot_encode(snapshot, &copier.writer, local.type, local.value);
-        encode_indexed(&copier.writer, OP_LOCAL_SET, local.index);
+        snapshot_encode(snapshot, &writer, local.type, local.value);
+        encode_indexed(&writer, OP_LOCAL_SET, local.index);
     }
     for (uint32_t i = 0; i < remainder->constructs.count; i++) {
-        reopen(snapshot, &copier, remainder->constructs.items[i]);
+        reopen(snapshot, &writer, body, remainder->constructs.items[i]);
     }
     // All but the last `end`, which adding the function supplies.
-    copy_span(&copier, (Span){remainder->checkpoint, (uint32_t)original.body.bytes.size - 1});
+    code_writer_copy(&writer, body, remainder->checkpoint, body->bytes.size - 1);
 
-    const FunctionId id = snapshot_add_function(snapshot, original.type, &copier.writer);
+    const FunctionId id = snapshot_add_function(snapshot, original.type, &writer);
     Function *const added = &snapshot->module->functions.items[id];
     added->local_names = original.local_names;
     if (original.entity.name.data != NULL) {

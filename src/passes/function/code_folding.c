@@ -362,4 +362,5 @@ const Pass code_folding_pass = {
     .name = "code-folding",
     .summary = "Let blocks that end alike share one copy of their ending",
     .run_function = fold_tails,
+    .breaks_dwarf = true,
 };

@@ -108,4 +108,5 @@ const Pass code_pushing_pass = {
     .name = "code-pushing",
     .summary = "Move pure values down to the block that uses them",
     .run_function = push_code,
+    .breaks_dwarf = true,
 };

@@ -134,4 +134,5 @@ const Pass dead_stores_pass = {
     .name = "remove-dead-stores",
     .summary = "Remove stores that are overwritten before anything can see them",
     .run_function = remove_dead_stores,
+    .breaks_dwarf = true,
 };

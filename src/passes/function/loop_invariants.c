@@ -90,4 +90,5 @@ const Pass licm_pass = {
     .name = "licm",
     .summary = "Compute before a loop what is costly and the same on every turn",
     .run_function = hoist_invariants,
+    .breaks_dwarf = true,
 };

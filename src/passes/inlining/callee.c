@@ -157,7 +157,9 @@ const Code *callee_guards(const Module *module, FunctionId id, const PassOptions
     write_unsigned(&writer.buffer, 0);
     uint32_t guards = 0;
     uint32_t calls = 0;
+    const Code *const body = &module->functions.items[id].body;
     while (!reader_at_end(&reader)) {
+        code_writer_mark(&writer, provenance_origin_at(body->provenance, reader_offset(&reader)));
         Instruction instruction;
         decode_instruction(&reader, &instruction);
         if (!is_guard_instruction(&instruction, parameter_count)) {

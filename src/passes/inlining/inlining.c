@@ -257,6 +257,7 @@ const Pass inlining_pass = {
     .prepare = prepare_round,
     .run_function = leave_as_lifted,
     .finish = remove_inlined,
+    .breaks_dwarf = true,
 };
 
 const Pass inlining_optimizing_pass = {
@@ -265,4 +266,5 @@ const Pass inlining_optimizing_pass = {
     .prepare = prepare_round,
     .run_function = clean_up,
     .finish = remove_inlined,
+    .breaks_dwarf = true,
 };

@@ -7,6 +7,7 @@
 //   only zeros asks the first piece instead, by copying nothing from offset 1.
 #include "binary/decode.h"
 #include "passes/memory/segment_uses.h"
+#include "passes/whole/splice.h"
 
 // The first piece that ends after `offset`, or the count.
 static uint32_t piece_after(const Pieces *pieces, uint64_t offset) {
@@ -177,22 +178,24 @@ static bool use_changes(const SegmentUse *use, const Pieces *pieces) {
 }
 
 // Declares the spare locals that the new code needs. Returns the index of the i64 one.
-static uint32_t write_locals(CodeWriter *writer, const Module *module, const Code *body,
-                             BodyUses uses, const Pieces *pieces, size_t *end) {
+static uint32_t declare_locals(Splice *splice, const Module *module, BodyUses uses,
+                               const Pieces *pieces, Arena *scratch) {
+    CodeWriter trial = code_writer_make(scratch);
     bool needs[TYPE_I64 + 1] = {false};
     for (const SegmentUse *use = uses.items; use != uses.items + uses.count; use++) {
         if (use_changes(use, pieces)) {
-            needs[encode_use(writer, module, use, &pieces[use->segment], 0)] = true;
-            code_writer_clear(writer);
+            needs[encode_use(&trial, module, use, &pieces[use->segment], 0)] = true;
+            code_writer_clear(&trial);
         }
     }
 
-    Reader reader = reader_make(body->bytes, writer->buffer.arena->failure);
+    Reader reader = reader_make(splice->code->bytes, scratch->failure);
     Reader runs = reader;
-    write_unsigned(&writer->buffer, (uint64_t)read_u32(&runs) + needs[TYPE_I32] + needs[TYPE_I64]);
+    const uint64_t run_count = (uint64_t)read_u32(&runs) + needs[TYPE_I32] + needs[TYPE_I64];
+    write_unsigned(&splice_replace(splice, 0, reader_offset(&runs))->buffer, run_count);
     decode_local_count(&reader);
-    *end = reader_offset(&reader);
-    code_writer_copy(writer, body, reader_offset(&runs), *end);
+    CodeWriter *const writer =
+        splice_replace(splice, reader_offset(&reader), reader_offset(&reader));
     for (ValueType type = TYPE_I32; type <= TYPE_I64; type++) {
         if (needs[type]) {
             write_unsigned(&writer->buffer, 1);
@@ -213,17 +216,13 @@ void rewrite_uses(Module *module, Worker *worker, FunctionId function, BodyUses 
     }
 
     // The locals and labels that there were keep their indices, and so their names.
-    Code *const body = &module->functions.items[function].body;
-    CodeWriter writer = code_writer_make(&worker->scratch);
-    size_t copied;
-    const uint32_t wide_local = write_locals(&writer, module, body, uses, pieces, &copied);
+    Splice splice = splice_make(&module->functions.items[function].body, &worker->scratch);
+    const uint32_t wide_local = declare_locals(&splice, module, uses, pieces, &worker->scratch);
     for (const SegmentUse *use = uses.items; use != uses.items + uses.count; use++) {
         if (use_changes(use, pieces)) {
-            code_writer_copy(&writer, body, copied, (size_t)use->code.start);
-            encode_use(&writer, module, use, &pieces[use->segment], wide_local);
-            copied = (size_t)use->code.end;
+            encode_use(splice_replace(&splice, (size_t)use->code.start, (size_t)use->code.end),
+                       module, use, &pieces[use->segment], wide_local);
         }
     }
-    code_writer_copy(&writer, body, copied, body->bytes.size);
-    *body = code_writer_finish(&writer, &worker->lasting);
+    splice_finish(&splice, &worker->lasting);
 }

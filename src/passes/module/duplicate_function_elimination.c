@@ -7,6 +7,7 @@
 // Each class keeps one body. A further member that the host could tell apart by its identity stays
 // a function of its own, and forwards to that body if this is shorter.
 #include "analysis/exposure.h"
+#include "binary/hints.h"
 #include "passes/registry.h"
 #include "passes/repetition/bodies.h"
 #include "wasm/leb128.h"
@@ -73,7 +74,7 @@ static bool find_shared_shapes(Merger *merger) {
     bool found = false;
     for (FunctionId id = 0; id < module->functions.count; id++) {
         const Function *const function = &module->functions.items[id];
-        if (!function_has_body(function) || function->never_inline) {
+        if (!function_has_body(function) || !function_may_merge(module, function)) {
             continue;
         }
         HashProbe probe = hash_table_probe(&table, merger->shapes[id]);
@@ -109,7 +110,7 @@ static bool functions_equal(const Merger *merger, FunctionId a, FunctionId b) {
     const uint32_t count = left->body.reference_count;
     if (canonical_type(merger->module, left->type) != canonical_type(merger->module, right->type) ||
         count != right->body.reference_count || left->never_split != right->never_split ||
-        left->always_inline != right->always_inline ||
+        left->always_inline != right->always_inline || left->marks != right->marks ||
         max_u32(left->realm, REALM_LISTED) != max_u32(right->realm, REALM_LISTED)) {
         return false;
     }
@@ -239,4 +240,5 @@ const Pass duplicate_function_elimination_pass = {
     .name = "duplicate-function-elimination",
     .summary = "Merge functions that have the same type and code",
     .run_module = eliminate_duplicate_functions,
+    .breaks_dwarf = true,
 };

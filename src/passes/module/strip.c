@@ -32,6 +32,7 @@ static bool is_target_features(Bytes name) {
 static void strip_debug(const PassRun *run, Module *module) {
     (void)run;
     drop_sections(module, is_debug_information);
+    module->source_map = NULL;
     for (FunctionId id = 0; id < module->functions.count; id++) {
         module->functions.items[id].local_names = (InnerNames){0};
         module->functions.items[id].label_names = (InnerNames){0};
@@ -55,7 +56,7 @@ static void strip_target_features(const PassRun *run, Module *module) {
 
 const Pass strip_debug_pass = {
     .name = "strip-debug",
-    .summary = "Drop DWARF, the source map's address and the names of locals",
+    .summary = "Drop DWARF, source locations and the names of locals",
     .run_module = strip_debug,
 };
 

@@ -11,6 +11,7 @@ typedef struct Extractor {
     Sequence whole;
     Sequence done; // The part before the instruction at hand.
     Instruction instructions[MAX_SEQUENCE_LENGTH];
+    Origin origins[MAX_SEQUENCE_LENGTH];
     ValueType stack[MAX_SEQUENCE_LENGTH]; // Up to the height of `done`.
     ValueType own_locals[MAX_SEQUENCE_LENGTH];
     uint32_t own_local_count;
@@ -84,6 +85,7 @@ static void write_body(const Extractor *extractor, CodeWriter *body) {
         encode_indexed(body, OP_LOCAL_GET, i);
     }
     for (uint32_t i = 0; i < extractor->whole.length; i++) {
+        code_writer_mark(body, extractor->origins[i]);
         encode_instruction(body, &extractor->instructions[i]);
     }
     if (extractor->whole.escaping != 0) {
@@ -92,8 +94,9 @@ static void write_body(const Extractor *extractor, CodeWriter *body) {
     encode_instruction(body, &(Instruction){.opcode = OP_END});
 }
 
-bool extract_sequence(const Module *module, TypeList locals, Reader reader, const Token *tokens,
-                      uint32_t length, CodeWriter *body, Extraction *extraction) {
+bool extract_sequence(const Module *module, TypeList locals, const Provenance *provenance,
+                      Reader reader, const Token *tokens, uint32_t length, CodeWriter *body,
+                      Extraction *extraction) {
     Sequence whole = {0};
     while (whole.length < length) {
         if (!sequence_extend(&whole, tokens[whole.length])) {
@@ -109,6 +112,7 @@ bool extract_sequence(const Module *module, TypeList locals, Reader reader, cons
                                .receiver = NO_INDEX};
     for (uint32_t i = 0; i < length; i++) {
         Instruction *const instruction = &extractor.instructions[i];
+        extractor.origins[i] = provenance_origin_at(provenance, reader_offset(&reader));
         decode_instruction(&reader, instruction);
         if (extractor.done.depth == 0) {
             follow_types(&extractor, tokens[i], instruction);

@@ -22,7 +22,8 @@ typedef struct Extraction {
 
 // Writes the function for the `length` instructions at `reader`, whose tokens are given, to `body`.
 // `locals` are the types of the caller's locals. Returns false if they cannot be outlined.
-bool extract_sequence(const Module *module, TypeList locals, Reader reader, const Token *tokens,
-                      uint32_t length, CodeWriter *body, Extraction *extraction);
+bool extract_sequence(const Module *module, TypeList locals, const Provenance *provenance,
+                      Reader reader, const Token *tokens, uint32_t length, CodeWriter *body,
+                      Extraction *extraction);
 
 #endif

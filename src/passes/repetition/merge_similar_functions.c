@@ -4,6 +4,7 @@
 // A member of a family then either goes, if its callers can pass the constants in fewer bytes, or
 // stays as a *thunk* that passes them. So a function that is more than a callee keeps its identity.
 #include "analysis/census.h"
+#include "binary/hints.h"
 #include "passes/registry.h"
 #include "passes/repetition/bodies.h"
 #include "passes/repetition/family.h"
@@ -57,8 +58,8 @@ static void form_groups(Merging *merging, Arena *arena) {
     for (FunctionId id = 0; id < merging->count; id++) {
         const Function *const function = &merging->module->functions.items[id];
         merging->candidates[id].next_in_group = NO_INDEX;
-        if (!function_has_body(function) || function->never_inline ||
-            function->realm != REALM_ANY) {
+        if (!function_has_body(function) || function->marks != 0 ||
+            !function_may_merge(merging->module, function) || function->realm != REALM_ANY) {
             continue;
         }
         HashProbe probe = hash_table_probe(&lasts, merging->candidates[id].hash);
@@ -335,4 +336,5 @@ const Pass merge_similar_functions_pass = {
     .name = "merge-similar-functions",
     .summary = "Let functions that differ only in constants share a body",
     .run_module = merge_similar_functions,
+    .breaks_dwarf = true,
 };

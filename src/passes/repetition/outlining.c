@@ -162,6 +162,7 @@ typedef struct Cursor {
     uint32_t position; // Its token.
     CodeWriter body;   // What it would become.
     Extraction extraction;
+    const Provenance *provenance;
 } Cursor;
 
 // Returns false if the function has no sites.
@@ -177,7 +178,8 @@ static bool cursor_start(Cursor *cursor, const Outliner *outliner, Worker *worke
                  outliner->sites.items + outliner->first_sites[id + 1],
                  .reader = reader_make(module->functions.items[id].body.bytes, &worker->failure),
                  .position = outliner->tokens.starts[id],
-                 .body = code_writer_make(&worker->scratch)};
+                 .body = code_writer_make(&worker->scratch),
+                 .provenance = module->functions.items[id].body.provenance};
     cursor->locals = read_locals(module, id, &cursor->reader, &worker->scratch);
     return true;
 }
@@ -198,9 +200,9 @@ static Outline *cursor_next(Cursor *cursor) {
 }
 
 static bool cursor_extract(Cursor *cursor, const Outline *outline) {
-    return extract_sequence(cursor->outliner->module, cursor->locals, cursor->reader,
-                            cursor->outliner->tokens.items + cursor->position, outline->length,
-                            &cursor->body, &cursor->extraction);
+    return extract_sequence(cursor->outliner->module, cursor->locals, cursor->provenance,
+                            cursor->reader, cursor->outliner->tokens.items + cursor->position,
+                            outline->length, &cursor->body, &cursor->extraction);
 }
 
 static void extract_models(void *state, Worker *worker, FunctionId id) {
@@ -336,4 +338,5 @@ const Pass outlining_pass = {
     .name = "outlining",
     .summary = "Turn repeated sequences of instructions into functions",
     .run_module = outline_repeats,
+    .breaks_dwarf = true,
 };

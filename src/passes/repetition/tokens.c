@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 
 #include "binary/decode.h"
+#include "binary/hints.h"
 #include "passes/repetition/bodies.h"
 #include "passes/repetition/last_uses.h"
 #include "wasm/signature.h"
@@ -211,10 +212,11 @@ static void survey(void *state, Worker *worker, FunctionId id) {
             depth -= instruction.opcode == OP_END || instruction.opcode == OP_DELEGATE;
         }
     }
-    job->tokens.starts[id + 1] =
-        function->never_inline || function->realm != REALM_ANY || id < job->first || id >= job->end
-            ? 0
-            : count;
+    job->tokens.starts[id + 1] = !function_may_merge(job->module, function) ||
+                                         function->realm != REALM_ANY || id < job->first ||
+                                         id >= job->end
+                                     ? 0
+                                     : count;
 }
 
 static void spread_loop_distance(const Job *job) {

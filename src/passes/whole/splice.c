@@ -6,6 +6,11 @@ CodeWriter *splice_replace(Splice *splice, size_t start, size_t end) {
     const Buffer *const buffer = &splice->replacements.buffer;
     VECTOR_PUSH(buffer->arena, splice->edits,
                 (Edit){(uint32_t)start, (uint32_t)end, (uint32_t)buffer->size});
+    if (splice->code->provenance != NULL) {
+        code_writer_mark(&splice->replacements,
+                         start != end ? provenance_origin_at(splice->code->provenance, end - 1)
+                                      : NO_ORIGIN);
+    }
     return &splice->replacements;
 }
 
@@ -39,5 +44,6 @@ void splice_finish(Splice *splice, Arena *lasting) {
         }
     }
     code_writer_copy(&writer, code, copied, code->bytes.size);
+    writer.watcher = code->provenance;
     *splice->code = code_writer_finish(&writer, lasting);
 }

@@ -21,7 +21,7 @@ static inline Splice splice_make(Code *code, Arena *scratch) {
 }
 
 // Removes the bytes between two offsets of the original code. What the returned writer is given,
-// until the next edit, takes their place.
+// until the next edit, takes their place, and the origin of the last of them.
 //
 // An edit that starts inside another has no effect. Of those that start at one offset, insertions
 // come first, and otherwise the one that was made first.
@@ -33,7 +33,7 @@ static inline void splice_put(Splice *splice, size_t start, size_t end, Instruct
 }
 
 // Overwrites the code with the result, if there was any edit. Names of locals and labels are the
-// caller's concern.
+// caller's concern, and a pass that renumbers locals must say that it `breaks_dwarf`.
 void splice_finish(Splice *splice, Arena *lasting);
 
 #endif

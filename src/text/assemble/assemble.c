@@ -227,9 +227,9 @@ static void read_binary(void *state) {
     reading->module = binary_read(reading->context, reading->binary, reading->flags);
 }
 
-Module *text_read(Context *context, Bytes source, FeatureFlags flags) {
+static Module *read_assembled(Context *context, Bytes source, Bytes binary, FeatureFlags flags) {
     Failure *const failure = &context_main_worker(context)->failure;
-    Reading reading = {context, text_assemble(context, source), flags, NULL};
+    Reading reading = {context, binary, flags, NULL};
     if (failure_guard(failure, read_binary, &reading)) {
         return reading.module;
     }
@@ -238,4 +238,19 @@ Module *text_read(Context *context, Bytes source, FeatureFlags flags) {
         diagnostic.offset = trace_byte(context, source, diagnostic.offset);
     }
     fail_with(failure, &diagnostic);
+}
+
+Module *text_read(Context *context, Bytes source, FeatureFlags flags) {
+    return read_assembled(context, source, text_assemble(context, source), flags);
+}
+
+Module *text_read_with_locations(Context *context, Bytes source, FeatureFlags flags) {
+    if (!text_may_have_locations(source)) {
+        return text_read(context, source, flags);
+    }
+    const Output binary = assemble(context, source, NO_OFFSET, true);
+    Module *const module =
+        read_assembled(context, source, buffer_bytes(&binary.code.buffer), flags);
+    attach_locations(module, source, &binary);
+    return module;
 }

@@ -13,7 +13,14 @@ Hints parse_hint(Parser *parser, Hints hints) {
     const HintKind kind = kind_of_token(lexer_take(lexer).text);
     const bool is_branch = kind == HINT_BRANCH;
     if (hints_get(hints, kind) != NO_HINT) {
-        fail_at(lexer->failure, offset, "duplicate %s hint", is_branch ? "branch" : "inlining");
+        fail_at(lexer->failure, offset, "duplicate %s",
+                is_branch            ? "branch hint"
+                : hint_is_mark(kind) ? "annotation"
+                                     : "inlining hint");
+    }
+    if (hint_is_mark(kind)) {
+        expect_close(parser);
+        return hints_with(hints, kind, 0);
     }
     const Bytes value = take_string(lexer, parser->arena);
     if (!hint_is_valid(kind, value)) {
@@ -31,7 +38,7 @@ void body_add_hints(Body *body, size_t offset, Hints hints) {
         if (value != NO_HINT) {
             body->hints[kind].count++;
             output_unsigned(&body->hints[kind], offset);
-            output_string(&body->hints[kind], (Bytes){&value, 1});
+            output_string(&body->hints[kind], (Bytes){&value, !hint_is_mark(kind)});
         }
     }
 }

@@ -45,12 +45,15 @@ typedef struct Sequence {
 } Sequence;
 
 Body body_make(Arena *arena) {
-    return (Body){
+    Body body = {
         .symbols = symbols_make(arena, 0),
         .local_names = output_make(arena),
         .label_names = output_make(arena),
-        .hints = {output_make(arena), output_make(arena), output_make(arena)},
     };
+    for (HintKind kind = 0; kind < HINT_KIND_COUNT; kind++) {
+        body.hints[kind] = output_make(arena);
+    }
+    return body;
 }
 
 static void push_label(Sequence *sequence, Binder binder) {

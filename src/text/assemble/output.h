@@ -14,7 +14,7 @@ typedef struct TextOrigin {
 typedef struct Output {
     CodeWriter code;
     uint32_t count;
-    VECTOR(TextOrigin) origins; // By byte. Empty unless an error is being traced.
+    VECTOR(TextOrigin) origins; // By byte. Empty unless the assembly is traced.
 } Output;
 
 static inline Output output_make(Arena *arena) {

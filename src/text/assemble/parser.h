@@ -222,6 +222,13 @@ size_t assemble_inline_data(Parser *parser, const Field *memory, ValueType addre
 
 void assemble_fields(Assembly *assembly);
 
+// locations.c
+
+bool text_may_have_locations(Bytes source);
+
+// Gives the module the source map of its text. `binary` is that text, traced.
+void attach_locations(Module *module, Bytes source, const Output *binary);
+
 // Hints.
 
 // Adds the annotation that the parser is at.

@@ -1,4 +1,6 @@
 // Lays out a listing. A tree goes on one line if it fits; otherwise each operand gets its own.
+#include "support/bits.h"
+#include "text/characters.h"
 #include "text/print/listing.h"
 
 // A tree this short stays on one line at any indentation.
@@ -124,9 +126,94 @@ static void lay_out(Buffer *output, Listing listing, size_t depth, bool stays_on
     commit_output(&layout);
 }
 
+// Nothing in a name may end the comment, or act on a terminal.
+static void print_visible(Buffer *output, Bytes text) {
+    while (text.size != 0) {
+        uint32_t code_point = 0;
+        const size_t size = utf8_decode(text, &code_point);
+        const bool is_visible = size != 0 && code_point_is_visible(code_point);
+        buffer_append(output, is_visible ? (Bytes){text.data, size} : bytes_of("?"));
+        text = (Bytes){text.data + size + (size == 0), text.size - size - (size == 0)};
+    }
+}
+
+void print_location(Buffer *output, const SourceMap *map, SourcePlace place) {
+    print_text(output, ";;@");
+    if (place.source != NO_INDEX) {
+        print_text(output, " ");
+        print_visible(output, map->sources.items[place.source]);
+        print_text(output, ":");
+        print_unsigned(output, place.line + 1);
+        print_text(output, ":");
+        print_unsigned(output, place.column);
+    }
+    if (place.name != NO_INDEX) {
+        print_text(output, ":");
+        print_visible(output, map->names.items[place.name]);
+    }
+}
+
+// The place of each instruction, and so of each node. That of the function comes after them.
+static const SourcePlace *find_places(const Printer *printer, const Function *function, Reader code,
+                                      uint32_t count) {
+    const SourceMap *const map = printer->catalogue->module->source_map;
+    SourcePlace *const places = ARENA_ARRAY(printer->arena, SourcePlace, count + 1);
+    uint32_t near = 0;
+    places[count] = source_map_place(map, function->origin, &near);
+    for (uint32_t i = 0; i < count; i++) {
+        places[i] = source_map_place(map, function->origin + (uint32_t)reader_offset(&code), &near);
+        Instruction instruction;
+        decode_instruction(&code, &instruction);
+    }
+    return places;
+}
+
+// Each instruction gets a line, after a comment if the one in force gives another place. A comment
+// holds to the end of the form that it is in.
+static void lay_out_with_places(const Printer *printer, Listing listing,
+                                const SourcePlace *places) {
+    enum { BODY_DEPTH = 2 };
+    Layout layout = {.text = listing.text, .output = printer->output, .depth = BODY_DEPTH};
+    reserve_output(&layout, STEP_ROOM);
+    VECTOR(SourcePlace) in_force = {0}; // By depth, as far as any form has had a comment.
+    VECTOR_PUSH(printer->arena, in_force, places[listing.count]);
+    for (uint32_t i = 0; i < listing.count; i++) {
+        for (uint32_t tree = listing.nodes[i].outermost; tree != NO_INDEX;
+             tree = listing.nodes[tree].inner) {
+            while (in_force.count <= layout.depth) {
+                const SourcePlace outer = VECTOR_LAST(in_force);
+                VECTOR_PUSH(printer->arena, in_force, outer);
+            }
+            if (!source_places_equal(VECTOR_LAST(in_force), places[tree])) {
+                VECTOR_LAST(in_force) = places[tree];
+                commit_output(&layout);
+                print_line_break(layout.output, layout.depth);
+                print_location(layout.output, printer->catalogue->module->source_map, places[tree]);
+                reserve_output(&layout, STEP_ROOM);
+            }
+            Node node = listing.nodes[tree];
+            node.width = TOO_WIDE;
+            open_tree(&layout, &node);
+        }
+        const Opcode opcode = listing.nodes[i].opcode;
+        finish_node(&layout, &listing.nodes[i]);
+        const bool starts_arm = opcode == OP_ELSE || opcode == OP_CATCH || opcode == OP_CATCH_ALL;
+        in_force.count = min_u32(in_force.count, (uint32_t)layout.depth + !starts_arm);
+    }
+    commit_output(&layout);
+}
+
 void print_function_code(const Printer *printer, FunctionId function, const Identifiers *locals,
                          Reader code) {
-    lay_out(printer->output, listing_make(printer, function, locals, code), 2, false);
+    const Module *const module = printer->catalogue->module;
+    const Listing listing = listing_make(printer, function, locals, code);
+    if (module->source_map == NULL) {
+        lay_out(printer->output, listing, 2, false);
+    } else {
+        lay_out_with_places(
+            printer, listing,
+            find_places(printer, &module->functions.items[function], code, listing.count));
+    }
 }
 
 void print_constant(const Printer *printer, const Code *code, const char *wrapper) {

@@ -6,7 +6,9 @@
 
 void print_hints(Buffer *output, Hints hints) {
     for (HintKind kind = 0; kind < HINT_KIND_COUNT; kind++) {
-        if (hints_get(hints, kind) != NO_HINT) {
+        if (hints_get(hints, kind) != NO_HINT && hint_is_mark(kind)) {
+            buffer_printf(output, "(@%s) ", hint_name(kind));
+        } else if (hints_get(hints, kind) != NO_HINT) {
             buffer_printf(output, "(@%s \"\\%02x\") ", hint_name(kind), hints_get(hints, kind));
         }
     }

@@ -46,6 +46,14 @@ static void print_function(const Printer *printer, FunctionId id) {
         identifiers_make(printer->arena, function->local_names, parameter_count + locals.count);
 
     print_line_break(printer->output, 1);
+    const SourcePlace place =
+        module->source_map != NULL
+            ? source_map_place(module->source_map, function->origin, &(uint32_t){0})
+            : NOWHERE;
+    if (place.source != NO_INDEX) {
+        print_location(printer->output, module->source_map, place);
+        print_line_break(printer->output, 1);
+    }
     print_hints(printer->output, function_hints(printer->catalogue, id));
     print_entity_opening(printer, SPACE_FUNCTION, id);
     print_type_use(printer, function->type, &names);

@@ -109,18 +109,20 @@ typedef struct Printing {
     Context *context;
     Bytes binary;
     Buffer *output;
+    const SourceMap *source_map;
 } Printing;
 
 static void read_and_print(void *state) {
     const Printing *const printing = state;
-    text_stream(binary_read(printing->context, printing->binary, (FeatureFlags){0}),
-                text_sink_into(printing->output));
+    Module *const module = binary_read(printing->context, printing->binary, (FeatureFlags){0});
+    module->source_map = printing->source_map;
+    text_stream(module, text_sink_into(printing->output));
 }
 
 // A place in these bytes must not pass for one in the input, so it moves into the message.
-void text_print_binary(Context *context, Bytes binary, Buffer *output) {
-    Failure *const failure = &context_main_worker(context)->failure;
-    if (failure_guard(failure, read_and_print, &(Printing){context, binary, output})) {
+static void print_written(Printing printing) {
+    Failure *const failure = &context_main_worker(printing.context)->failure;
+    if (failure_guard(failure, read_and_print, &printing)) {
         return;
     }
     const Diagnostic cause = failure->diagnostic;
@@ -131,7 +133,14 @@ void text_print_binary(Context *context, Bytes binary, Buffer *output) {
          cause.message);
 }
 
+void text_print_binary(Context *context, Bytes binary, Buffer *output) {
+    print_written((Printing){context, binary, output, NULL});
+}
+
 void text_print(const Module *module, Buffer *output) {
-    text_print_binary(module->context, binary_write(module, (WriteOptions){.keep_names = true}),
-                      output);
+    WriteReport report;
+    const Bytes binary =
+        binary_write(module, (WriteOptions){.keep_names = true, .report = &report});
+    print_written(
+        (Printing){module->context, binary, output, source_map_follow(module, report.code_offset)});
 }

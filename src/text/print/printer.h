@@ -6,6 +6,7 @@
 #define TEXT_PRINT_PRINTER_H
 
 #include "binary/decode.h"
+#include "debuginfo/source_map.h"
 #include "text/keywords.h"
 #include "text/print/atoms.h"
 #include "text/print/identifiers.h"
@@ -82,6 +83,9 @@ void print_function_code(const Printer *printer, FunctionId function, const Iden
 // One folded instruction, on the current line if it is short. If it has operands it goes inside
 // `(WRAPPER ...)`, unless that is NULL: some tools read only a lone instruction without.
 void print_constant(const Printer *printer, const Code *code, const char *wrapper);
+
+// A `;;@` comment, which takes the rest of its line.
+void print_location(Buffer *output, const SourceMap *map, SourcePlace place);
 
 // functions.c
 

@@ -16,5 +16,5 @@
 ;;   (func $kept (param $x i32)
 ;;     (call $effect (local.get $x)))
 ;;   (func $test
-;;     (call $kept (i32.const 1))
+;;     (@metadata.code.inline "\00") (call $kept (i32.const 1))
 ;;     (call $effect (i32.const 2))))

@@ -134,4 +134,5 @@ const Pass heap_store_optimization_pass = {
     .name = "heap-store-optimization",
     .summary = "Fold the first stores to a new struct into its allocation",
     .run_function = fold_stores,
+    .breaks_dwarf = true,
 };

@@ -136,4 +136,5 @@ const Pass optimize_slots_pass = {
     .run_function = rewrite_body,
     .prepare = prepare,
     .finish = finish,
+    .breaks_dwarf = true,
 };

@@ -476,4 +476,5 @@ const Pass dae_pass = {
     .name = "dae",
     .summary = "Remove unused and constant arguments and results",
     .run_module = eliminate_dead_arguments,
+    .breaks_dwarf = true,
 };

@@ -1,0 +1,93 @@
+// Hints for new code: a function keeps its own, and an instruction has those of its origin.
+#include "binary/custom_sections.h"
+#include "binary/decode.h"
+#include "binary/encode.h"
+
+typedef struct HintList {
+    HintKind kind;
+    Buffer items;
+    uint32_t count;
+} HintList;
+
+static void add_hint(HintList *list, uint32_t offset, uint8_t value) {
+    const bool has_value = !hint_is_mark(list->kind);
+    write_unsigned(&list->items, offset);
+    write_unsigned(&list->items, has_value);
+    buffer_append(&list->items, (Bytes){&value, has_value});
+    list->count++;
+}
+
+// An origin is shared by the instructions that fetch the operands, and by any that were derived.
+static bool takes_hint(Opcode opcode, HintKind kind) {
+    return kind == HINT_BRANCH ? opcode_takes_branch_hint(opcode) : opcode_calls(opcode);
+}
+
+static void add_instruction_hints(HintList *list, const Module *module, PatchCursor cursor) {
+    const Code *const code = cursor.code;
+    const Provenance *const provenance = code->provenance;
+    Reader reader = reader_make(code->bytes, module->arena->failure);
+    decode_local_count(&reader);
+    while (!reader_at_end(&reader)) {
+        const size_t offset = reader_offset(&reader);
+        Instruction instruction;
+        decode_instruction(&reader, &instruction);
+        if (!takes_hint(instruction.opcode, list->kind)) {
+            continue;
+        }
+        const Origin origin = provenance_origin_at(provenance, offset);
+        const uint8_t value = hint_of_origin(module, list->kind, origin);
+        if (value != NO_HINT) {
+            add_hint(list, patch_cursor_advance(&cursor, offset),
+                     value ^ (list->kind == HINT_BRANCH && (origin & ORIGIN_INVERTED) != 0));
+        }
+    }
+}
+
+static bool is_on_instructions(const Module *module, HintKind kind) {
+    for (uint32_t i = 0; i < module->hints.count; i++) {
+        if (module->hints.items[i].kind == kind) {
+            return true;
+        }
+    }
+    return false;
+}
+
+Bytes follow_hints(const CodeLayout *layout, const HintIndex *index, Arena *arena) {
+    const Module *const module = layout->module;
+    const uint32_t function_count = layout->first_index + layout->count;
+    FunctionId *const ids = ARENA_ARRAY(arena, FunctionId, function_count);
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        if (layout->indices.spaces[SPACE_FUNCTION][id] != NO_INDEX) {
+            ids[layout->indices.spaces[SPACE_FUNCTION][id]] = id;
+        }
+    }
+
+    const bool looks_inside = is_on_instructions(module, index->kind);
+    Buffer entries = {.arena = arena};
+    uint32_t entry_count = 0;
+    HintList list = {.kind = index->kind, .items.arena = arena};
+    for (uint32_t i = 0; i < function_count; i++) {
+        list.items.size = list.count = 0;
+        HintCursor own = hint_cursor_make(module, index, ids[i]);
+        const uint8_t value = hint_cursor_take(&own, 0);
+        if (value != NO_HINT && index->kind != HINT_BRANCH) {
+            add_hint(&list, 0, value);
+        }
+        if (looks_inside && i >= layout->first_index) {
+            add_instruction_hints(&list, module,
+                                  layout_cursor(layout, &layout->bodies[i - layout->first_index]));
+        }
+        if (list.count != 0) {
+            write_unsigned(&entries, i);
+            write_unsigned(&entries, list.count);
+            buffer_append(&entries, buffer_bytes(&list.items));
+            entry_count++;
+        }
+    }
+    Buffer section = {.arena = arena};
+    if (entry_count != 0) {
+        write_unsigned(&section, entry_count);
+        buffer_append(&section, buffer_bytes(&entries));
+    }
+    return buffer_bytes(&section);
+}
