@@ -1,0 +1,18 @@
+// Emscripten's last call names only this, after wasm-metadce has rewritten the code in its own
+// manner. Lifting dissolves the locals that held long constants, so they are hoisted again.
+#include "ir/tidy.h"
+#include "passes/registry.h"
+
+static bool restore(const PassRun *run, Graph *graph) {
+    if (simplify_control_flow_pass.run_function(run, graph)) {
+        graph_tidy(graph);
+    }
+    return run->options->shrink_level != 0 && run->options->goal != GOAL_DOWNLOAD &&
+           const_hoisting_pass.run_function(run, graph);
+}
+
+const Pass optimize_stack_ir_pass = {
+    .name = "optimize-stack-ir",
+    .summary = "Rebuild each body's branches, stack use and locals, even with no other pass",
+    .run_function = restore,
+};
