@@ -170,15 +170,11 @@ void encode_value_type(CodeWriter *writer, ValueType type) {
     stop_writing(writer, put_value_type(writer, start_writing(writer), type));
 }
 
+// No branch depends on the offsets: an edit at every access makes this search the hottest code.
 static uint32_t first_reference_from(const Code *code, size_t offset) {
     uint32_t low = 0;
-    for (uint32_t high = code->reference_count; low < high;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (code->references[middle].offset < offset) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
+    for (uint32_t left = code->reference_count; left != 0; left /= 2) {
+        low += code->references[low + left / 2].offset < offset ? left - left / 2 : 0;
     }
     return low;
 }

@@ -4,8 +4,9 @@
 
 #include "support/bits.h"
 
-// Most arrays hold a few keys, for which the calls that qsort makes cost more than the sorting.
-enum { FEW_KEYS = 48 };
+// Most arrays hold a few keys or are nearly in order, and then the calls that qsort makes cost more
+// than the sorting. So insertion goes first, for as long as it moves each key only a little.
+enum { FEW_KEYS = 48, MOVES_PER_KEY = 4 };
 
 static int compare_keys(const void *left, const void *right) {
     const SortKey a = *(const SortKey *)left;
@@ -14,21 +15,19 @@ static int compare_keys(const void *left, const void *right) {
 }
 
 void sort_keys(SortKey *keys, size_t count) {
-    size_t sorted = 1;
-    while (sorted < count && keys[sorted - 1] <= keys[sorted]) {
-        sorted++;
-    }
-    if (count > FEW_KEYS && sorted < count) {
-        qsort(keys, count, sizeof *keys, compare_keys);
-        return;
-    }
-    for (size_t i = sorted; i < count; i++) {
+    size_t moves = 0;
+    for (size_t i = 1; i < count; i++) {
+        if (count > FEW_KEYS && moves > FEW_KEYS + MOVES_PER_KEY * i) {
+            qsort(keys, count, sizeof *keys, compare_keys);
+            return;
+        }
         const SortKey key = keys[i];
         size_t place = i;
         for (; place > 0 && keys[place - 1] > key; place--) {
             keys[place] = keys[place - 1];
         }
         keys[place] = key;
+        moves += i - place;
     }
 }
 

@@ -31,9 +31,9 @@ uint32_t hook_choices(const Site *site) {
     return hooks->instrumentation->choices;
 }
 
-Instruction hook_take_id(const Site *site) {
+Instruction hook_id(const Site *site) {
     const Hooks *const hooks = site->state;
-    return INTEGER(TYPE_I32, hooks->ids[site->function]++);
+    return INTEGER(TYPE_I32, hooks->ids[site->function]);
 }
 
 Instruction hook_call(const Site *site, uint32_t family, ValueType type) {
@@ -54,16 +54,14 @@ void pass_through_hook(Site *site, CodeWriter *writer, uint32_t family, ValueTyp
 
 static void count_site(Site *site) {
     const Hooks *const hooks = site->state;
-    const uint32_t count = hooks->instrumentation->count_ids(site);
-    if (count != 0) {
-        hooks->ids[site->function] += count;
-    }
+    hooks->ids[site->function] += hooks->instrumentation->reports(site);
 }
 
 static void instrument_site(Site *site) {
     const Hooks *const hooks = site->state;
-    if (hooks->instrumentation->count_ids(site) != 0) {
-        hooks->instrumentation->instrument(site);
+    if (hooks->instrumentation->reports(site)) {
+        hooks->instrumentation->walk.visit(site);
+        hooks->ids[site->function]++;
     }
 }
 
@@ -88,15 +86,18 @@ void instrument_bodies(Module *module, const Instrumentation *instrumentation) {
     const uint32_t function_count = module->functions.count;
     Arena *const arena = &context_main_worker(module->context)->temporary;
     Hooks hooks = {instrumentation, .ids = ARENA_ZEROS(arena, uint32_t, function_count)};
-    sites_visit_bodies(module, (SiteWalk){.visit = count_site, .state = &hooks});
+    SiteWalk walk = instrumentation->walk;
+    sites_visit_bodies(
+        module, (SiteWalk){walk.wants, count_site, &hooks, .visits_entry = walk.visits_entry});
     for (uint32_t id = 0, next = instrumentation->first_id; id < function_count; id++) {
         const uint32_t count = hooks.ids[id];
         hooks.ids[id] = next;
         next += count;
     }
     hooks.first_hook = reserve_functions(module, instrumentation->family_count * HOOK_TYPE_COUNT);
-    sites_visit_bodies(module,
-                       (SiteWalk){instrument_site, &hooks, instrumentation->edits_operands_early});
+    walk.visit = instrument_site;
+    walk.state = &hooks;
+    sites_visit_bodies(module, walk);
     const IndexVector used = find_used_functions(module, hooks.first_hook);
     for (uint32_t i = 0; i < used.count; i++) {
         import_hook(&hooks, module, used.items[i]);

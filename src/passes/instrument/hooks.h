@@ -18,10 +18,9 @@ typedef struct Instrumentation {
     const HookFamily *families;
     uint32_t family_count;
     uint32_t first_id;
-    uint32_t (*count_ids)(Site *site); // How many `instrument` will take for the site.
-    SiteVisitor *instrument;           // For the sites that have any.
-    bool edits_operands_early;         // As in SiteWalk.
-    uint32_t choices;                  // For the pass's own use.
+    SiteWalk walk;               // Its visitor sees only the sites that report. It has no state.
+    bool (*reports)(Site *site); // Which of the wanted sites do.
+    uint32_t choices;            // For the pass's own use.
 } Instrumentation;
 
 // Imports only the hooks that are called.
@@ -33,8 +32,8 @@ bool type_has_hooks(ValueType type);
 // The rest serves the two functions of an Instrumentation.
 uint32_t hook_choices(const Site *site);
 
-// These two give the instructions that push the next id, and that call a hook.
-Instruction hook_take_id(const Site *site);
+// These two give the instructions that push the site's id, and that call a hook.
+Instruction hook_id(const Site *site);
 Instruction hook_call(const Site *site, uint32_t family, ValueType type);
 
 // Passes the value on top of the stack through a hook, after these other arguments.

@@ -89,8 +89,12 @@ static Kind kind_of(Opcode opcode) {
     }
 }
 
-static uint32_t count_ids(Site *site) {
-    return (hook_choices(site) >> kind_of(site->instruction.opcode)) & 1;
+static bool has_kind(Opcode opcode) {
+    return kind_of(opcode) != KIND_COUNT;
+}
+
+static bool reports(Site *site) {
+    return ((hook_choices(site) >> kind_of(site->instruction.opcode)) & 1) != 0;
 }
 
 static bool is_number(ValueType type) {
@@ -102,7 +106,7 @@ static void instrument(Site *site) {
     const Kind kind = kind_of(instruction->opcode);
     Signature signature;
     instruction_signature(site->module, instruction, TYPE_NONE, &signature);
-    const Instruction id = hook_take_id(site);
+    const Instruction id = hook_id(site);
     const Instruction size = INTEGER(TYPE_I32, instruction_table[instruction->opcode].extent);
     for (uint32_t depth = 2; depth-- > 0;) {
         const Family family = KINDS[kind].operands[depth];
@@ -141,9 +145,10 @@ static uint32_t choose_kinds(const PassRun *run) {
 }
 
 static void run(const PassRun *run, Module *module) {
-    instrument_bodies(module, &(Instrumentation){bytes_of("env"), FAMILIES, COUNT_OF(FAMILIES),
-                                                 .first_id = 1, count_ids, instrument,
-                                                 .edits_operands_early = true, choose_kinds(run)});
+    instrument_bodies(
+        module, &(Instrumentation){bytes_of("env"), FAMILIES, COUNT_OF(FAMILIES), .first_id = 1,
+                                   .walk = {has_kind, instrument, .edits_operands_early = true},
+                                   reports, choose_kinds(run)});
 }
 
 const Pass instrument_memory_pass = {

@@ -2,30 +2,19 @@
 #include "passes/instrument/hooks.h"
 #include "passes/registry.h"
 
-static bool returns(const Site *site) {
-    const Opcode opcode = site->instruction.opcode;
+static bool may_report(Opcode opcode) {
     const Traits tail_call = CALLS | ENDS_FLOW;
-    return opcode == OP_RETURN || site_is_last(site) ||
+    return opcode == OP_LOOP || opcode == OP_RETURN || opcode == OP_END ||
            (instruction_table[opcode].traits & tail_call) == tail_call;
 }
 
-static uint32_t count_ids(Site *site) {
-    return (uint32_t)site->is_first + (site->instruction.opcode == OP_LOOP || returns(site));
-}
-
-static void write_log(const Site *site, CodeWriter *writer) {
-    EMIT(writer, hook_take_id(site), hook_call(site, 0, TYPE_I32));
+static bool reports(Site *site) {
+    return site->instruction.opcode != OP_END || site_is_last(site);
 }
 
 static void instrument(Site *site) {
-    if (site->is_first) {
-        write_log(site, site_before(site));
-    }
-    if (site->instruction.opcode == OP_LOOP) {
-        write_log(site, site_after(site));
-    } else if (returns(site)) {
-        write_log(site, site_before(site));
-    }
+    EMIT(site->instruction.opcode == OP_LOOP ? site_after(site) : site_before(site), hook_id(site),
+         hook_call(site, 0, TYPE_I32));
 }
 
 // `env`, unless the module imports functions and none from there: then where its first comes from.
@@ -47,8 +36,9 @@ static Bytes usual_source(const Module *module) {
 static void run(const PassRun *run, Module *module) {
     static const HookFamily family = {"log_execution", 1, 0};
     const Bytes from = run->argument != NULL ? bytes_of(run->argument) : usual_source(module);
-    instrument_bodies(module, &(Instrumentation){from, &family, 1, .count_ids = count_ids,
-                                                 .instrument = instrument});
+    instrument_bodies(module, &(Instrumentation){
+                                  from, &family, 1,
+                                  .walk = {may_report, instrument, .visits_entry = true}, reports});
 }
 
 const Pass log_execution_pass = {

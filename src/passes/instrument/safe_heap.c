@@ -17,17 +17,16 @@ typedef struct SafeHeap {
 } SafeHeap;
 
 // Waiting and waking use an address as a name. An access to a lane would need a helper for each.
-static bool is_checked(const Instruction *instruction) {
-    return instruction_table[instruction->opcode].immediate == IMMEDIATE_ACCESS &&
-           instruction->access.memory == 0 && instruction->opcode != OP_MEMORY_ATOMIC_NOTIFY &&
-           instruction->opcode != OP_MEMORY_ATOMIC_WAIT32 &&
-           instruction->opcode != OP_MEMORY_ATOMIC_WAIT64;
+static bool is_checked(Opcode opcode) {
+    return instruction_table[opcode].immediate == IMMEDIATE_ACCESS &&
+           opcode != OP_MEMORY_ATOMIC_NOTIFY && opcode != OP_MEMORY_ATOMIC_WAIT32 &&
+           opcode != OP_MEMORY_ATOMIC_WAIT64;
 }
 
 static void check_access(Site *site) {
     const SafeHeap *const heap = site->state;
     const Instruction *const access = &site->instruction;
-    if (is_checked(access) && !bit_set_has(heap->is_exempt, site->function)) {
+    if (access->access.memory == 0 && !bit_set_has(heap->is_exempt, site->function)) {
         const ValueType type = site->module->memories.items[0].limits.address_type;
         EMIT(
             site_instead(site), INTEGER(type, access->offset),
@@ -129,7 +128,7 @@ static void run(const PassRun *run, Module *module) {
     heap.alignfault = import_function(module, "env", "alignfault", fault_type);
     heap.is_exempt = find_exempt(module, heap.get_break_pointer, &run->worker->temporary);
     heap.first_helper = reserve_functions(module, OPCODE_COUNT * ALIGNMENT_COUNT);
-    sites_visit_bodies(module, (SiteWalk){.visit = check_access, .state = &heap});
+    sites_visit_bodies(module, (SiteWalk){is_checked, check_access, .state = &heap});
     const IndexVector helpers = find_used_functions(module, heap.first_helper);
     for (uint32_t i = 0; i < helpers.count; i++) {
         define_helper(&heap, module, helpers.items[i]);

@@ -7,9 +7,13 @@ typedef struct StackCheck {
     FunctionId check; // Gives back the value that it checks.
 } StackCheck;
 
+static bool writes_global(Opcode opcode) {
+    return opcode == OP_GLOBAL_SET;
+}
+
 static void check_write(Site *site) {
     const StackCheck *const stack = site->state;
-    if (site->instruction.opcode == OP_GLOBAL_SET && site->instruction.index == stack->pointer) {
+    if (site->instruction.index == stack->pointer) {
         EMIT(site_before(site), CALL(stack->check));
     }
 }
@@ -40,7 +44,7 @@ static void run(const PassRun *run, Module *module) {
     EMIT(&body, IF, GET(0), on_overflow(run, module, type), OP(END), GET(0));
     stack.check = add_function(module, bytes_of("__check_stack_pointer"),
                                module_intern_signature(module, TYPES(type), TYPES(type)), &body);
-    sites_visit_bodies(module, (SiteWalk){.visit = check_write, .state = &stack});
+    sites_visit_bodies(module, (SiteWalk){writes_global, check_write, .state = &stack});
 
     static const char name[] = "__set_stack_limits";
     body = body_start(module, NO_TYPES);

@@ -20,14 +20,16 @@ typedef struct Stride {
 static const Stride STRIDES[] = {{8, OP_I64_LOAD, OP_I64_STORE},
                                  {1, OP_I64_LOAD8_U, OP_I64_STORE8}};
 
+static bool is_bulk(Opcode opcode) {
+    return (instruction_table[opcode].features & (FEATURE_BULK_MEMORY | FEATURE_BULK_MEMORY_OPT)) !=
+           0;
+}
+
 static void lower_instruction(Site *site) {
     const Instruction *const instruction = &site->instruction;
     const InstructionInfo *const info = &instruction_table[instruction->opcode];
     if (info->features == FEATURE_BULK_MEMORY) {
         fail(&site->worker->failure, PASS_NAME " cannot lower %s", info->text);
-    }
-    if (info->features != FEATURE_BULK_MEMORY_OPT) {
-        return;
     }
     if (instruction->index != 0 || instruction->second != 0) {
         fail(&site->worker->failure, PASS_NAME " cannot lower %s on a second memory", info->text);
@@ -110,7 +112,7 @@ static void define_helper(Module *module, FunctionId id, bool is_copy) {
 
 void lower_copy_and_fill(Module *module) {
     FunctionId first = reserve_functions(module, HELPER_COUNT);
-    sites_visit_bodies(module, (SiteWalk){.visit = lower_instruction, .state = &first});
+    sites_visit_bodies(module, (SiteWalk){is_bulk, lower_instruction, .state = &first});
     const IndexVector helpers = find_used_functions(module, first);
     for (uint32_t i = 0; i < helpers.count; i++) {
         define_helper(module, helpers.items[i], helpers.items[i] == first + COPY_HELPER);

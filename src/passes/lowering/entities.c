@@ -1,9 +1,9 @@
 #include "passes/lowering/entities.h"
 
+#include "analysis/census.h"
 #include "binary/decode.h"
 #include "eval/instance.h"
 #include "passes/repetition/bodies.h"
-#include "support/bits.h"
 #include "wasm/references.h"
 
 uint32_t find_imported(const Module *module, Space space, const char *from, const char *name) {
@@ -182,23 +182,19 @@ FunctionId reserve_functions(Module *module, uint32_t count) {
     return module->functions.count - count;
 }
 
-static void note_function(void *state, Space space, uint32_t id) {
+static void count_function(void *state, Space space, uint32_t id) {
+    Mentions *const mentions = state;
     if (space == SPACE_FUNCTION) {
-        bit_set_add(*(const BitSet *)state, id);
+        mentions[id].count++;
     }
 }
 
 IndexVector find_used_functions(Module *module, FunctionId first) {
-    BitSet is_used = bit_set_make(main_scratch(module), module->functions.count);
-    module_visit_outside_code(module, note_function, &is_used);
-    for (FunctionId id = 0; id < module->functions.count; id++) {
-        if (function_has_body(&module->functions.items[id])) {
-            code_visit_references(&module->functions.items[id].body, note_function, &is_used);
-        }
-    }
+    Mentions *const mentions = census_take(module, SPACE_FUNCTION, NULL, main_scratch(module));
+    module_visit_outside_code(module, count_function, mentions);
     IndexVector used = {0};
     for (FunctionId id = first; id < module->functions.count; id++) {
-        if (bit_set_has(is_used, id)) {
+        if (mentions[id].count != 0) {
             VECTOR_PUSH(main_scratch(module), used, id);
         }
     }

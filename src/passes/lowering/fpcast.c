@@ -93,18 +93,18 @@ static FunctionId stand_in(const Emulation *emulation, const Module *module, Fun
                : function;
 }
 
+static bool uses_function_pointer(Opcode opcode) {
+    return opcode == OP_REF_FUNC || opcode == OP_CALL_INDIRECT || opcode == OP_RETURN_CALL_INDIRECT;
+}
+
 static void emulate_instruction(Site *site) {
-    const Instruction *const instruction = &site->instruction;
+    const uint32_t index = site->instruction.index;
     Failure *const failure = &site->worker->failure;
-    if (instruction->opcode == OP_REF_FUNC) {
-        const FunctionId thunk = stand_in(site->state, site->module, instruction->index, failure);
-        EMIT(site_instead(site), OP_WITH(REF_FUNC, thunk));
-    } else if (instruction->opcode == OP_CALL_INDIRECT ||
-               instruction->opcode == OP_RETURN_CALL_INDIRECT) {
-        const DefinedType *const signature = &site->module->types.items[instruction->index];
-        if (is_emulated(site->state, signature, failure)) {
-            emulate_call(site, signature);
-        }
+    if (site->instruction.opcode == OP_REF_FUNC) {
+        encode_indexed(site_instead(site), OP_REF_FUNC,
+                       stand_in(site->state, site->module, index, failure));
+    } else if (is_emulated(site->state, &site->module->types.items[index], failure)) {
+        emulate_call(site, &site->module->types.items[index]);
     }
 }
 
@@ -157,7 +157,8 @@ static void run(const PassRun *run, Module *module) {
                                              TYPES(TYPE_I64));
     emulation.first_thunk = reserve_functions(module, module->functions.count);
 
-    const SiteWalk walk = {emulate_instruction, &emulation, .edits_operands_early = true};
+    const SiteWalk walk = {uses_function_pointer, emulate_instruction, &emulation,
+                           .edits_operands_early = true};
     sites_visit_bodies(module, walk);
     sites_visit_expressions(module, walk);
     for (ElementId id = 0; id < module->elements.count; id++) {

@@ -1,4 +1,5 @@
 // Lowers `call.without.effects`, which calls its last argument with the others.
+#include "analysis/exposure.h"
 #include "binary/decode.h"
 #include "passes/lowering/sites.h"
 #include "passes/registry.h"
@@ -14,11 +15,12 @@ static bool can_call(const Module *module, FunctionId intrinsic, TypeId type) {
            lists_are_subtypes(module, callee->results, own->results);
 }
 
+static bool is_function_value(Opcode opcode) {
+    return opcode == OP_REF_FUNC;
+}
+
 // ref.func f; call intrinsic  =>  call f
 static void call_directly(Site *site) {
-    if (site->instruction.opcode != OP_REF_FUNC) {
-        return;
-    }
     const BitSet *const is_intrinsic = site->state;
     Reader reader = reader_make(site->splice.code->bytes, &site->worker->failure);
     reader.next += site->end;
@@ -62,37 +64,22 @@ static Code write_dispatch(Module *module, FunctionId intrinsic) {
     return body_finish(module, &body);
 }
 
-static bool imports_intrinsic(const Module *module, const Import *import) {
-    if (import->space != SPACE_FUNCTION || module->functions.items[import->id].entity.removed ||
-        !bytes_is(import->module, "binaryen-intrinsics") ||
-        !bytes_is(import->name, "call.without.effects")) {
-        return false;
-    }
-    const TypeList parameters = module_function_type(module, import->id)->parameters;
-    if (parameters.count == 0 ||
-        !type_is_subtype(module, parameters.items[parameters.count - 1], TYPE_FUNCREF)) {
-        fail(module->arena->failure,
-             "the last parameter of call.without.effects must be a function");
-    }
-    return true;
-}
-
 static void run(const PassRun *run, Module *module) {
-    BitSet is_intrinsic = bit_set_make(&run->worker->temporary, module->functions.count);
+    BitSet is_intrinsic = call_intrinsics(module, &run->worker->temporary);
     bool has_any = false;
-    for (uint32_t i = 0; i < module->imports.count; i++) {
-        const Import *const import = &module->imports.items[i];
-        if (imports_intrinsic(module, import)) {
-            has_any |= bit_set_add(is_intrinsic, import->id);
-            module->functions.items[import->id].entity =
-                (Entity){.name = module->functions.items[import->id].entity.name, .removed = true};
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        if (bit_set_has(is_intrinsic, id)) {
+            has_any = true;
+            module->functions.items[id].entity.imported = false;
+            module->functions.items[id].entity.removed = true;
         }
     }
     if (!has_any) {
         return;
     }
     drop_cancelled_imports(module);
-    sites_visit_bodies(module, (SiteWalk){.visit = call_directly, .state = &is_intrinsic});
+    sites_visit_bodies(module,
+                       (SiteWalk){is_function_value, call_directly, .state = &is_intrinsic});
     const IndexVector used = find_used_functions(module, 0);
     for (uint32_t i = 0; i < used.count; i++) {
         if (bit_set_has(is_intrinsic, used.items[i])) {

@@ -52,14 +52,18 @@ static void lower_addresses(Site *site, bool is_call) {
     }
 }
 
-static void lower_instruction(Site *site) {
-    const Opcode opcode = site->instruction.opcode;
+static bool uses_addresses(Opcode opcode) {
     const InstructionInfo *const info = &instruction_table[opcode];
     const Space space = info->spaces[info->immediate == IMMEDIATE_INDICES];
+    return opcode_is_access(opcode) || space == SPACE_MEMORY || space == SPACE_TABLE;
+}
+
+static void lower_instruction(Site *site) {
+    const Opcode opcode = site->instruction.opcode;
     if (opcode_is_access(opcode)) {
         lower_access(site);
-    } else if (space == SPACE_MEMORY || space == SPACE_TABLE) {
-        lower_addresses(site, (info->traits & THROWS) != 0);
+    } else {
+        lower_addresses(site, (instruction_table[opcode].traits & CALLS) == CALLS);
     }
 }
 
@@ -73,28 +77,26 @@ typedef struct Narrowing {
 } Narrowing;
 
 // Wrapping commutes with the three operators that a constant expression may use.
-static void narrow_constant(Site *site) {
+static const Opcode NARROWED[OPCODE_COUNT] = {[OP_I64_CONST] = OP_I32_CONST,
+                                              [OP_GLOBAL_GET] = OP_GLOBAL_GET,
+                                              [OP_I64_ADD] = OP_I32_ADD,
+                                              [OP_I64_SUB] = OP_I32_SUB,
+                                              [OP_I64_MUL] = OP_I32_MUL};
+
+static bool is_not_end(Opcode opcode) {
+    return opcode != OP_END;
+}
+
+static void narrow_instruction(Site *site) {
     const Narrowing *const narrowing = site->state;
     const Instruction *const wide = &site->instruction;
-    switch (wide->opcode) {
-    case OP_I64_CONST:
-        EMIT(site_instead(site), INTEGER(TYPE_I32, wide->bits));
-        break;
-    case OP_GLOBAL_GET:
-        EMIT(site_instead(site), OP_WITH(GLOBAL_GET, narrowing->twins[wide->index]));
-        break;
-    case OP_I64_ADD:
-        EMIT(site_instead(site), OP(I32_ADD));
-        break;
-    case OP_I64_SUB:
-        EMIT(site_instead(site), OP(I32_SUB));
-        break;
-    case OP_I64_MUL:
-        EMIT(site_instead(site), OP(I32_MUL));
-        break;
-    default:
-        break;
-    }
+    const uint32_t twin = wide->opcode == OP_GLOBAL_GET ? narrowing->twins[wide->index] : 0;
+    EMIT(site_instead(site), {NARROWED[wide->opcode], .index = twin, .bits = (uint32_t)wide->bits});
+}
+
+static void narrow_expression(Narrowing *narrowing, Code *expression) {
+    sites_visit_expression(narrowing->module, expression,
+                           (SiteWalk){is_not_end, narrow_instruction, .state = narrowing});
 }
 
 static void want_twin(void *state, Space space, uint32_t id) {
@@ -146,8 +148,7 @@ static void add_twins(Narrowing *narrowing) {
         const GlobalId id = module_id_at(module, SPACE_GLOBAL, position);
         if (bit_set_has(narrowing->needs_twin, id) && !module->globals.items[id].entity.imported) {
             Global twin = {.type = TYPE_I32, .initializer = module->globals.items[id].initializer};
-            sites_visit_expression(module, &twin.initializer,
-                                   (SiteWalk){.visit = narrow_constant, .state = narrowing});
+            narrow_expression(narrowing, &twin.initializer);
             narrowing->twins[id] = module->globals.count;
             VECTOR_PUSH(module->arena, module->globals, twin);
         }
@@ -173,8 +174,7 @@ static void narrow_offsets(Module *module, Arena *arena) {
     }
     add_twins(&narrowing);
     for (uint32_t i = 0; i < narrowing.offsets.count; i++) {
-        sites_visit_expression(module, narrowing.offsets.items[i],
-                               (SiteWalk){.visit = narrow_constant, .state = &narrowing});
+        narrow_expression(&narrowing, narrowing.offsets.items[i]);
     }
 }
 
@@ -189,8 +189,8 @@ static void narrow_limits(Module *module, Space space, uint32_t id, Limits *limi
 
 static void run(const PassRun *run, Module *module) {
     if ((module->used_features & FEATURE_MEMORY64) != 0) {
-        sites_visit_bodies(module,
-                           (SiteWalk){.visit = lower_instruction, .edits_operands_early = true});
+        sites_visit_bodies(
+            module, (SiteWalk){uses_addresses, lower_instruction, .edits_operands_early = true});
         narrow_offsets(module, &run->worker->temporary);
     }
     for (MemoryId id = 0; id < module->memories.count; id++) {

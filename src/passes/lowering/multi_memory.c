@@ -71,6 +71,11 @@ static void lower_access(Site *site) {
     EMIT(site_instead(site), access);
 }
 
+static bool uses_memory(Opcode opcode) {
+    return opcode_is_access(opcode) || instruction_names(opcode, SPACE_MEMORY) ||
+           opcode == OP_MEMORY_INIT;
+}
+
 static void lower_instruction(Site *site) {
     const Layout *const layout = site->state;
     const Instruction *const old = &site->instruction;
@@ -96,9 +101,7 @@ static void lower_instruction(Site *site) {
         EMIT(site_instead(site), OP(MEMORY_FILL));
         break;
     default:
-        if (opcode_is_access(old->opcode)) {
-            lower_access(site);
-        }
+        lower_access(site);
         break;
     }
 }
@@ -299,7 +302,7 @@ static void combine_memories(Layout *layout) {
         }
     }
     layout->first_helper = reserve_functions(module, module->memories.count * HELPER_COUNT);
-    sites_visit_bodies(module, (SiteWalk){.visit = lower_instruction, .state = layout});
+    sites_visit_bodies(module, (SiteWalk){uses_memory, lower_instruction, .state = layout});
     const IndexVector helpers = find_used_functions(module, layout->first_helper);
     for (uint32_t i = 0; i < helpers.count; i++) {
         define_helper(layout, helpers.items[i]);

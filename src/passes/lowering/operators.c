@@ -2,11 +2,8 @@
 #include "passes/lowering/sites.h"
 #include "passes/registry.h"
 
-// Walks the code only if the input has the feature, or an earlier pass may have brought it in.
-static void visit_users(Module *module, FeatureSet feature, SiteVisitor *visit, void *state) {
-    if (((module->used_features | module->allowed_features) & feature) != 0) {
-        sites_visit_bodies(module, (SiteWalk){.visit = visit, .state = state});
-    }
+static bool extends_sign(Opcode opcode) {
+    return instruction_table[opcode].features == FEATURE_SIGN_EXT;
 }
 
 // extendN_s(x)  =>  (x << (width - N)) >> (width - N)
@@ -18,7 +15,7 @@ static void lower_extension(Site *site) {
     const Opcode opcode = site->instruction.opcode;
     if (opcode == OP_I64_EXTEND32_S) {
         EMIT(site_instead(site), OP(I32_WRAP_I64), OP(I64_EXTEND_I32_S));
-    } else if (shifts[opcode] != 0) {
+    } else {
         const ValueType type = instruction_table[opcode].result;
         const Instruction shift = INTEGER(type, shifts[opcode]);
         EMIT(site_instead(site), shift, INTEGER_OP(type, SHL), shift, INTEGER_OP(type, SHR_S));
@@ -27,7 +24,7 @@ static void lower_extension(Site *site) {
 
 static void lower_extensions(const PassRun *run, Module *module) {
     (void)run;
-    visit_users(module, FEATURE_SIGN_EXT, lower_extension, NULL);
+    sites_visit_bodies(module, (SiteWalk){extends_sign, .visit = lower_extension});
     disable_features(module, FEATURE_SIGN_EXT);
 }
 
@@ -48,14 +45,14 @@ static const Truncation TRUNCATIONS[] = {
     {OP_I64_TRUNC_SAT_F64_U, OP_I64_TRUNC_F64_U, false},
 };
 
+static bool saturates(Opcode opcode) {
+    return instruction_table[opcode].features == FEATURE_NONTRAPPING_FLOAT_TO_INT;
+}
+
 static void lower_truncation(Site *site) {
-    const Opcode opcode = site->instruction.opcode;
-    if (instruction_table[opcode].features != FEATURE_NONTRAPPING_FLOAT_TO_INT) {
-        return;
-    }
     const FunctionId *const first_helper = site->state;
     for (uint32_t i = 0; i < COUNT_OF(TRUNCATIONS); i++) {
-        if (TRUNCATIONS[i].saturating == opcode) {
+        if (TRUNCATIONS[i].saturating == site->instruction.opcode) {
             EMIT(site_instead(site), CALL(*first_helper + i));
         }
     }
@@ -94,7 +91,7 @@ static void define_truncation(Module *module, FunctionId id, const Truncation *t
 static void lower_truncations(const PassRun *run, Module *module) {
     (void)run;
     FunctionId first = reserve_functions(module, COUNT_OF(TRUNCATIONS));
-    visit_users(module, FEATURE_NONTRAPPING_FLOAT_TO_INT, lower_truncation, &first);
+    sites_visit_bodies(module, (SiteWalk){saturates, lower_truncation, .state = &first});
     const IndexVector helpers = find_used_functions(module, first);
     for (uint32_t i = 0; i < helpers.count; i++) {
         define_truncation(module, helpers.items[i], &TRUNCATIONS[helpers.items[i] - first]);
@@ -102,15 +99,17 @@ static void lower_truncations(const PassRun *run, Module *module) {
     disable_features(module, FEATURE_NONTRAPPING_FLOAT_TO_INT);
 }
 
-static void remove_relaxed_operator(Site *site) {
-    if (instruction_table[site->instruction.opcode].features == FEATURE_RELAXED_SIMD) {
-        EMIT(site_instead(site), OP(UNREACHABLE));
-    }
+static bool is_relaxed(Opcode opcode) {
+    return instruction_table[opcode].features == FEATURE_RELAXED_SIMD;
+}
+
+static void make_trap(Site *site) {
+    EMIT(site_instead(site), OP(UNREACHABLE));
 }
 
 static void remove_relaxed_operators(const PassRun *run, Module *module) {
     (void)run;
-    visit_users(module, FEATURE_RELAXED_SIMD, remove_relaxed_operator, NULL);
+    sites_visit_bodies(module, (SiteWalk){is_relaxed, .visit = make_trap});
 }
 
 const Pass signext_lowering_pass = {

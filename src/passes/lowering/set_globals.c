@@ -58,11 +58,15 @@ static void set_global(Module *module, Bytes entry, Instruction *values) {
     global->initializer = constant_expression(module, setting.constant);
 }
 
+static bool reads_global(Opcode opcode) {
+    return opcode == OP_GLOBAL_GET;
+}
+
 // Before GC, a constant expression may read only imports.
 static void replace_read(Site *site) {
     const Instruction *const values = site->state;
     const Instruction *const read = &site->instruction;
-    if (read->opcode == OP_GLOBAL_GET && values[read->index].opcode != OP_UNREACHABLE) {
+    if (values[read->index].opcode != OP_UNREACHABLE) {
         EMIT(site_instead(site), values[read->index]);
     }
 }
@@ -82,7 +86,7 @@ static void run(const PassRun *run, Module *module) {
         set_global(module, entries.items[i], values);
     }
     drop_cancelled_imports(module);
-    sites_visit_expressions(module, (SiteWalk){.visit = replace_read, .state = values});
+    sites_visit_expressions(module, (SiteWalk){reads_global, replace_read, .state = values});
 }
 
 const Pass set_globals_pass = {

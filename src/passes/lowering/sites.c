@@ -1,10 +1,30 @@
 #include "passes/lowering/sites.h"
 
 #include "binary/decode.h"
+#include "binary/format.h"
 #include "passes/repetition/bodies.h"
 #include "support/bits.h"
 #include "wasm/limits.h"
 #include "wasm/signature.h"
+
+typedef struct StackEffect {
+    uint32_t taken;
+    bool gives;
+} StackEffect;
+
+// How to pass over the instruction that starts with some byte.
+typedef struct Shortcut {
+    uint8_t size;      // At least; 0 if there is no shortcut.
+    uint8_t continues; // Set in its last byte, this bit adds another.
+    uint8_t unusual;   // Set in its second byte, any of these bits means that it must be decoded.
+    StackEffect effect;
+} Shortcut;
+
+typedef struct Walker {
+    Module *module;
+    SiteWalk walk;
+    const Shortcut *shortcuts; // By first byte, or NULL.
+} Walker;
 
 // The role of a local for spilling is the depth of its operand.
 enum { VISITOR_ROLE = MAX_PARAMETERS + 1 };
@@ -81,60 +101,104 @@ CodeWriter *site_at_operand(Site *site, uint32_t depth) {
     return writer;
 }
 
-typedef struct StackEffect {
-    uint32_t taken;
-    uint32_t given;
-} StackEffect;
-
 // What is not listed counts as taking the whole stack, so no edit moves across control flow.
-static StackEffect stack_effect(const Module *module, const Instruction *instruction) {
-    const InstructionInfo *const info = &instruction_table[instruction->opcode];
+static StackEffect opcode_stack_effect(Opcode opcode) {
+    const InstructionInfo *const info = &instruction_table[opcode];
     if (info->result != TYPE_DERIVED) {
         return (StackEffect){info->operand_count, info->result != TYPE_NONE};
     }
-    const DefinedType *callee;
-    switch (instruction->opcode) {
+    switch (opcode) {
     case OP_LOCAL_GET:
     case OP_GLOBAL_GET:
-        return (StackEffect){0, 1};
+        return (StackEffect){0, true};
     case OP_LOCAL_SET:
     case OP_GLOBAL_SET:
     case OP_DROP:
-        return (StackEffect){1, 0};
+        return (StackEffect){1, false};
     case OP_LOCAL_TEE:
-        return (StackEffect){1, 1};
+        return (StackEffect){1, true};
     case OP_SELECT:
-        return (StackEffect){3, 1};
-    case OP_CALL:
-        callee = module_function_type(module, instruction->index);
-        return (StackEffect){callee->parameters.count, callee->results.count};
+        return (StackEffect){3, true};
     default:
-        return (StackEffect){UINT32_MAX, 0};
+        return (StackEffect){UINT32_MAX, false};
     }
 }
 
 // Of several results only the last is ever on top, and the list must have no gaps.
-static void track_operands(Site *site) {
-    const StackEffect effect = stack_effect(site->module, &site->instruction);
-    IndexVector *const tops = &site->tops;
-    tops->count -= effect.given > 1 ? tops->count : min_u32(tops->count, effect.taken);
-    if (effect.given != 0 || tops->count == 0) {
-        VECTOR_PUSH(&site->worker->scratch, *tops, site->end);
-    } else {
-        VECTOR_LAST(*tops) = site->end;
+static StackEffect stack_effect(const Module *module, const Instruction *instruction) {
+    if (instruction->opcode == OP_CALL) {
+        const DefinedType *const callee = module_function_type(module, instruction->index);
+        if (callee->results.count <= 1) {
+            return (StackEffect){callee->parameters.count, callee->results.count != 0};
+        }
     }
+    return opcode_stack_effect(instruction->opcode);
 }
 
-static void visit_instructions(Site *site, Reader *reader, const SiteWalk *walk) {
-    site->end = (uint32_t)reader_offset(reader);
-    for (site->is_first = true; !reader_at_end(reader); site->is_first = false) {
+// Whatever is on top after the instruction, it can be edited at `end`.
+static inline void track_operands(IndexVector *tops, StackEffect effect, size_t end) {
+    const uint32_t left = tops->count - min_u32(tops->count, effect.taken);
+    tops->count = max_u32(left + effect.gives, 1);
+    VECTOR_LAST(*tops) = (uint32_t)end;
+}
+
+static Shortcut shortcut_make(Opcode opcode, const SiteWalk *walk) {
+    static const Shortcut by_shape[] = {
+        [IMMEDIATE_NONE] = {.size = 1},
+        [IMMEDIATE_INDEX] = {.size = 2, .continues = 0x80},
+        [IMMEDIATE_ACCESS] = {.size = 3, .continues = 0x80, .unusual = 0x80 | ACCESS_FLAG_MEMORY},
+        [IMMEDIATE_I32] = {.size = 2, .continues = 0x80},
+        [IMMEDIATE_I64] = {.size = 2, .continues = 0x80},
+        [IMMEDIATE_BLOCK_TYPE] = {.size = 2, .unusual = (uint8_t)~BYTE_EMPTY_BLOCK}};
+    const Immediate shape = instruction_table[opcode].immediate;
+    if (shape >= COUNT_OF(by_shape) || walk->wants(opcode) ||
+        (opcode == OP_CALL && walk->edits_operands_early)) {
+        return (Shortcut){0};
+    }
+    Shortcut shortcut = by_shape[shape];
+    shortcut.effect = opcode_stack_effect(opcode);
+    return shortcut;
+}
+
+// Passes over unwanted instructions without decoding them. It stops at the last `end`, if not
+// sooner.
+static inline void take_shortcuts(const Walker *walker, IndexVector *tops, Reader *reader) {
+    IndexVector tracked = *tops;
+    const uint8_t *next = reader->next;
+    while (next != reader->end - 1) {
+        const Shortcut *const shortcut = &walker->shortcuts[next[0]];
+        if (shortcut->size == 0 || (next[1] & shortcut->unusual) != 0) {
+            break;
+        }
+        next += shortcut->size;
+        while ((next[-1] & shortcut->continues) != 0) {
+            next++;
+        }
+        if (tracked.items != NULL) {
+            track_operands(&tracked, shortcut->effect, (size_t)(next - reader->origin));
+        }
+    }
+    reader->next = next;
+    tops->count = tracked.count;
+}
+
+static void visit_instructions(const Walker *walker, Site *site, Reader *reader) {
+    if (walker->walk.edits_operands_early) {
+        VECTOR_RESERVE(&site->worker->scratch, site->tops, reader_remaining(reader));
+    }
+    while (!reader_at_end(reader)) {
+        if (walker->shortcuts != NULL) {
+            take_shortcuts(walker, &site->tops, reader);
+        }
+        site->start = (uint32_t)reader_offset(reader);
         decode_instruction(reader, &site->instruction);
-        site->start = site->end;
         site->end = (uint32_t)reader_offset(reader);
-        walk->visit(site);
-        reload_operands(site, 0);
-        if (walk->edits_operands_early) {
-            track_operands(site);
+        if (walker->walk.wants(site->instruction.opcode)) {
+            walker->walk.visit(site);
+            reload_operands(site, 0);
+        }
+        if (site->tops.items != NULL) {
+            track_operands(&site->tops, stack_effect(site->module, &site->instruction), site->end);
         }
     }
 }
@@ -160,29 +224,29 @@ static void check_limit(Failure *failure, size_t before, size_t after, size_t li
     }
 }
 
-typedef struct BodyWalk {
-    Module *module;
-    SiteWalk walk;
-} BodyWalk;
-
-static Site site_make(const BodyWalk *job, Worker *worker, FunctionId function, Code *code) {
-    return (Site){.module = job->module,
-                  .state = job->walk.state,
+static Site site_make(const Walker *walker, Worker *worker, FunctionId function, Code *code) {
+    return (Site){.module = walker->module,
+                  .state = walker->walk.state,
                   .worker = worker,
                   .function = function,
                   .splice = splice_make(code, &worker->scratch)};
 }
 
 static void visit_body(void *state, Worker *worker, FunctionId id) {
-    const BodyWalk *const job = state;
-    Function *const function = &job->module->functions.items[id];
+    const Walker *const walker = state;
+    Function *const function = &walker->module->functions.items[id];
     const size_t size = function->body.bytes.size;
-    Site site = site_make(job, worker, id, &function->body);
+    Site site = site_make(walker, worker, id, &function->body);
     Reader reader = reader_make(function->body.bytes, &worker->failure);
     site.local_count =
-        module_function_type(job->module, id)->parameters.count + decode_local_count(&reader);
+        module_function_type(walker->module, id)->parameters.count + decode_local_count(&reader);
     const uint32_t first_instruction = (uint32_t)reader_offset(&reader);
-    visit_instructions(&site, &reader, &job->walk);
+    if (walker->walk.visits_entry) {
+        site.instruction = OP(NOP);
+        site.start = site.end = first_instruction;
+        walker->walk.visit(&site);
+    }
+    visit_instructions(walker, &site, &reader);
     if (site.splice.edits.count == 0) {
         return;
     }
@@ -197,7 +261,13 @@ static void visit_body(void *state, Worker *worker, FunctionId id) {
 }
 
 void sites_visit_bodies(Module *module, SiteWalk walk) {
-    module_for_each_body(module, visit_body, &(BodyWalk){module, walk});
+    Shortcut shortcuts[UINT8_MAX + 1] = {0};
+    for (uint32_t byte = 0; byte < COUNT_OF(shortcuts); byte++) {
+        if (opcodes_by_encoding[0][byte] != 0) {
+            shortcuts[byte] = shortcut_make(opcodes_by_encoding[0][byte] - 1U, &walk);
+        }
+    }
+    module_for_each_body(module, visit_body, &(Walker){module, walk, shortcuts});
 }
 
 void sites_visit_expression(Module *module, Code *code, SiteWalk walk) {
@@ -206,9 +276,10 @@ void sites_visit_expression(Module *module, Code *code, SiteWalk walk) {
     }
     Worker *const worker = context_main_worker(module->context);
     const ArenaMark mark = arena_mark(&worker->scratch);
-    Site site = site_make(&(BodyWalk){module, walk}, worker, NO_INDEX, code);
+    const Walker walker = {module, walk, NULL};
+    Site site = site_make(&walker, worker, NO_INDEX, code);
     Reader reader = reader_make(code->bytes, &worker->failure);
-    visit_instructions(&site, &reader, &walk);
+    visit_instructions(&walker, &site, &reader);
     splice_finish(&site.splice, module->arena);
     arena_release(&worker->scratch, mark);
 }

@@ -1,9 +1,7 @@
-// Edits code at rest one instruction at a time. A visitor sees each instruction as a site, and may
-// put code before it, after it or in its place:
+// Edits code at rest one instruction at a time. A visitor sees each instruction that it wants as a
+// site, and may put code before it, after it or in its place:
 //
-//     if (site->instruction.opcode == OP_MEMORY_SIZE) {
-//         EMIT(site_after(site), OP(I64_EXTEND_I32_U));
-//     }
+//     EMIT(site_after(site), OP(I64_EXTEND_I32_U));
 #ifndef PASSES_LOWERING_SITES_H
 #define PASSES_LOWERING_SITES_H
 
@@ -23,7 +21,6 @@ typedef struct Site {
     Instruction instruction;
     uint32_t start; // The instruction's offsets in the original code.
     uint32_t end;
-    bool is_first; // In its code.
     Splice splice;
 
     // The rest is the walk's own.
@@ -37,10 +34,12 @@ typedef struct Site {
 typedef void SiteVisitor(Site *site);
 
 typedef struct SiteWalk {
+    bool (*wants)(Opcode opcode);
     SiteVisitor *visit;
     void *state;
     // Code for an operand may run before the later operands are computed, which spares locals.
     bool edits_operands_early;
+    bool visits_entry; // As a `nop` that takes no room, before the first instruction of a body.
 } SiteWalk;
 
 // Visits every body, on the workers. Names of locals stay. Fails if the edits would take a function
