@@ -117,7 +117,9 @@ static void leave_body(Lifter *lifter) {
 static bool try_to_inline(Lifter *lifter, FunctionId callee, bool is_last) {
     const Code *const *const inlinees = lifter->options->inlinees;
     const Code *const code = inlinees != NULL ? inlinees[callee] : NULL;
+    const bool *const only_in_loops = lifter->options->only_in_loops;
     if (code == NULL || callee == lifter->active.function ||
+        (only_in_loops != NULL && only_in_loops[callee] && lifter->loop_depth == 0) ||
         lifter->size + code->bytes.size > lifter->options->size_limit) {
         return false;
     }

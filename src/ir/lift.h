@@ -16,9 +16,10 @@ typedef struct LiftOptions {
     // By function: the code to put in place of a call to it, or NULL. No chain of these may come
     // back to its start, except at once. One with both a `try` and a tail call may not be inlined.
     const Code *const *inlinees;
-    const uint32_t
-        *sizes;        // By function: about how large it is with all that goes into it; or NULL.
-    size_t size_limit; // On the sum of a body and all that is inlined into it.
+    // By function: about how large it is with all that goes into it; or NULL.
+    const uint32_t *sizes;
+    const bool *only_in_loops; // By function: whether to leave its other calls; or NULL.
+    size_t size_limit;         // On the sum of a body and all that is inlined into it.
 } LiftOptions;
 
 // The graph is tidy, and lives in the worker's scratch arena. The code must be valid.

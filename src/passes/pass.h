@@ -83,6 +83,7 @@ typedef struct Preparation {
     const Code *const *inlinees;
     const uint32_t *sizes;
     size_t size_limit;
+    const bool *only_in_loops;
     // After the function passes, `prepare` is called again, with this state in `preparation`.
     bool has_next_round;
     // If the pass has changed what the bodies that it needs are valid against: the module as it

@@ -1,5 +1,7 @@
 #include "passes/progress.h"
 
+#include "wasm/leb128.h"
+
 // A round that gains less than one part in this many is the last.
 enum { LEAST_GAIN = 200 };
 
@@ -29,19 +31,43 @@ bool progress_starts_round(Progress *progress, const Module *module, const PassO
     return true;
 }
 
-static uint64_t digest_list(uint64_t seed, TypeList list) {
+// Passes renumber entities, so no digest holds an id. A type that got sharper has more supertypes.
+static uint64_t digest_value_type(const Module *module, ValueType type) {
+    return type_names_id(type) ? type - type_heap(type) + module->types.items[type_heap(type)].depth
+                               : type;
+}
+
+static uint64_t digest_list(const Module *module, uint64_t seed, TypeList list) {
     for (uint32_t i = 0; i < list.count; i++) {
-        seed = hash_mix(seed, list.items[i]);
+        seed = hash_mix(seed, digest_value_type(module, list.items[i]));
     }
     return hash_mix(seed, list.count);
 }
 
-static uint64_t digest_type(const DefinedType *type) {
-    uint64_t digest = hash_mix(type->supertype, type->canonical);
-    for (uint32_t i = 0; i < type->fields.count; i++) {
-        digest = hash_mix(digest, (uint64_t)type->fields.items[i] << 1 | type->is_mutable[i]);
+static uint64_t digest_type(const Module *module, const DefinedType *type) {
+    const Bytes mutability = {(const uint8_t *)type->is_mutable, type->fields.count};
+    const uint64_t fields = digest_list(module, hash_bytes(type->depth, mutability), type->fields);
+    return digest_list(module, digest_list(module, fields, type->parameters), type->results);
+}
+
+// Each id counts as the digest of its entity, if that has been made.
+static uint64_t digest_code(const Progress *progress, uint64_t hash, const Code *code) {
+    size_t done = 0;
+    for (uint32_t i = 0; i < code->reference_count; i++) {
+        const Reference reference = code->references[i];
+        hash = hash_bytes(hash, (Bytes){code->bytes.data + done, reference.offset - done});
+        if (reference.id < progress->digest_counts[reference.space]) {
+            hash = hash_mix(hash, progress->digests[reference.space][reference.id]);
+        }
+        done = (size_t)(skip_leb128(code->bytes.data + reference.offset) - code->bytes.data);
     }
-    return digest_list(digest_list(digest, type->parameters), type->results);
+    return hash_bytes(hash, (Bytes){code->bytes.data + done, code->bytes.size - done});
+}
+
+static uint64_t digest_global(const Progress *progress, const Module *module,
+                              const Global *global) {
+    const uint64_t kind = digest_value_type(module, global->type) << 1 | global->is_mutable;
+    return global->entity.imported ? kind : digest_code(progress, kind, &global->initializer);
 }
 
 static uint64_t *make_digests(Progress *progress, const Module *module, Space space, Arena *arena) {
@@ -56,19 +82,22 @@ void progress_survey(Progress *progress, const Module *module, const Traits *cal
                      Arena *scratch) {
     uint64_t *const types = make_digests(progress, module, SPACE_TYPE, scratch);
     for (TypeId id = 0; id < module->types.count; id++) {
-        types[id] = digest_type(&module->types.items[id]);
+        const DefinedType *const type = &module->types.items[id];
+        types[id] = type->entity.removed ? 0 : digest_type(module, type);
     }
     uint64_t *const functions = make_digests(progress, module, SPACE_FUNCTION, scratch);
     for (FunctionId id = 0; id < module->functions.count; id++) {
-        functions[id] = hash_mix(types[module->functions.items[id].type],
-                                 callee_effects != NULL ? callee_effects[id] & EFFECTS : 0);
+        const Function *const function = &module->functions.items[id];
+        functions[id] = hash_mix(function->entity.removed ? 0 : types[function->type],
+                                 callee_effects != NULL ? callee_effects[id] : 0);
     }
     uint64_t *const globals = make_digests(progress, module, SPACE_GLOBAL, scratch);
     for (GlobalId id = 0; id < module->globals.count; id++) {
         const Global *const global = &module->globals.items[id];
-        globals[id] =
-            hash_bytes((uint64_t)global->type << 1 | global->is_mutable, global->initializer.bytes);
+        progress->digest_counts[SPACE_GLOBAL] = id;
+        globals[id] = global->entity.removed ? 0 : digest_global(progress, module, global);
     }
+    progress->digest_counts[SPACE_GLOBAL] = module->globals.count;
     while (progress->settled.count < module->functions.count) {
         VECTOR_PUSH(module->arena, progress->settled, 0);
     }
@@ -76,16 +105,8 @@ void progress_survey(Progress *progress, const Module *module, const Traits *cal
 
 static uint64_t fingerprint(const Progress *progress, const Module *module, FunctionId id) {
     const Function *const function = &module->functions.items[id];
-    const Code *const code = &function->body;
-    uint64_t hash =
-        hash_bytes(progress->digests[SPACE_TYPE][function->type] + progress->levels, code->bytes);
-    for (uint32_t i = 0; i < code->reference_count; i++) {
-        const Reference reference = code->references[i];
-        if (reference.id < progress->digest_counts[reference.space]) {
-            hash = hash_mix(hash, progress->digests[reference.space][reference.id]);
-        }
-    }
-    return hash;
+    return digest_code(progress, progress->digests[SPACE_TYPE][function->type] + progress->levels,
+                       &function->body);
 }
 
 void progress_settle(const Progress *progress, const Module *module, FunctionId function) {

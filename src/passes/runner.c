@@ -192,6 +192,7 @@ static LiftOptions choose_lifting(const Runner *runner) {
                            .keeps_names = leader->options.keep_names,
                            .keeps_locals = leader->pass->keeps_locals,
                            .inlinees = runner->preparation.inlinees,
+                           .only_in_loops = runner->preparation.only_in_loops,
                            .sizes = runner->preparation.sizes,
                            .size_limit = runner->preparation.size_limit};
     if (leader->pass->prepare != NULL && lifting.inlinees == NULL) {

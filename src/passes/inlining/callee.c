@@ -14,6 +14,10 @@ enum {
     // Its entry in the function section, its size, its locals and its `end`.
     DEFINITION = 4 * BYTE,
     CALLS_FOR_SHORT_INDEX = 32,
+    // Where it is close, copies win: they compress better than calls, and run faster.
+    BENEFIT_OF_DOUBT = 5 * BYTE,
+    // What a copy goes on to save where there are casts to decide and objects to take apart.
+    GAIN_WITH_GC = 3 * BYTE,
 };
 
 // A tail call inside a `try` escapes its handlers, which an ordinary call in its place would not.
@@ -101,7 +105,19 @@ bool callee_is_worth_inlining(const Module *module, FunctionId id, uint32_t call
                          (shape.returns_early ? EARLY_RETURN : 0);
     const bool has_short_index = module->functions.count <= 128 || calls >= CALLS_FOR_SHORT_INDEX;
     const int64_t call = has_short_index ? 2 * BYTE : 3 * BYTE;
-    return calls * (copy - call) < (escapes ? 0 : shape.size + DEFINITION);
+    const int64_t gain = (module->used_features & FEATURE_GC) != 0 ? GAIN_WITH_GC : 0;
+    return calls * (copy - call - gain) <
+           (escapes ? 0 : shape.size + DEFINITION + BENEFIT_OF_DOUBT);
+}
+
+bool callee_is_worth_inlining_in_loops(const Module *module, FunctionId id,
+                                       const PassOptions *options) {
+    if (!favours_speed(options)) {
+        return false;
+    }
+    const Shape shape = measure(module, id);
+    return !shape.has_call && !shape.has_loop &&
+           shape.instruction_count / 2 <= options->inlining.flexible_size;
 }
 
 // Partial inlining

@@ -13,6 +13,10 @@ uint64_t callee_size_allowance(const PassOptions *options);
 bool callee_is_worth_inlining(const Module *module, FunctionId id, uint32_t calls, bool escapes,
                               const PassOptions *options);
 
+// Whether to inline it, for speed, at least where it is called in a loop.
+bool callee_is_worth_inlining_in_loops(const Module *module, FunctionId id,
+                                       const PassOptions *options);
+
 // For partial inlining: a body that makes the function's first cheap tests, returns if they settle
 // the matter, and otherwise calls it. NULL if it has no such tests or the options allow none.
 const Code *callee_guards(const Module *module, FunctionId id, const PassOptions *options,

@@ -37,10 +37,11 @@ typedef struct Inliner {
     Module *module;
     Arena *arena;
     CallGraph graph; // From before any inlining.
-    Usage *usages;   // By function, as are the next three.
+    Usage *usages;   // By function, as are the next four.
     uint32_t *sizes; // With the functions that have it as their one caller.
     const Code **inlinees;
     uint8_t *needs;
+    bool *only_in_loops;
     uint32_t round; // The next to run.
 } Inliner;
 
@@ -127,11 +128,11 @@ static Inliner *inliner_create(const PassRun *run, Module *module) {
     Arena *const arena = &run->worker->scratch;
     const uint32_t count = module->functions.count;
     Inliner *const inliner = ARENA_ARRAY(arena, Inliner, 1);
-    *inliner =
-        (Inliner){run->options, module, arena, call_graph_make(module, arena),
-                  ARENA_ZEROS(arena, Usage, count), ARENA_ZEROS(arena, uint32_t, count),
-                  // NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers
-                  ARENA_ZEROS(arena, const Code *, count), ARENA_ARRAY(arena, uint8_t, count), 0};
+    *inliner = (Inliner){run->options, module, arena, call_graph_make(module, arena),
+                         ARENA_ZEROS(arena, Usage, count), ARENA_ZEROS(arena, uint32_t, count),
+                         // NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers
+                         ARENA_ZEROS(arena, const Code *, count),
+                         ARENA_ARRAY(arena, uint8_t, count), ARENA_ZEROS(arena, bool, count), 0};
     count_references(inliner);
     for (uint32_t i = 0; i < inliner->graph.bottom_up.count; i++) {
         classify(inliner, inliner->graph.bottom_up.items[i]);
@@ -156,11 +157,17 @@ static Inliner *inliner_create(const PassRun *run, Module *module) {
 static void judge_candidates(const Inliner *inliner, uint32_t round) {
     for (FunctionId id = 0; id < inliner->module->functions.count; id++) {
         const Usage *const usage = &inliner->usages[id];
-        if (usage->role == ROLE_CANDIDATE && usage->round == round &&
-            callee_may_be_inlined(function_at(inliner, id)) &&
-            callee_is_worth_inlining(inliner->module, id, usage->calls, usage->escapes,
+        if (usage->role != ROLE_CANDIDATE || usage->round != round ||
+            !callee_may_be_inlined(function_at(inliner, id))) {
+            continue;
+        }
+        if (callee_is_worth_inlining(inliner->module, id, usage->calls, usage->escapes,
                                      inliner->options)) {
             snapshot(inliner, id);
+        } else if (inliner->inlinees[id] == NULL &&
+                   callee_is_worth_inlining_in_loops(inliner->module, id, inliner->options)) {
+            snapshot(inliner, id);
+            inliner->only_in_loops[id] = true;
         }
     }
 }
@@ -228,6 +235,7 @@ static Preparation prepare_round(const PassRun *run, Module *module) {
                          inliner->inlinees,
                          inliner->sizes,
                          (size_t)run->options->inlining.combined_size,
+                         .only_in_loops = inliner->only_in_loops,
                          .has_next_round = round <= LAST_ROUND};
 }
 
