@@ -1,9 +1,10 @@
 cmake_minimum_required(VERSION 3.21)
-project(wasm-opt-c VERSION 0.1.0 LANGUAGES C)
+project(wasm-opt-c VERSION 0.1.0 DESCRIPTION "A WebAssembly optimizer" LANGUAGES C)
 
 option(WASM_OPT_C_LTO "Optimize a release build of the program across files" ON)
 option(WASM_OPT_C_STATIC "Link the program statically where that works: it starts sooner" ON)
 option(WASM_OPT_C_PLATFORM "Call the operating system; if off, use ISO C11 alone" ON)
+option(WASM_OPT_C_COMPATIBLE_NAMES "Install the program as wasm-opt and wasm-ctor-eval too" OFF)
 option(WASM_OPT_C_WERROR "Treat warnings as errors" OFF)
 option(WASM_OPT_C_TESTS "Build the tests, if cmocka is installed" ${PROJECT_IS_TOP_LEVEL})
 set(WASM_OPT_C_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
@@ -29,16 +30,27 @@ if(WASM_OPT_C_SANITIZE)
   add_link_options(-fsanitize=${WASM_OPT_C_SANITIZE})
 endif()
 
-find_package(Threads REQUIRED)
+if(WIN32)
+  set(platform platform_windows)
+elseif(CMAKE_SYSTEM_NAME STREQUAL "WASI")
+  set(platform platform_iso)
+  set(CMAKE_EXECUTABLE_SUFFIX .wasm)
+  add_compile_options(-mexception-handling "SHELL:-mllvm -wasm-enable-sjlj") # For longjmp.
+  add_link_options(-mexception-handling)
+else()
+  set(platform platform)
+  find_package(Threads REQUIRED)
+  set(system_libraries ${CMAKE_THREAD_LIBS_INIT} -lm)
+endif()
+if(NOT WASM_OPT_C_PLATFORM)
+  set(platform platform_iso)
+endif()
 
 file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.c)
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
-if(WASM_OPT_C_PLATFORM)
-  list(FILTER library_sources EXCLUDE REGEX "/platform_iso\\.c$")
-else()
-  list(FILTER library_sources EXCLUDE REGEX "/platform\\.c$")
-endif()
+list(FILTER library_sources EXCLUDE REGEX "/src/support/platform[^/]*$")
+list(APPEND library_sources src/support/${platform}.c)
 
 include(src/report/embed.cmake)
 embed_report_page("${PROJECT_BINARY_DIR}/report_page.c")
@@ -46,11 +58,40 @@ list(APPEND library_sources "${PROJECT_BINARY_DIR}/report_page.c")
 
 function(add_wasm_opt_c_library name)
   add_library(${name} STATIC ${library_sources})
-  target_include_directories(${name} PUBLIC include PRIVATE src)
-  target_link_libraries(${name} PUBLIC Threads::Threads m)
+  target_include_directories(${name} PRIVATE include src)
 endfunction()
 
-add_wasm_opt_c_library(wasm_opt_c)
+function(describe_for_clients name)
+  target_include_directories(${name} INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+  target_link_libraries(${name} INTERFACE ${system_libraries})
+endfunction()
+
+# Names such as `fail` must not clash with a client's. Where the tools allow, clients therefore get
+# the library as one object in which only the header's names are global.
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND CMAKE_OBJCOPY AND NOT CMAKE_CROSSCOMPILING)
+  set(internal_library wasm_opt_c_internal)
+  add_wasm_opt_c_library(wasm_opt_c_internal)
+  describe_for_clients(wasm_opt_c_internal)
+  set_target_properties(wasm_opt_c_internal PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
+  if(CMAKE_C_FLAGS MATCHES "-flto")
+    target_compile_options(wasm_opt_c_internal PRIVATE -fno-lto)
+  endif()
+  separate_arguments(flags NATIVE_COMMAND "${CMAKE_C_COMPILER_ARG1} ${CMAKE_C_FLAGS}")
+  list(FILTER flags EXCLUDE REGEX "^-f") # They could bring in a runtime.
+  add_custom_command(
+    OUTPUT wasm_opt_c.o
+    COMMAND "${CMAKE_C_COMPILER}" ${flags} -r -nostdlib -o wasm_opt_c.o
+            -Wl,--whole-archive "$<TARGET_FILE:wasm_opt_c_internal>" -Wl,--no-whole-archive
+    COMMAND "${CMAKE_OBJCOPY}" --wildcard -G wasm_opt_c_* -G __* wasm_opt_c.o
+    DEPENDS wasm_opt_c_internal VERBATIM)
+  add_library(wasm_opt_c STATIC wasm_opt_c.o)
+  set_target_properties(wasm_opt_c PROPERTIES LINKER_LANGUAGE C)
+else()
+  set(internal_library wasm_opt_c)
+  add_wasm_opt_c_library(wasm_opt_c)
+endif()
+describe_for_clients(wasm_opt_c)
+add_library(wasm_opt_c::wasm_opt_c ALIAS wasm_opt_c)
 
 add_executable(wasm-opt-c ${program_sources})
 target_include_directories(wasm-opt-c PRIVATE src)
@@ -63,11 +104,12 @@ if(WASM_OPT_C_LTO AND CMAKE_BUILD_TYPE MATCHES "^Rel" AND NOT WASM_OPT_C_SANITIZ
 endif()
 if(use_lto)
   add_wasm_opt_c_library(wasm_opt_c_lto)
+  describe_for_clients(wasm_opt_c_lto)
   set_target_properties(wasm_opt_c_lto wasm-opt-c PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
   set_target_properties(wasm_opt_c_lto PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   target_link_libraries(wasm-opt-c PRIVATE wasm_opt_c_lto)
 else()
-  target_link_libraries(wasm-opt-c PRIVATE wasm_opt_c)
+  target_link_libraries(wasm-opt-c PRIVATE ${internal_library})
 endif()
 
 if(WASM_OPT_C_STATIC AND NOT WASM_OPT_C_SANITIZE AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
@@ -82,7 +124,10 @@ endif()
 set(ctor_eval "$<TARGET_FILE_DIR:wasm-opt-c>/wasm-ctor-eval${CMAKE_EXECUTABLE_SUFFIX}")
 add_custom_command(TARGET wasm-opt-c POST_BUILD
                    COMMAND "${CMAKE_COMMAND}" -E copy "$<TARGET_FILE:wasm-opt-c>" "${ctor_eval}")
-install(PROGRAMS "${ctor_eval}" TYPE BIN)
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(src/packaging/install.cmake)
+endif()
 
 if(WASM_OPT_C_TESTS)
   enable_testing()

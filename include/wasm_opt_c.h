@@ -51,6 +51,13 @@ void wasm_opt_c_destroy(WasmOptCJob *job);
 typedef void WasmOptCSnapshotSink(void *state, const char *pass, WasmOptCBytes module);
 void wasm_opt_c_set_snapshot_sink(WasmOptCJob *job, WasmOptCSnapshotSink *sink, void *state);
 
+// The run tells `sink`, on the running thread, when it starts a pass that follows `done` of its
+// `count`, and with a NULL pass when it has finished them. Passes that run as a group are announced
+// by the first. The count starts again for each round of `--converge` and each module of a
+// component.
+typedef void WasmOptCProgressSink(void *state, const char *pass, size_t done, size_t count);
+void wasm_opt_c_set_progress_sink(WasmOptCJob *job, WasmOptCProgressSink *sink, void *state);
+
 // Reads, optimizes, writes and checks the module; call it once. Returns false if the job has an
 // error. The input is neither changed nor copied, and is not needed afterwards.
 bool wasm_opt_c_run(WasmOptCJob *job, const void *input, size_t size);
@@ -77,7 +84,9 @@ const char *wasm_opt_c_error(const WasmOptCJob *job);
 typedef struct WasmOptCFiles {
     const char *input;   // "-" for standard input. NULL if the job needs no run, as with `--help`.
     const char *output;  // "-" for standard output. NULL if none was named.
-    bool expects_output; // Naming none deserves a warning: nothing was printed, and no `-q` given.
+    bool is_quiet;       // `-q` was given.
+    bool expects_output; // Naming none deserves a warning: the job is not quiet, and has no other
+                         // result.
 } WasmOptCFiles;
 
 WasmOptCFiles wasm_opt_c_files(const WasmOptCJob *job);

@@ -21,7 +21,7 @@ function(add_test_program name)
   add_executable(${name} ${ARGN})
   target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/src"
                                              "${PROJECT_SOURCE_DIR}/tests")
-  target_link_libraries(${name} PRIVATE wasm_opt_c)
+  target_link_libraries(${name} PRIVATE ${internal_library})
 endfunction()
 
 function(add_cmocka_test name)

@@ -9,6 +9,13 @@
 
 enum { FIRST_READ_SIZE = 64 * 1024 };
 
+const char *file_name(const char *path) {
+    for (const char *next; (next = strpbrk(path, platform_path_separators)) != NULL;) {
+        path = next + 1;
+    }
+    return path;
+}
+
 // One byte beyond the expected size lets a single read find the end too.
 static bool read_stream(FILE *stream, FileContents *contents) {
     const uint64_t expected = platform_file_size(stream);
@@ -67,12 +74,14 @@ bool file_write(const char *path, WasmOptCBytes bytes) {
 
 typedef struct Writing {
     FILE *stream;
+    size_t size;
     bool has_failed;
     int cause;
 } Writing;
 
 static void write_piece(void *state, WasmOptCBytes piece) {
     Writing *const writing = state;
+    writing->size += piece.size;
     if (!writing->has_failed && !file_write_bytes(writing->stream, piece)) {
         *writing = (Writing){.has_failed = true, .cause = errno};
     }
@@ -81,17 +90,19 @@ static void write_piece(void *state, WasmOptCBytes piece) {
 typedef struct Output {
     WasmOptCSideOutput file;
     WasmOptCJob *job; // If it is the module, whose contents come in pieces.
+    size_t size;      // Of those pieces.
     char target[FILENAME_MAX];
     char temporary[FILENAME_MAX];
     bool is_staged; // The temporary file exists.
 } Output;
 
-static bool write_output(FILE *stream, const Output *output) {
+static bool write_output(FILE *stream, Output *output) {
     if (output->job == NULL) {
         return file_write_bytes(stream, output->file.contents);
     }
     Writing writing = {.stream = stream, .cause = ENOMEM};
     if (wasm_opt_c_stream_output(output->job, write_piece, &writing) && !writing.has_failed) {
+        output->size = writing.size;
         return true;
     }
     errno = writing.cause;
@@ -100,8 +111,7 @@ static bool write_output(FILE *stream, const Output *output) {
 
 // Creates a new file in the folder of `path`, since renaming is atomic only within a file system.
 static FILE *create_beside(const char *path, char name[FILENAME_MAX]) {
-    const char *const slash = strrchr(path, '/');
-    const int folder_length = slash != NULL ? (int)(slash + 1 - path) : 0;
+    const int folder_length = (int)(file_name(path) - path);
     for (unsigned number = 0;; number++) {
         if (snprintf(name, FILENAME_MAX, "%.*s.wasm-opt-c.%u.tmp", folder_length, path, number) >=
             FILENAME_MAX) {
@@ -142,8 +152,7 @@ static bool commit(Output *output, const WasmOptCJob *job) {
         was_input |= strcmp(output->file.path, wasm_opt_c_side_input(job, i)) == 0;
     }
     if (output->is_staged) {
-        output->is_staged = was_input ? rename(output->temporary, output->target) != 0
-                                      : !platform_rename_quickly(output->temporary, output->target);
+        output->is_staged = !platform_replace_file(output->temporary, output->target, was_input);
     }
     return !output->is_staged;
 }
@@ -166,7 +175,7 @@ static const char *write_all(Output *outputs, size_t count, const WasmOptCJob *j
     return failed;
 }
 
-const char *file_write_outputs(WasmOptCJob *job) {
+const char *file_write_outputs(WasmOptCJob *job, size_t *module_size) {
     size_t side_count = 0;
     while (wasm_opt_c_side_output(job, side_count).path != NULL) {
         side_count++;
@@ -183,6 +192,7 @@ const char *file_write_outputs(WasmOptCJob *job) {
     outputs[side_count].file.path = path;
     outputs[side_count].job = job;
     const char *const failed = write_all(outputs, side_count + (path != NULL), job);
+    *module_size = outputs[side_count].size;
     free(outputs);
     return failed;
 }

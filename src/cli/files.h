@@ -7,6 +7,9 @@
 
 #include "wasm_opt_c.h"
 
+// The last part of a path.
+const char *file_name(const char *path);
+
 // The caller frees `data`.
 typedef struct FileContents {
     uint8_t *data;
@@ -24,6 +27,7 @@ bool file_write(const char *path, WasmOptCBytes bytes);
 // written beside their places first, and then each is replaced in one step and keeps its mode:
 // whatever goes wrong, it has either its old contents or the new. Symbolic links are followed.
 // Devices and pipes are written directly. Returns NULL, or the path that could not be written.
-const char *file_write_outputs(WasmOptCJob *job);
+// `module_size` gets the size of the module's file.
+const char *file_write_outputs(WasmOptCJob *job, size_t *module_size);
 
 #endif

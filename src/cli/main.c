@@ -5,78 +5,104 @@
 #include <string.h>
 
 #include "cli/files.h"
+#include "cli/status.h"
 #include "support/platform.h"
 #include "wasm_opt_c.h"
 
-static bool report_file_error(const char *verb, const char *path, const char *standard_stream) {
+typedef struct Program {
+    WasmOptCJob *job;
+    Status status;
+    size_t input_size;
+    unsigned snapshot_count;
+    bool has_lost_snapshot;
+} Program;
+
+static bool report_file_error(Program *program, const char *verb, const char *path) {
+    const char *const standard_stream = strcmp(verb, "read") == 0 ? "<input>" : "<output>";
+    status_hide(&program->status);
     fprintf(stderr, "%s: error: cannot %s: %s\n", strcmp(path, "-") == 0 ? standard_stream : path,
             verb, errno == ENOMEM ? "out of memory" : strerror(errno));
     return false;
 }
 
-typedef struct Snapshots {
-    unsigned count;
-    bool has_failed;
-} Snapshots;
-
 static void write_snapshot(void *state, const char *pass, WasmOptCBytes module) {
-    Snapshots *const snapshots = state;
+    Program *const program = state;
     char path[FILENAME_MAX];
-    snprintf(path, sizeof path, "pass-%03u-%s.wasm", ++snapshots->count, pass);
-    if (!snapshots->has_failed && !file_write(path, module)) {
-        report_file_error("write", path, "<output>");
-        snapshots->has_failed = true;
+    snprintf(path, sizeof path, "pass-%03u-%s.wasm", ++program->snapshot_count, pass);
+    if (!program->has_lost_snapshot && !file_write(path, module)) {
+        report_file_error(program, "write", path);
+        program->has_lost_snapshot = true;
     }
 }
 
-static bool supply_side_inputs(WasmOptCJob *job) {
+static void show_progress(void *state, const char *pass, size_t done, size_t count) {
+    status_show(state, pass != NULL ? pass : "encoding", done, pass != NULL ? count : 0);
+}
+
+static bool supply_side_inputs(Program *program) {
     bool is_read = true;
-    for (size_t i = 0; is_read && wasm_opt_c_side_input(job, i) != NULL; i++) {
-        const char *const path = wasm_opt_c_side_input(job, i);
+    for (size_t i = 0; is_read && wasm_opt_c_side_input(program->job, i) != NULL; i++) {
+        const char *const path = wasm_opt_c_side_input(program->job, i);
         FileContents contents;
-        is_read = file_read(path, &contents) || report_file_error("read", path, "<input>");
+        is_read = file_read(path, &contents) || report_file_error(program, "read", path);
         if (is_read) {
-            wasm_opt_c_supply(job, i, contents.data, contents.size);
+            wasm_opt_c_supply(program->job, i, contents.data, contents.size);
         }
         free(contents.data);
     }
     return is_read;
 }
 
-static bool run_on_file(WasmOptCJob *job, const char *path) {
-    Snapshots snapshots = {0};
-    wasm_opt_c_set_snapshot_sink(job, write_snapshot, &snapshots);
+static bool run_on_file(Program *program, const char *path) {
+    wasm_opt_c_set_snapshot_sink(program->job, write_snapshot, program);
+    wasm_opt_c_set_progress_sink(program->job, show_progress, &program->status);
+    status_show(&program->status, "reading", 0, 0);
     FileContents input;
-    const bool is_read = file_read(path, &input) || report_file_error("read", path, "<input>");
+    const bool is_read = file_read(path, &input) || report_file_error(program, "read", path);
     if (is_read) {
-        wasm_opt_c_run(job, input.data, input.size);
+        program->input_size = input.size;
+        wasm_opt_c_run(program->job, input.data, input.size);
     }
     free(input.data);
-    return is_read && !snapshots.has_failed;
+    return is_read && !program->has_lost_snapshot;
 }
 
-static bool deliver_results(WasmOptCJob *job) {
-    const WasmOptCBytes log = wasm_opt_c_log(job);
+static bool deliver_text(Program *program) {
+    status_hide(&program->status);
+    const WasmOptCBytes log = wasm_opt_c_log(program->job);
     if (log.size != 0) {
         fwrite(log.data, 1, log.size, stderr);
     }
-    if (!file_write_bytes(stdout, wasm_opt_c_printed(job))) {
-        return report_file_error("write", "-", "<output>");
+    if (!file_write_bytes(stdout, wasm_opt_c_printed(program->job))) {
+        return report_file_error(program, "write", "-");
     }
-    const char *const error = wasm_opt_c_error(job);
+    const char *const error = wasm_opt_c_error(program->job);
     if (error != NULL) {
         fputs(error, stderr);
-        return false;
     }
-    const char *const unwritten = file_write_outputs(job);
+    return error == NULL;
+}
+
+static bool deliver_files(Program *program, WasmOptCFiles files) {
+    status_show(&program->status, "writing", 0, 0);
+    size_t output_size = 0;
+    const char *const unwritten = file_write_outputs(program->job, &output_size);
     if (unwritten != NULL) {
-        return report_file_error("write", unwritten, "<output>");
+        return report_file_error(program, "write", unwritten);
     }
-    const WasmOptCFiles files = wasm_opt_c_files(job);
-    if (files.output == NULL && files.expects_output) {
+    status_hide(&program->status);
+    if (files.output != NULL) {
+        status_conclude(&program->status, files.output, program->input_size, output_size);
+    } else if (wasm_opt_c_files(program->job).expects_output) {
         fputs("warning: no output file specified, not emitting output\n", stderr);
     }
     return true;
+}
+
+// A module on a standard stream is in a pipeline, or shares the screen.
+static bool wants_status(WasmOptCFiles files) {
+    return !files.is_quiet && files.input != NULL && strcmp(files.input, "-") != 0 &&
+           (files.output == NULL || strcmp(files.output, "-") != 0);
 }
 
 // The program is also installed as wasm-ctor-eval, and then takes that tool's command line.
@@ -84,19 +110,22 @@ static WasmOptCJob *create_job(const char *const *arguments, size_t count) {
     if (count == 0) {
         return wasm_opt_c_create(arguments, 0);
     }
-    const char *const slash = strrchr(arguments[0], '/');
-    return strstr(slash != NULL ? slash : arguments[0], "ctor-eval") != NULL
+    return strstr(file_name(arguments[0]), "ctor-eval") != NULL
                ? wasm_opt_c_create_ctor_eval(arguments + 1, count - 1)
                : wasm_opt_c_create(arguments + 1, count - 1);
 }
 
 int main(int count, char **arguments) {
     platform_prepare_process();
-    WasmOptCJob *const job = create_job((const char *const *)arguments, (size_t)count);
-    const char *const input = wasm_opt_c_files(job).input;
-    const bool succeeded =
-        (input == NULL || (supply_side_inputs(job) && run_on_file(job, input))) &&
-        deliver_results(job);
-    wasm_opt_c_destroy(job);
+    Program program = {.job = create_job((const char *const *)arguments, (size_t)count)};
+    const WasmOptCFiles files = wasm_opt_c_files(program.job);
+    if (wants_status(files)) {
+        status_start(&program.status);
+    }
+    const bool succeeded = (files.input == NULL ||
+                            (supply_side_inputs(&program) && run_on_file(&program, files.input))) &&
+                           deliver_text(&program) && deliver_files(&program, files);
+    status_stop(&program.status);
+    wasm_opt_c_destroy(program.job);
     return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }

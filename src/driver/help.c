@@ -2,162 +2,55 @@
 
 #include <stdlib.h>
 
-#include "driver/option_table.h"
-#include "passes/registry.h"
+#include "driver/catalogue.h"
 #include "wasm_opt_c.h"
 
-enum { INDENT = 2, SUMMARY_COLUMN = 36, LINE_WIDTH = 100 };
+enum { INDENT = 2, SUMMARY_COLUMN = 32, LINE_WIDTH = 80 };
 
 // The release of wasm-opt whose command line this one follows.
 static const char WASM_OPT_RELEASE[] = "132";
 
-static const char *const GROUP_TITLES[OPTION_GROUP_COUNT] = {
-    [GROUP_COMMON] = "Options",
-    [GROUP_PASSES] = "Choosing passes, which run from left to right with the -O flags",
-    [GROUP_ASSUMPTIONS] = "What passes may assume",
-    [GROUP_CONSTRUCTORS] = "Evaluating constructors",
-    [GROUP_FEATURES] = "Features; with no flag, whatever the input uses is accepted",
-    [GROUP_DEBUGGING] = "Debugging",
+static const char *const OPENINGS[] = {
+    [TOOL_WASM_OPT] = "Usage: wasm-opt-c [INPUT] [OPTION...] -o OUTPUT\n\n"
+                      "Optimizes a WebAssembly module. With no INPUT, or -, reads standard input.\n"
+                      "For example: wasm-opt-c -Oz app.wasm -o app.min.wasm\n",
+    [TOOL_CTOR_EVAL] =
+        "Usage: wasm-ctor-eval [INPUT] --ctors=A,B [OPTION...] -o OUTPUT\n\n"
+        "Runs a module's start-up code now, and writes the module as that leaves it.\n",
 };
 
-typedef struct Page {
-    Buffer *output;
-    size_t line_start;
-} Page;
-
-static void end_line(Page *page) {
-    buffer_append_byte(page->output, '\n');
-    page->line_start = page->output->size;
-}
-
-static size_t column(const Page *page) {
-    return page->output->size - page->line_start;
-}
-
-// Goes to the next line if this one has no room for a space before `target`.
-static void move_to(Page *page, size_t target) {
-    if (column(page) >= target) {
-        end_line(page);
-    }
-    buffer_printf(page->output, "%*s", (int)(target - column(page)), "");
-}
-
-static void print_title(Page *page, const char *title) {
-    buffer_printf(page->output, "\n%s:", title);
-    end_line(page);
-}
-
-// Makes way for a word of `length`, in text that wraps to the column `margin`.
-static void start_word(Page *page, size_t margin, size_t length) {
-    const bool fits = column(page) + 1 + length <= LINE_WIDTH;
-    move_to(page, fits && column(page) >= margin ? column(page) + 1 : margin);
-}
-
-static void print_word(Page *page, size_t margin, const char *prefix, const char *word) {
-    start_word(page, margin, strlen(prefix) + strlen(word));
-    buffer_printf(page->output, "%s%s", prefix, word);
-}
-
-static void print_summary(Page *page, const char *summary) {
-    if (column(page) >= SUMMARY_COLUMN) {
-        end_line(page);
-    }
-    while (*summary != '\0') {
-        const size_t length = strcspn(summary, " ");
-        start_word(page, SUMMARY_COLUMN, length);
-        buffer_append(page->output, (Bytes){(const uint8_t *)summary, length});
-        summary += length + strspn(summary + length, " ");
-    }
-    end_line(page);
-}
-
-static void print_option(Page *page, const Option *option) {
-    move_to(page, INDENT);
-    if (option->short_name != NULL) {
-        buffer_printf(page->output, "%s, ", option->short_name);
-    }
-    buffer_append(page->output, bytes_of(option->name));
-    if (option->value_name != NULL) {
-        buffer_printf(page->output, " %s", option->value_name);
-    }
-    print_summary(page, option->summary);
-}
-
-static void print_features(Page *page) {
-    print_word(page, INDENT, "", "--enable-X, --disable-X");
-    print_word(page, SUMMARY_COLUMN, "", "X is one of:");
-    for (FeatureSet feature = 1; feature < FEATURES_ALL; feature <<= 1) {
-        print_word(page, SUMMARY_COLUMN, "", feature_name(feature));
-    }
-    end_line(page);
-}
-
-// Lists the names that have this meaning and pass, if any, after `label`.
-static void print_names(Page *page, size_t margin, const char *label, NameMeaning meaning,
-                        const Pass *pass) {
-    for (uint32_t i = 0; i < registry_name_count(); i++) {
-        const PassName entry = registry_name(i);
-        if (entry.meaning == meaning && entry.pass == pass) {
-            print_word(page, margin, column(page) == 0 ? label : "--", entry.name);
+// Ends a line that has `column` characters so far with text that wraps to the column `margin`.
+static void print_wrapped(Buffer *output, size_t column, size_t margin, const char *text) {
+    bool must_break = column >= margin;
+    for (text += strspn(text, " "); *text != '\0'; text += strspn(text, " ")) {
+        const size_t length = strcspn(text, " ");
+        if (must_break || column + 1 + length > LINE_WIDTH) {
+            buffer_append_byte(output, '\n');
+            column = 0;
+            must_break = false;
         }
+        const size_t gap = column < margin ? margin - column : 1;
+        buffer_printf(output, "%*s%.*s", (int)gap, "", (int)length, text);
+        column += gap + length;
+        text += length;
     }
-    if (column(page) != 0) {
-        end_line(page);
-    }
-}
-
-static void print_passes(Page *page) {
-    print_title(page, "Passes");
-    for (uint32_t i = 0; i < registry_name_count(); i++) {
-        const PassName entry = registry_name(i);
-        if (entry.meaning == NAME_OWN && !entry.pass->hidden) {
-            print_word(page, INDENT, "--", entry.name);
-            if (entry.pass->takes_argument) {
-                buffer_append(page->output, bytes_of("[=ARGUMENT]"));
-            }
-            print_summary(page, entry.pass->summary);
-            print_names(page, SUMMARY_COLUMN, "Also selected by --", NAME_ALIAS, entry.pass);
-        }
-    }
-    print_title(page, "Names that arrange wasm-opt's own IR, and have nothing to do here");
-    print_names(page, INDENT, "--", NAME_IDLE, NULL);
-}
-
-static void print_group(Page *page, OptionGroup group) {
-    print_title(page, GROUP_TITLES[group]);
-    for (uint32_t i = 0; i < option_count; i++) {
-        if (option_table[i].group == group) {
-            print_option(page, &option_table[i]);
-        }
-    }
-    if (group == GROUP_FEATURES) {
-        print_features(page);
-    }
-}
-
-static void print_ctor_eval_help(Page *page) {
-    buffer_printf(page->output,
-                  "Usage: wasm-ctor-eval [INPUT] --ctors=A,B [OPTION...] -o OUTPUT\n\n"
-                  "Runs a module's start-up code now, and writes the module as that leaves it.\n");
-    print_group(page, GROUP_CONSTRUCTORS);
-    print_option(page, &ctors_option);
-    print_group(page, GROUP_COMMON);
-    print_group(page, GROUP_FEATURES);
+    buffer_append_byte(output, '\n');
 }
 
 void help_print(Buffer *output, Tool tool) {
-    Page page = {output, 0};
-    if (tool == TOOL_CTOR_EVAL) {
-        print_ctor_eval_help(&page);
-        return;
+    const Catalogue catalogue = catalogue_make(output->arena, tool);
+    buffer_append(output, bytes_of(OPENINGS[tool]));
+    for (uint32_t i = 0; i < catalogue.count; i++) {
+        const Entry *const entry = &catalogue.items[i];
+        if (entry->kind == ENTRY_TITLE) {
+            buffer_printf(output, "\n%s:\n", entry->summary);
+        } else if (entry->kind != ENTRY_OF_FAMILY) {
+            const size_t start = output->size;
+            buffer_printf(output, "%*s", INDENT, "");
+            entry_print_forms(output, entry);
+            print_wrapped(output, output->size - start, SUMMARY_COLUMN, entry->summary);
+        }
     }
-    buffer_printf(output, "Usage: wasm-opt-c [INPUT] [OPTION...] -o OUTPUT\n\n"
-                          "Optimizes a WebAssembly module. With no INPUT, or -, reads standard "
-                          "input.\n");
-    for (OptionGroup group = GROUP_COMMON; group < OPTION_GROUP_COUNT; group++) {
-        print_group(&page, group);
-    }
-    print_passes(&page);
 }
 
 // Build tools read the third word, and some insist on the release that they pinned.

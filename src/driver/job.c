@@ -6,6 +6,7 @@
 
 #include "binary/component.h"
 #include "driver/error.h"
+#include "driver/generate.h"
 #include "driver/help.h"
 #include "driver/list_files.h"
 #include "driver/optimize_component.h"
@@ -56,6 +57,8 @@ static void read_arguments(void *state) {
         help_print(&job->printed, creation->tool);
     } else if (job->options.version) {
         help_print_version(&job->printed, creation->tool);
+    } else if (job->options.document != NULL) {
+        generate_document(&job->printed, job->options.document);
     }
 }
 
@@ -91,7 +94,8 @@ void wasm_opt_c_destroy(WasmOptCJob *job) {
 }
 
 static bool needs_run(const WasmOptCJob *job) {
-    return wasm_opt_c_error(job) == NULL && !job->options.help && !job->options.version;
+    return wasm_opt_c_error(job) == NULL && !job->options.help && !job->options.version &&
+           job->options.document == NULL;
 }
 
 static void write_report(const Run *run) {
@@ -151,6 +155,12 @@ void wasm_opt_c_set_snapshot_sink(WasmOptCJob *job, WasmOptCSnapshotSink *sink, 
         job->snapshot_sink = sink;
         job->snapshot_state = state;
         job->options.debug.snapshots = (SnapshotSink){sink != NULL ? pass_snapshot : NULL, job};
+    }
+}
+
+void wasm_opt_c_set_progress_sink(WasmOptCJob *job, WasmOptCProgressSink *sink, void *state) {
+    if (job != NULL) {
+        job->options.debug.announcer = (Announcer){sink, state};
     }
 }
 
@@ -249,5 +259,7 @@ WasmOptCFiles wasm_opt_c_files(const WasmOptCJob *job) {
     const Options *const options = &job->options;
     return (WasmOptCFiles){.input = options->input_path != NULL ? options->input_path : "-",
                            .output = options->output_path,
-                           .expects_output = !options->quiet && job->printed.size == 0};
+                           .is_quiet = options->quiet,
+                           .expects_output = !options->quiet && job->printed.size == 0 &&
+                                             options->report_path == NULL};
 }

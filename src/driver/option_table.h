@@ -28,18 +28,20 @@ typedef enum OptionKind {
 typedef enum OptionGroup {
     GROUP_UNLISTED,
     GROUP_COMMON,
+    GROUP_SOURCE_MAPS,
     GROUP_PASSES,
     GROUP_ASSUMPTIONS,
     GROUP_CONSTRUCTORS,
     GROUP_FEATURES,
     GROUP_DEBUGGING,
+    GROUP_OTHER,
     OPTION_GROUP_COUNT,
 } OptionGroup;
 
 typedef struct Option {
     const char *name;       // With its dashes, as is the next.
     const char *short_name; // Or NULL.
-    const char *value_name; // NULL if it takes no value.
+    const char *value_name; // NULL if it takes no value. Choices have `|` between them.
     const char *summary;
     OptionGroup group;
     OptionKind kind;

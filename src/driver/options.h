@@ -21,6 +21,7 @@ typedef struct Options {
     const char *input_path;       // Or NULL.
     const char *output_path;      // Or NULL.
     const char *report_path;      // Or NULL.
+    const char *document;         // From `--generate`, or NULL.
     const char *constructors;     // From wasm-ctor-eval's `--ctors`, or NULL.
     const char *input_source_map; // These three may be NULL too.
     const char *output_source_map;

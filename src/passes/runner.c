@@ -336,6 +336,13 @@ static void run_next(Runner *runner) {
     arena_release(&worker->temporary, temporary);
 }
 
+static void announce(const Runner *runner, const char *pass) {
+    const Announcer announcer = runner->debug->announcer;
+    if (announcer.tell != NULL) {
+        announcer.tell(announcer.state, pass, runner->first, runner->plan->count);
+    }
+}
+
 void runner_run(Module *module, const Plan *plan, const DebugOptions *debug, Buffer *printed,
                 Buffer *log) {
     Runner runner = {
@@ -352,9 +359,11 @@ void runner_run(Module *module, const Plan *plan, const DebugOptions *debug, Buf
         runner.timing = timing_make(module, plan);
     }
     for (; runner.first < plan->count; runner.first = runner.end) {
+        announce(&runner, plan->items[runner.first].pass->name);
         run_next(&runner);
         timing_end_step(&runner.timing, module->context, runner.first);
     }
+    announce(&runner, NULL);
     if (debug->time_passes) {
         timing_report(&runner.timing, module->context, plan, log);
     }

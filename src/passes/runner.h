@@ -26,9 +26,16 @@ typedef VECTOR(PlannedPass) Plan;
 
 #define NO_LIMIT UINT64_MAX
 
+// Who is told that a pass starts, and with NULL that all are done. `tell` may be NULL.
+typedef struct Announcer {
+    void (*tell)(void *state, const char *pass, size_t done, size_t count);
+    void *state;
+} Announcer;
+
 typedef struct DebugOptions {
     DebugLevel level; // --debug, or BINARYEN_PASS_DEBUG
     SnapshotSink snapshots;
+    Announcer announcer;
     bool verify_each;          // --verify-each
     bool time_passes;          // --time-passes
     const char *dump_after;    // --dump-after: a pass, "lift" or "all"; or NULL.

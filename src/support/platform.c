@@ -14,6 +14,8 @@
 
 enum { MOST_LINKS = 40 };
 
+const char platform_path_separators[] = "/";
+
 uint32_t platform_core_count(void) {
 #ifdef CPU_COUNT
     cpu_set_t allowed;
@@ -133,6 +135,11 @@ void platform_monitor_wait(PlatformMonitor *monitor) {
     pthread_cond_wait(&monitor->condition, &monitor->mutex);
 }
 
+void platform_monitor_wait_at_most(PlatformMonitor *monitor, uint32_t milliseconds) {
+    const struct timespec end = platform_time_after(milliseconds);
+    pthread_cond_timedwait(&monitor->condition, &monitor->mutex, &end);
+}
+
 void platform_monitor_notify_all(PlatformMonitor *monitor) {
     pthread_cond_broadcast(&monitor->condition);
 }
@@ -140,6 +147,10 @@ void platform_monitor_notify_all(PlatformMonitor *monitor) {
 void platform_prepare_process(void) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+}
+
+bool platform_is_terminal(FILE *stream) {
+    return isatty(fileno(stream)) != 0;
 }
 
 uint64_t platform_file_size(FILE *stream) {
@@ -201,12 +212,14 @@ bool platform_succeed_file(FILE *successor, const char *path) {
     return true;
 }
 
-bool platform_rename_quickly(const char *from, const char *to) {
+bool platform_replace_file(const char *from, const char *to, bool must_last) {
 #ifdef RENAME_EXCHANGE
-    if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_EXCHANGE) == 0) {
+    if (!must_last && renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_EXCHANGE) == 0) {
         unlink(from);
         return true;
     }
+#else
+    (void)must_last;
 #endif
     return rename(from, to) == 0;
 }

@@ -1,11 +1,12 @@
-// What ISO C11 lacks. platform.c is the only file that may call the operating system, and
-// platform_iso.c stands in for it, as well as the standard library can.
+// What ISO C11 lacks. Only platform.c, for POSIX, and platform_windows.c may call the operating
+// system. platform_iso.c stands in for them, as well as the standard library can.
 #ifndef SUPPORT_PLATFORM_H
 #define SUPPORT_PLATFORM_H
 
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <time.h>
 
 // The cores that this process may use; at least 1.
 uint32_t platform_core_count(void);
@@ -28,12 +29,29 @@ void platform_monitor_destroy(PlatformMonitor *monitor);
 void platform_monitor_enter(PlatformMonitor *monitor);
 void platform_monitor_leave(PlatformMonitor *monitor);
 void platform_monitor_wait(PlatformMonitor *monitor);
+void platform_monitor_wait_at_most(PlatformMonitor *monitor, uint32_t milliseconds);
 void platform_monitor_notify_all(PlatformMonitor *monitor);
+
+// For the two implementations whose waits take a time of day.
+static inline struct timespec platform_time_after(uint32_t milliseconds) {
+    struct timespec time = {0};
+    timespec_get(&time, TIME_UTC);
+    const uint64_t nanoseconds = (uint64_t)time.tv_nsec + (uint64_t)milliseconds * 1000000;
+    time.tv_sec += (time_t)(nanoseconds / 1000000000);
+    time.tv_nsec = (long)(nanoseconds % 1000000000);
+    return time;
+}
 
 // The rest is for the program alone, never the library.
 
-// Makes a closed pipe or a file size limit fail a write, where it would kill the process.
+// Makes a closed pipe or a file size limit fail a write, where it would kill the process, and the
+// standard streams carry bytes as they are.
 void platform_prepare_process(void);
+
+// Each character after which a path may have a file's own name.
+extern const char platform_path_separators[];
+
+bool platform_is_terminal(FILE *stream);
 
 // 0 if it is not known, as for a pipe.
 uint64_t platform_file_size(FILE *stream);
@@ -46,8 +64,8 @@ bool platform_find_replaceable(const char *path, char target[FILENAME_MAX]);
 // there, if any. Returns false, with `errno` set, if that one may not be written.
 bool platform_succeed_file(FILE *successor, const char *path);
 
-// Like `rename` onto a regular file or none, and as atomic, but without the wait for the disk that
-// some file systems add to guard against a power cut.
-bool platform_rename_quickly(const char *from, const char *to);
+// Renames a file onto a regular file or none, in one step. Unless it `must_last`, this skips the
+// wait for the disk that some file systems add to guard against a power cut.
+bool platform_replace_file(const char *from, const char *to, bool must_last);
 
 #endif

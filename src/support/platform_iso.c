@@ -1,9 +1,11 @@
-// The platform in ISO C11 alone. It cannot count cores, follow links or keep a file's mode.
+// The platform in ISO C11 alone. It cannot count cores, follow links, keep a file's mode or see a
+// terminal.
 #include "support/platform.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <threads.h>
+
+const char platform_path_separators[] = "/";
 
 uint32_t platform_core_count(void) {
     return 1;
@@ -13,6 +15,56 @@ void platform_expect_dense_use(void *memory, size_t size) {
     (void)memory;
     (void)size;
 }
+
+#if defined(__STDC_NO_THREADS__) || defined(__wasi__)
+
+// No thread starts, so the one that there is has nobody to lock out or to wait for.
+struct PlatformMonitor {
+    char unused;
+};
+
+PlatformThread *platform_thread_start(void (*run)(void *state), void *state) {
+    (void)run;
+    (void)state;
+    return NULL;
+}
+
+void platform_thread_join(PlatformThread *thread) {
+    (void)thread;
+}
+
+PlatformMonitor *platform_monitor_create(void) {
+    return malloc(sizeof(PlatformMonitor));
+}
+
+void platform_monitor_destroy(PlatformMonitor *monitor) {
+    free(monitor);
+}
+
+void platform_monitor_enter(PlatformMonitor *monitor) {
+    (void)monitor;
+}
+
+void platform_monitor_leave(PlatformMonitor *monitor) {
+    (void)monitor;
+}
+
+void platform_monitor_wait(PlatformMonitor *monitor) {
+    (void)monitor;
+}
+
+void platform_monitor_wait_at_most(PlatformMonitor *monitor, uint32_t milliseconds) {
+    (void)monitor;
+    (void)milliseconds;
+}
+
+void platform_monitor_notify_all(PlatformMonitor *monitor) {
+    (void)monitor;
+}
+
+#else
+
+#include <threads.h>
 
 struct PlatformThread {
     thrd_t handle;
@@ -79,12 +131,25 @@ void platform_monitor_wait(PlatformMonitor *monitor) {
     cnd_wait(&monitor->condition, &monitor->mutex);
 }
 
+void platform_monitor_wait_at_most(PlatformMonitor *monitor, uint32_t milliseconds) {
+    const struct timespec end = platform_time_after(milliseconds);
+    // NOLINTNEXTLINE(bugprone-spuriously-wake-up-functions): the caller loops
+    cnd_timedwait(&monitor->condition, &monitor->mutex, &end);
+}
+
 void platform_monitor_notify_all(PlatformMonitor *monitor) {
     cnd_broadcast(&monitor->condition);
 }
 
+#endif
+
 void platform_prepare_process(void) {
     // The signals that a write can raise are not ISO C's.
+}
+
+bool platform_is_terminal(FILE *stream) {
+    (void)stream;
+    return false;
 }
 
 uint64_t platform_file_size(FILE *stream) {
@@ -104,6 +169,7 @@ bool platform_succeed_file(FILE *successor, const char *path) {
     return true;
 }
 
-bool platform_rename_quickly(const char *from, const char *to) {
+bool platform_replace_file(const char *from, const char *to, bool must_last) {
+    (void)must_last;
     return rename(from, to) == 0;
 }

@@ -167,7 +167,9 @@ test("--version is what build tools parse", () => {
 
 test("--help fits its width, and every pass in it that takes no argument runs", () => {
   assert.equal(run(["-h"]).stdout.toString(), help);
-  assert.deepEqual(help.split("\n").filter((line) => line.length > 100), []);
+  assert.deepEqual(help.split("\n").filter((line) => line.length > 80), []);
+  const firstScreen = help.split("\n").slice(0, 23).join("\n");
+  assert.match(firstScreen, /--output[^]*-O2[^]*-Oz[^]*--debuginfo[^]*--report[^]*--help/);
   const passes = help.slice(help.indexOf("\nPasses:")).match(/(?<= )--[\w-]+(\[=)?/g);
   assert.ok(passes.includes("--strip") && passes.includes("--flatten"));
   assert.equal(new Set(passes).size, passes.length);
