@@ -47,7 +47,7 @@ test("bash completes flags and choices, and leaves files to itself", () => {
 test("fish completes flags and choices", { skip: lacks("fish") }, () => {
   const complete = (line) =>
     outputOf(`HOME=$PWD fish --no-config -c 'source wasm-opt-c.fish; complete -C "wasm-opt-c ${line}"'`);
-  assert.equal(complete("--debugi"), "--debuginfo\tKeep the name section\n");
+  assert.equal(complete("--versi"), "--version\tPrint the version\n");
   assert.match(complete("--optimize-for d"), /^download\t/);
   assert.match(complete("-o wasm-opt-c.m"), /^wasm-opt-c\.man\t/);
 });
