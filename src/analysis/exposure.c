@@ -1,6 +1,7 @@
 #include "analysis/exposure.h"
 
 #include "analysis/census.h"
+#include "binary/hints.h"
 #include "wasm/leb128.h"
 #include "wasm/references.h"
 #include "wasm/subtyping.h"
@@ -142,8 +143,7 @@ BitSet call_intrinsics(const Module *module, Arena *arena) {
     const BitSet intrinsics = bit_set_make(arena, module->functions.count);
     for (uint32_t i = 0; i < module->imports.count; i++) {
         const Import *const import = &module->imports.items[i];
-        if (import->space != SPACE_FUNCTION || !bytes_is(import->module, "binaryen-intrinsics") ||
-            !bytes_is(import->name, "call.without.effects")) {
+        if (!import_is_call_intrinsic(import)) {
             continue;
         }
         const TypeList parameters = module_function_type(module, import->id)->parameters;

@@ -146,10 +146,23 @@ static void list_hints(const Function *function, HintCursor cursor, HintKeys *ke
     }
 }
 
+bool call_is_removable(const Module *module, FunctionId callee, Origin origin) {
+    return (callee != NO_INDEX &&
+            function_is_marked(&module->functions.items[callee], HINT_REMOVABLE)) ||
+           hint_of_origin(module, HINT_REMOVABLE, origin) != NO_HINT;
+}
+
 void read_hints(Module *module, Arena *scratch) {
+    for (uint32_t i = 0; i < module->imports.count; i++) {
+        if (import_is_call_intrinsic(&module->imports.items[i])) {
+            module->functions.items[module->imports.items[i].id].marks = 1 << HINT_REMOVABLE;
+            module->has_removable_calls = true;
+        }
+    }
     HintKeys keys = {0};
     for (HintKind kind = 0; kind < HINT_KIND_COUNT; kind++) {
         const HintIndex index = hint_index_make(module, kind, scratch);
+        module->has_removable_calls |= kind == HINT_REMOVABLE && index.section != NULL;
         for (FunctionId id = 0; index.section != NULL && id < module->functions.count; id++) {
             const HintCursor cursor = hint_cursor_make(module, &index, id);
             list_hints(&module->functions.items[id], cursor, &keys, scratch);

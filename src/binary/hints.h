@@ -45,6 +45,15 @@ static inline bool function_is_marked(const Function *function, HintKind mark) {
 // The hint on the instruction of the input that has this origin, or NO_HINT.
 uint8_t hint_of_origin(const Module *module, HintKind kind, Origin origin);
 
+// Whether the toolchain lets a call go if its result is unused, whatever it may do: by a mark on it
+// or its callee, or by going through `call.without.effects`. `callee` may be NO_INDEX.
+bool call_is_removable(const Module *module, FunctionId callee, Origin origin);
+
+static inline bool import_is_call_intrinsic(const Import *import) {
+    return import->space == SPACE_FUNCTION && bytes_is(import->module, "binaryen-intrinsics") &&
+           bytes_is(import->name, "call.without.effects");
+}
+
 // Whether its code may stand for another function's too. Not if it must keep its own frame, or has
 // a hint on a call, which would not hold for the other's.
 bool function_may_merge(const Module *module, const Function *function);

@@ -1,5 +1,6 @@
 // One pass over the bytes, running the operand stack with values in place of numbers. Every local
 // becomes a variable, for ir/promote.h to turn into values afterwards.
+#include "binary/hints.h"
 #include "ir/lifter.h"
 #include "ir/promote.h"
 #include "ir/tidy.h"
@@ -161,6 +162,14 @@ static void lift_tail_call(Lifter *lifter, Instruction call) {
 }
 _Static_assert(OP_RETURN_CALL_REF - OP_RETURN_CALL == OP_CALL_REF - OP_CALL, "listed alike");
 
+// A call that may go is better not inlined, if it is plain that nothing uses its result.
+static bool is_about_to_go(const Lifter *lifter, FunctionId callee) {
+    return lifter->module->has_removable_calls &&
+           call_is_removable(lifter->module, callee, lifter->origin) &&
+           (module_function_type(lifter->module, callee)->results.count == 0 ||
+            *lifter->active.reader.next == instruction_table[OP_DROP].encoding);
+}
+
 static void lift_instruction(Lifter *lifter, const Instruction *instruction) {
     const VariableId variable = lifter->active.first_variable + instruction->index;
     switch (instruction->opcode) {
@@ -214,7 +223,8 @@ static void lift_instruction(Lifter *lifter, const Instruction *instruction) {
         }
         break;
     case OP_CALL:
-        if (!try_to_inline(lifter, instruction->index, false)) {
+        if (is_about_to_go(lifter, instruction->index) ||
+            !try_to_inline(lifter, instruction->index, false)) {
             lift_derived(lifter, instruction);
         }
         break;

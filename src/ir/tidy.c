@@ -1,5 +1,6 @@
 #include "ir/tidy.h"
 
+#include "binary/hints.h"
 #include "ir/effects.h"
 #include "ir/flow.h"
 
@@ -64,11 +65,18 @@ static void count_inputs(Marker *marker, const Node *node) {
     }
 }
 
+static bool is_removable_call(const Graph *graph, ValueId value) {
+    const Node *const node = graph_node(graph, value);
+    return graph->module->has_removable_calls && (node_traits(node) & CALLS) == CALLS &&
+           call_is_removable(graph->module, node->opcode == OP_CALL ? node->index : NO_INDEX,
+                             graph_origin(graph, value));
+}
+
 static void mark_block(Marker *marker, const Block *block, ValueVector *roots) {
     Graph *const graph = marker->graph;
     for (uint32_t i = 0; i < block->nodes.count; i++) {
         const Node *const node = graph_node(graph, block->nodes.items[i]);
-        if (!node_is_removable(graph, node)) {
+        if (!node_is_removable(graph, node) && !is_removable_call(graph, block->nodes.items[i])) {
             roots->items[roots->count++] = block->nodes.items[i];
             count_use(marker, &block->nodes.items[i]);
         }

@@ -205,6 +205,7 @@ typedef struct Module {
     IndexVector order[ENTITY_SPACE_COUNT];
 
     VECTOR(InstructionHint) hints; // By origin.
+    bool has_removable_calls;      // See `call_is_removable`.
     const SourceMap *source_map;   // Of the input, or NULL.
     bool tracks_origins;           // Code has a provenance, unless it is new throughout.
 

@@ -3,8 +3,14 @@
 #include "passes/memory/image.h"
 #include "support/sort.h"
 
-// Zeros compress far better than a header does, so for a download a gap must be this much longer.
-enum { DOWNLOAD_TOLL = 64 };
+// Zeros compress far better than a header does, so under `-O` a gap must be this much longer.
+static uint32_t toll_for(const PassOptions *options) {
+    enum { USUAL_TOLL = 1, DOWNLOAD_TOLL = 64 };
+    if (options->goal == GOAL_DOWNLOAD) {
+        return DOWNLOAD_TOLL;
+    }
+    return options->optimize_level != 0 ? USUAL_TOLL : 0;
+}
 
 typedef struct Layout {
     MemoryId memory;
@@ -239,7 +245,7 @@ IndexVector pack_active_segments(const PassRun *run, Module *module, BitSet name
         const Memory *const memory = &module->memories.items[id];
         Layout *const layout = &layouts[layout_count++];
         *layout = (Layout){.memory = id,
-                           .toll = run->options->goal == GOAL_DOWNLOAD ? DOWNLOAD_TOLL : 0,
+                           .toll = toll_for(run->options),
                            .address_type = memory->limits.address_type,
                            .starts_as_zeros =
                                !memory->entity.imported || run->options->zero_filled_memory,
