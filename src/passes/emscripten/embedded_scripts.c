@@ -1,5 +1,6 @@
 #include "passes/emscripten/embedded_scripts.h"
 
+#include "passes/lowering/entities.h"
 #include "passes/whole/nearby.h"
 
 #define NO_ADDRESS UINT64_MAX
@@ -90,13 +91,10 @@ static const uint64_t *find_segment_addresses(const Module *module, Arena *arena
 }
 
 static uint64_t exported_address(const Module *module, const char *name) {
-    for (uint32_t i = 0; i < module->exports.count; i++) {
-        const Export *const export = &module->exports.items[i];
-        if (export->space == SPACE_GLOBAL && bytes_is(export->name, name)) {
-            return address_of(module, &module->globals.items[export->id].initializer);
-        }
-    }
-    return NO_ADDRESS;
+    const GlobalId id = find_exported(module, SPACE_GLOBAL, name);
+    return id != NO_INDEX && !module->globals.items[id].entity.imported
+               ? address_of(module, &module->globals.items[id].initializer)
+               : NO_ADDRESS;
 }
 
 // Removal

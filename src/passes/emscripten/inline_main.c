@@ -1,16 +1,12 @@
 // Clang renames a `main` without parameters to `__original_main`, and calls it from a new `main`.
 // This pass undoes that, so that people who read the module find their code where they left it.
 #include "passes/inlining/callee.h"
+#include "passes/lowering/entities.h"
 #include "passes/registry.h"
 
 static FunctionId find_body(const Module *module, const char *name) {
-    for (FunctionId id = 0; id < module->functions.count; id++) {
-        const Function *const function = &module->functions.items[id];
-        if (function_has_body(function) && bytes_is(function->entity.name, name)) {
-            return id;
-        }
-    }
-    return NO_INDEX;
+    const FunctionId id = find_named(module, SPACE_FUNCTION, bytes_of(name));
+    return id != NO_INDEX && function_has_body(&module->functions.items[id]) ? id : NO_INDEX;
 }
 
 static Preparation prepare(const PassRun *run, Module *module) {

@@ -1,6 +1,7 @@
 #include "passes/emscripten/invokes.h"
 
 #include "ir/graph.h"
+#include "passes/lowering/entities.h"
 #include "passes/whole/nearby.h"
 #include "support/bits.h"
 
@@ -33,15 +34,12 @@ static bool find_slots(const Module *module, Invokes *invokes) {
             count++;
         }
     }
-    if (count != 1) {
-        return false;
-    }
-    const Instruction offset = sole_instruction(&invokes->slots->offset, module->arena->failure);
-    invokes->first_slot = offset.bits;
-    return instruction_is_integer(&offset);
+    return count == 1 &&
+           expression_is_integer(module, &invokes->slots->offset, &invokes->first_slot);
 }
 
-// Whether it can throw other than through a direct call. `throw_ref` names nothing.
+// Whether it may throw other than through a direct call. An indirect call names a type and `throw`
+// a tag, but `rethrow` and `throw_ref` name nothing.
 static bool throws_by_itself(const Module *module, const Function *function) {
     const Code *const body = &function->body;
     bool throws = function->entity.imported || module->uses_exnref || body->has_try;
@@ -107,16 +105,13 @@ Preparation invokes_prepare(const Module *module, Arena *arena) {
     return (Preparation){.state = invokes, .needs = needs};
 }
 
-static bool lists_equal(const ValueType *a, TypeList b) {
-    return b.count == 0 || memcmp(a, b.items, b.count * sizeof *a) == 0;
-}
-
 // Whether the wrapper takes a slot and then just what the target takes, and returns the same.
-static bool wraps(const DefinedType *wrapper, const DefinedType *target) {
-    return wrapper->parameters.count == target->parameters.count + 1 &&
-           wrapper->results.count == target->results.count &&
-           lists_equal(wrapper->parameters.items + 1, target->parameters) &&
-           lists_equal(wrapper->results.items, target->results);
+static bool wraps(const Module *module, FunctionId wrapper, FunctionId target) {
+    const DefinedType *const outer = module_function_type(module, wrapper);
+    const DefinedType *const inner = module_function_type(module, target);
+    const TypeList passed = {outer->parameters.items + 1, outer->parameters.count - 1};
+    return lists_are_subtypes(module, passed, inner->parameters) &&
+           lists_are_subtypes(module, inner->results, outer->results);
 }
 
 // NO_INDEX unless the node is a call through a wrapper that is not needed.
@@ -132,8 +127,7 @@ static FunctionId direct_target(const Invokes *invokes, const Graph *graph, cons
     }
     const ElementItem item = invokes->slots->items.items[slot.bits - invokes->first_slot];
     return item.expression == NULL && !bit_set_has(invokes->throwing, item.function) &&
-                   wraps(module_function_type(graph->module, call->index),
-                         module_function_type(graph->module, item.function))
+                   wraps(graph->module, call->index, item.function)
                ? item.function
                : NO_INDEX;
 }

@@ -1,6 +1,7 @@
 // Prints the direct calls in Graphviz's language. Nodes are indices, since names may be equal.
 #include <inttypes.h>
 
+#include "analysis/call_graph.h"
 #include "analysis/exposure.h"
 #include "passes/registry.h"
 #include "passes/report/roster.h"
@@ -58,8 +59,7 @@ static void print_edges(Buffer *output, const Module *module, const Roster *rost
         const Code *const body = &module->functions.items[roster->functions.items[index]].body;
         for (uint32_t i = 0; i < body->reference_count; i++) {
             const Reference callee = body->references[i];
-            if (callee.space == SPACE_FUNCTION && !reference_is_function_value(body, callee) &&
-                latest_callers[callee.id] != index) {
+            if (reference_is_call(body, callee) && latest_callers[callee.id] != index) {
                 latest_callers[callee.id] = index;
                 buffer_printf(output, "  %" PRIu32 " -> %" PRIu32 ";\n", index, indices[callee.id]);
             }
