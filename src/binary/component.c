@@ -51,11 +51,11 @@ Component component_read(Bytes input, Arena *arena) {
     read_header(&reader);
     uint32_t parent = NO_INDEX;
     while (reader.next != end_of(input)) {
-        reader.end = end_of(parent != NO_INDEX ? component.parts.items[parent].contents : input);
-        if (reader_at_end(&reader)) {
+        while (parent != NO_INDEX &&
+               reader.next == end_of(component.parts.items[parent].contents)) {
             parent = component.parts.items[parent].parent;
-            continue;
         }
+        reader.end = end_of(parent != NO_INDEX ? component.parts.items[parent].contents : input);
         uint8_t id;
         const ComponentPart part = read_frame(&reader, parent, &id);
         reader.end = end_of(part.contents);

@@ -57,7 +57,7 @@ static Items exports_of(const Module *module, Arena *arena) {
 // If the key is not among the items, the probe is ready to add it.
 static bool find_key(HashTable *table, Items items, Bytes key, HashProbe *probe) {
     *probe = hash_table_probe(table, hash_bytes(0, key));
-    for (uint32_t id; hash_probe_next(probe, &id);) {
+    for (uint32_t id; items.count != 0 && hash_probe_next(probe, &id);) {
         if (bytes_equal(items.items[id].key, key)) {
             return true;
         }

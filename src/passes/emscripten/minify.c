@@ -100,6 +100,8 @@ static void minify_import(Minifier *minifier, Import *import, bool joins_modules
 
 static void minify(const PassRun *run, Module *module, bool with_exports, bool joins_modules) {
     Minifier minifier = {run, module, .by_old_name = hash_table_make(&run->worker->temporary, 0)};
+    VECTOR_RESERVE(&run->worker->temporary, minifier.renamings,
+                   module->imports.count + module->exports.count + 1);
     for (uint32_t i = 0; i < module->imports.count; i++) {
         Import *const import = &module->imports.items[i];
         if (!module_entity(module, import->space, import->id)->removed &&
