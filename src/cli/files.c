@@ -88,9 +88,9 @@ static void write_piece(void *state, WasmOptCBytes piece) {
 }
 
 typedef struct Output {
-    WasmOptCSideOutput file; // Without a path, it is not wanted.
-    WasmOptCJob *job;        // If it is the module, whose contents come in pieces.
-    size_t size;             // Of those pieces.
+    WasmOptCSideOutput file;
+    WasmOptCJob *job; // If it is the module, whose contents come in pieces.
+    size_t size;      // Of those pieces.
     char target[FILENAME_MAX];
     char temporary[FILENAME_MAX];
     bool is_staged; // The temporary file exists.
@@ -127,9 +127,6 @@ static FILE *create_beside(const char *path, char name[FILENAME_MAX]) {
 
 static bool stage(Output *output) {
     const char *const path = output->file.path;
-    if (path == NULL) {
-        return true;
-    }
     if (strcmp(path, "-") == 0) {
         return write_output(stdout, output);
     }
@@ -150,15 +147,13 @@ static bool stage(Output *output) {
 // Most files can be made again. One that was also an input cannot, and is worth the time that the
 // file system takes to get it through a power cut too.
 static bool commit(Output *output, const WasmOptCJob *job) {
-    if (!output->is_staged) {
-        return true;
-    }
     bool was_input = strcmp(output->file.path, wasm_opt_c_files(job).input) == 0;
     for (size_t i = 0; wasm_opt_c_side_input(job, i) != NULL; i++) {
         was_input |= strcmp(output->file.path, wasm_opt_c_side_input(job, i)) == 0;
     }
-    output->is_staged = was_input ? rename(output->temporary, output->target) != 0
-                                  : !platform_rename_quickly(output->temporary, output->target);
+    if (output->is_staged) {
+        output->is_staged = !platform_replace_file(output->temporary, output->target, was_input);
+    }
     return !output->is_staged;
 }
 
@@ -180,13 +175,13 @@ static const char *write_all(Output *outputs, size_t count, const WasmOptCJob *j
     return failed;
 }
 
-const char *file_write_outputs(WasmOptCJob *job) {
+const char *file_write_outputs(WasmOptCJob *job, size_t *module_size) {
     size_t side_count = 0;
     while (wasm_opt_c_side_output(job, side_count).path != NULL) {
         side_count++;
     }
-    Output *const outputs = calloc(side_count + 1, sizeof *outputs);
     const char *const path = wasm_opt_c_files(job).output;
+    Output *const outputs = calloc(side_count + 1, sizeof *outputs);
     if (outputs == NULL) {
         errno = ENOMEM;
         return path != NULL ? path : "-";
@@ -196,7 +191,8 @@ const char *file_write_outputs(WasmOptCJob *job) {
     }
     outputs[side_count].file.path = path;
     outputs[side_count].job = job;
-    const char *const failed = write_all(outputs, side_count + 1, job);
+    const char *const failed = write_all(outputs, side_count + (path != NULL), job);
+    *module_size = outputs[side_count].size;
     free(outputs);
     return failed;
 }
