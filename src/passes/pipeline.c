@@ -29,12 +29,13 @@ typedef struct Entry {
 static const Entry OPENING[] = {
     RUN(remove_unused_module_elements,  QUICK,    QUICK,    QUICK),
     RUN(duplicate_import_elimination,   USUAL,    USUAL,    USUAL),
+    RUN(fold_headers,                   NEVER,    SMALLEST, USUAL),
 };
 
 // With GC each of these finds work for the others, so the round is repeated while it gains.
 static const Entry ROUND[] = {
     RUN(simplify_globals,               USUAL,    USUAL,    USUAL),
-    RUN(dae,                            USUAL,    USUAL,    USUAL),
+    RUN(dae,                            USUAL,    USUAL,    NEVER),
     RUN(duplicate_function_elimination, USUAL,    USUAL,    USUAL),
 
     RUN(inlining,                       USUAL,    USUAL,    USUAL),

@@ -137,4 +137,5 @@ const Pass optimize_slots_pass = {
     .prepare = prepare,
     .finish = finish,
     .breaks_dwarf = true,
+    .is_required = true,
 };
