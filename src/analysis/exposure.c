@@ -131,8 +131,9 @@ BitSet directly_called_functions(const Module *module, Arena *arena) {
 }
 
 bool module_marks_js_callees(const Module *module) {
-    for (uint32_t i = 0; i < module->custom_sections.count; i++) {
-        if (bytes_is(module->custom_sections.items[i].name, "binaryen.js.called")) {
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        const Function *const function = &module->functions.items[id];
+        if (!function->entity.removed && function_is_marked(function, HINT_JS_CALLED)) {
             return true;
         }
     }
@@ -153,4 +154,17 @@ BitSet call_intrinsics(const Module *module, Arena *arena) {
         }
     }
     return intrinsics;
+}
+
+bool outside_calls_references(const Module *module, Arena *arena) {
+    const BitSet tables = host_tables(module, arena);
+    const BitSet intrinsics = call_intrinsics(module, arena);
+    bool calls = module_marks_js_callees(module);
+    for (TableId id = 0; id < module->tables.count; id++) {
+        calls |= bit_set_has(tables, id) && !module->tables.items[id].entity.removed;
+    }
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        calls |= bit_set_has(intrinsics, id) && !module->functions.items[id].entity.removed;
+    }
+    return calls;
 }

@@ -28,6 +28,10 @@ BitSet directly_called_functions(const Module *module, Arena *arena);
 // Whether it marks any function as called from JavaScript, even in a closed world.
 bool module_marks_js_callees(const Module *module);
 
+// Whether, even in a closed world, anything but the module's own code may call a function
+// reference.
+bool outside_calls_references(const Module *module, Arena *arena);
+
 // The imports that are `call.without.effects`, which calls its last operand.
 BitSet call_intrinsics(const Module *module, Arena *arena);
 

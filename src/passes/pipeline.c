@@ -87,8 +87,8 @@ static const Entry CLOSING[] = {
     RUN(type_finalizing,                NEVER,    USUAL,    USUAL),
     RUN(duplicate_function_elimination, NEVER,    USUAL,    USUAL),
 
-    RUN(share_constants,                NEVER,    SHRINK,   USUAL),
-    RUN(simplify_globals,               NEVER,    SHRINK,   USUAL),
+    RUN(share_constants,                NEVER,    SMALLEST, USUAL),
+    RUN(simplify_globals,               NEVER,    SMALLEST, USUAL),
     RUN(memory_packing,                 QUICK,    QUICK,    QUICK),
     RUN(merge_similar_functions,        SHRINK,   SHRINK,   SHRINK),
     RUN(outlining,                      SMALLEST, SMALLEST, SMALLEST),

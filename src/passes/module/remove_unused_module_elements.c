@@ -3,7 +3,8 @@
 // The search starts from the exports, the start function, and the segments that the host notices.
 // A table or memory in use brings its active segments along. A function in a table that is only
 // called through is merely *held* until some call has a type that it could answer. If none does, it
-// keeps its slot and its type, so that the same calls trap, and loses its body.
+// keeps its slot and its type, so that the same calls trap, and loses its body. In a closed world
+// the same goes for any function whose reference is taken.
 #include "analysis/exposure.h"
 #include "binary/decode.h"
 #include "passes/registry.h"
@@ -27,6 +28,7 @@ typedef struct Search {
     Arena *arena;
     BitSet reached[ENTITY_SPACE_COUNT];
     VECTOR(Mention) pending; // Reached, and not yet looked into.
+    bool holds_references;   // Only the module's own code can call one.
     BitSet exposed_tables;
     BitSet held_functions;
     BitSet called_types;
@@ -81,6 +83,12 @@ static void hold(void *state, Space space, uint32_t id) {
     }
 }
 
+// The byte before the type could also be the end of another index, which errs on the safe side.
+static bool may_be_call_ref(const Code *body, Reference type) {
+    return type.space == SPACE_TYPE && !type.is_signed &&
+           (anchor_is(body, type, OP_CALL_REF) || anchor_is(body, type, OP_RETURN_CALL_REF));
+}
+
 static void look_into_function(Search *search, const Function *function) {
     const Code *const body = &function->body;
     reach(search, SPACE_TYPE, function->type);
@@ -89,19 +97,21 @@ static void look_into_function(Search *search, const Function *function) {
     }
     for (uint32_t i = 0; i < body->reference_count; i++) {
         const Reference reference = body->references[i];
-        reach(search, reference.space, reference.id);
-        if (reference.space == SPACE_TABLE) {
-            const TypeId called = code_indirect_call_type(body, i);
-            if (called != NO_INDEX && bit_set_add(search->called_types, called)) {
-                reach_dependents(search, search->type_callees[called]);
-            }
+        const bool is_held =
+            search->holds_references && reference_is_function_value(body, reference);
+        (is_held ? hold : reach)(search, reference.space, reference.id);
+        const TypeId called = reference.space == SPACE_TABLE     ? code_indirect_call_type(body, i)
+                              : may_be_call_ref(body, reference) ? reference.id
+                                                                 : NO_INDEX;
+        if (called != NO_INDEX && bit_set_add(search->called_types, called)) {
+            reach_dependents(search, search->type_callees[called]);
         }
     }
 }
 
 static void look_into(Search *search, Mention mention) {
     const Module *const module = search->module;
-    ReferenceVisitor *visit = reach;
+    ReferenceVisitor *visit = search->holds_references ? hold : reach;
     if (mention.space == SPACE_FUNCTION) {
         look_into_function(search, &module->functions.items[mention.id]);
         return;
@@ -218,6 +228,7 @@ static void remove_unused(const PassRun *run, Module *module, bool keeps_bodies)
     Search search = {
         .module = module,
         .arena = arena,
+        .holds_references = run->options->closed_world && !outside_calls_references(module, arena),
         .exposed_tables = exposed_tables(module, arena),
         .held_functions = bit_set_make(arena, module->functions.count),
         .called_types = bit_set_make(arena, module->types.count),

@@ -337,6 +337,7 @@ const Pass monomorphize_pass = {
     .run_function = redirect_calls,
     .prepare = prepare,
     .spares_unchanged = true,
+    .breaks_dwarf = true,
 };
 
 const Pass monomorphize_always_pass = {
@@ -345,4 +346,5 @@ const Pass monomorphize_always_pass = {
     .run_function = redirect_calls,
     .prepare = prepare_eagerly,
     .spares_unchanged = true,
+    .breaks_dwarf = true,
 };

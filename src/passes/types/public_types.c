@@ -1,5 +1,6 @@
 #include "passes/types/public_types.h"
 
+#include "analysis/exposure.h"
 #include "passes/types/definition.h"
 #include "wasm/subtyping.h"
 
@@ -81,10 +82,8 @@ static void reach_boundary(Search *search) {
         reach_from_entity(search, module->exports.items[i].space, module->exports.items[i].id);
     }
     // JavaScript checks the arguments of the functions that it calls against their types.
-    for (uint32_t i = 0; i < module->custom_sections.count; i++) {
-        if (bytes_is(module->custom_sections.items[i].name, "binaryen.js.called")) {
-            expose_kind(search, KIND_FUNCTION);
-        }
+    if (module_marks_js_callees(module)) {
+        expose_kind(search, KIND_FUNCTION);
     }
     for (ValueType unit = TYPE_I8; unit <= TYPE_I16; unit++) {
         const TypeId array = implicit_array(module, unit);

@@ -4,7 +4,7 @@
   (type $callback (func (param i64)))
   (import "env" "keep" (func $keep (param funcref)))
   (elem declare func $callback)
-  (@custom "binaryen.js.called" "\00")
+  (@binaryen.js.called)
   (func $callback (type $callback))
   (func $run (export "run") (call $keep (ref.func $callback))))
 ;; expected:
