@@ -91,6 +91,12 @@ test("names stay text, in printable ASCII", () => {
   assert.deepEqual(JSON.parse(text).functions.map((row) => row.name), HOSTILE_NAMES);
 });
 
+test("the page holds the same figures, and names no other file", () => {
+  const page = reportOn(input, "html").text;
+  assert.ok(page.includes(`type="application/json">\n${reportOn(input, "json").text}</script>`));
+  assert.doesNotMatch(page, /\b(src|href)=|url\(|@import|https?:|\{\{\w+\./);
+});
+
 test("bytes that are not UTF-8 never reach the report", () => {
   const cwd = emptyFolder();
   writeFileSync(join(cwd, "in.wasm"), moduleNaming([Buffer.from([0x61, 0xff, 0xed, 0xa0, 0x80])]));

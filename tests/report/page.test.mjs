@@ -1,4 +1,4 @@
-// The page in Chromium, if that is on the PATH.
+// The page in Chromium, which must be on the PATH: node tests/report/page.test.mjs
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
@@ -6,7 +6,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { HEADER, append, customSection, emptyFolder, shell } from "../cli/harness.mjs";
+import { HEADER, append, customSection, emptyFolder } from "../cli/harness.mjs";
 import { HOSTILE_NAMES, moduleNaming, reportOn } from "./fixtures.mjs";
 
 const FLAGS = [
@@ -50,18 +50,14 @@ function inBrowser(module, visit) {
   return result;
 }
 
-test("the page names no other file", () => {
-  assert.doesNotMatch(reportOn(HEADER, "html").text, /\b(src|href)=|url\(|@import|https?:|\{\{\w+\./);
-});
-
-describe("in Chromium", { skip: shell("command -v chromium").status !== 0 }, () => {
+describe("in Chromium", () => {
   test("50,000 functions can be zoomed, sorted, scrolled and filtered", () => {
     const names = Array.from({ length: 50000 }, (_, i) => `space${i % 7}::Type${i % 100}::method${i}(int)`);
     const seen = inBrowser(moduleNaming(names, (i) => (i === 123 ? 5000 : 1 + (i % 50))), (page) => {
       const seen = { functions: page.texts("#totals dd").at(-1) };
+      page.point("click", 30, 10);
       page.press("fieldset span", "Saved");
       seen.mostSaved = page.column("functions")[0];
-      page.point("click", 30, 10);
       seen.trail = page.texts("#trail button");
       page.press("#contents button", "space4");
       page.point("mousemove", 30, 10);

@@ -9,5 +9,5 @@ const Pass generate_global_effects_pass = {
 
 const Pass discard_global_effects_pass = {
     .name = "discard-global-effects",
-    .summary = "Undo --generate-global-effects",
+    .summary = "Undo generate-global-effects",
 };
