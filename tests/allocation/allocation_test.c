@@ -15,7 +15,7 @@
 
 #include "wasm_opt_c.h"
 
-enum { MOST_ARGUMENTS = 10, MOST_BYTES = 1 << 16, USUAL_TRIALS = 60 };
+enum { MOST_ARGUMENTS = 10, MOST_BYTES = 1 << 16, USUAL_TRIALS = 500 };
 
 static atomic_size_t allocations;
 static atomic_size_t live;
