@@ -154,6 +154,7 @@ export const CASES = {
   "emcc-exceptions": emcc("exceptions.cpp", "-O2", "-fwasm-exceptions", "-lc++abi", "-lunwind"),
   "emcc-pthread": emcc("threads.c", "-O2", "-pthread", "-sPROXY_TO_PTHREAD", "-sEXIT_RUNTIME"),
   "emcc-memory64": emcc("workout.c", "-O2", "-sMEMORY64=2"),
+  "emcc-old-browser": emcc("workout.c", "-O2", "-sMIN_SAFARI_VERSION=120000"),
   "emcc-side-module": linksDynamically,
   "clang-O2": clang("-O2"),
   "clang-Og": clang("-Og"),

@@ -3,9 +3,8 @@
 #include "passes/registry.h"
 
 static bool may_report(Opcode opcode) {
-    const Traits tail_call = CALLS | ENDS_FLOW;
     return opcode == OP_LOOP || opcode == OP_RETURN || opcode == OP_END ||
-           (instruction_table[opcode].traits & tail_call) == tail_call;
+           (opcode_calls(opcode) && (instruction_table[opcode].traits & ENDS_FLOW) != 0);
 }
 
 static bool reports(Site *site) {

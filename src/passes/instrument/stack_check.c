@@ -30,6 +30,9 @@ static Instruction on_overflow(const PassRun *run, Module *module, ValueType typ
 static void run(const PassRun *run, Module *module) {
     StackCheck stack = {.pointer = find_stack_pointer(module)};
     if (stack.pointer == NO_INDEX) {
+        if (!run->options->quiet) {
+            buffer_printf(run->log, "warning: stack-check found no stack pointer to check\n");
+        }
         return;
     }
     const ValueType type = module->globals.items[stack.pointer].type;

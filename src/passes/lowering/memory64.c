@@ -63,7 +63,7 @@ static void lower_instruction(Site *site) {
     if (opcode_is_access(opcode)) {
         lower_access(site);
     } else {
-        lower_addresses(site, (instruction_table[opcode].traits & CALLS) == CALLS);
+        lower_addresses(site, opcode_calls(opcode));
     }
 }
 
