@@ -127,6 +127,9 @@ static FILE *create_beside(const char *path, char name[FILENAME_MAX]) {
 
 static bool stage(Output *output) {
     const char *const path = output->file.path;
+    if (path == NULL) {
+        return true;
+    }
     if (strcmp(path, "-") == 0) {
         return write_output(stdout, output);
     }
@@ -147,13 +150,14 @@ static bool stage(Output *output) {
 // Most files can be made again. One that was also an input cannot, and is worth the time that the
 // file system takes to get it through a power cut too.
 static bool commit(Output *output, const WasmOptCJob *job) {
+    if (output->file.path == NULL || !output->is_staged) {
+        return true;
+    }
     bool was_input = strcmp(output->file.path, wasm_opt_c_files(job).input) == 0;
     for (size_t i = 0; wasm_opt_c_side_input(job, i) != NULL; i++) {
         was_input |= strcmp(output->file.path, wasm_opt_c_side_input(job, i)) == 0;
     }
-    if (output->is_staged) {
-        output->is_staged = !platform_replace_file(output->temporary, output->target, was_input);
-    }
+    output->is_staged = !platform_replace_file(output->temporary, output->target, was_input);
     return !output->is_staged;
 }
 
@@ -191,7 +195,7 @@ const char *file_write_outputs(WasmOptCJob *job, size_t *module_size) {
     }
     outputs[side_count].file.path = path;
     outputs[side_count].job = job;
-    const char *const failed = write_all(outputs, side_count + (path != NULL), job);
+    const char *const failed = write_all(outputs, side_count + 1, job);
     *module_size = outputs[side_count].size;
     free(outputs);
     return failed;

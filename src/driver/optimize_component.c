@@ -58,6 +58,9 @@ void optimize_component(Run *run) {
     if (run->options->emit_text) {
         fail(&worker->failure, "a component cannot be written as text: --print shows its modules");
     }
+    if (run->options->input_source_map != NULL || run->options->output_source_map != NULL) {
+        fail(&worker->failure, "a source map describes one module, and the input is a component");
+    }
     const Component component = component_read(run->input, &worker->scratch);
     Options options = *run->options;
     for (uint32_t i = 0; i < component.parts.count; i++) {

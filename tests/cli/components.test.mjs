@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
   HEADER,
+  SAMPLE_PATH,
   assertError,
   assertSuccess,
   customSection,
@@ -86,6 +87,8 @@ test("what cannot apply to a component is refused", () => {
   const input = componentOf(section(MODULE, module));
   assertError(refusal(input, "-S"), /cannot be written as text/);
   assertError(refusal(input, "--symbolmap=map"), /'map' can describe one module/);
+  assertError(refusal(input, "-osm", "map"), /a source map describes one module/);
+  assertError(refusal(input, "-ism", SAMPLE_PATH), /a source map describes one module/);
   assertError(refusal(input, "--remove-exports=f"), /:0xa: error: .*break the component.* export 'f'/);
   assertError(refusal(input, "--legalize-js-interface"), /break the component.* export 'f'/);
   assertError(refusal(input, "--log-execution"), /break the component.* import 'log_execution'/);

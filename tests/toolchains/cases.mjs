@@ -57,7 +57,8 @@ const markedPlaces = (program) =>
     .flatMap((line, index) => (line.endsWith("// In the trace.") ? [`${program}:${index + 1}`] : []));
 
 function assertTrace(program, places) {
-  assert.deepEqual(places.filter((place) => place.startsWith(program)).slice(0, markedPlaces(program).length), markedPlaces(program));
+  const marked = markedPlaces(program);
+  assert.deepEqual(places.filter((place) => place.startsWith(program)).slice(0, marked.length), marked);
 }
 
 const symbolizes = (format, ...flags) => (shop) => {
