@@ -11,4 +11,8 @@ add_test(NAME fuzz_constructors
          COMMAND "${NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/fuzz.mjs" --constructors --first 1000000
                  --count 300 --server $<TARGET_FILE:fuzz-server>
                  --findings "${CMAKE_CURRENT_BINARY_DIR}/findings")
+add_test(NAME fuzz_frames
+         COMMAND "${NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/fuzz.mjs" --lowering "asyncify|spill"
+                 --first 2000000 --count 500 --server $<TARGET_FILE:fuzz-server>
+                 --findings "${CMAKE_CURRENT_BINARY_DIR}/findings")
 add_test(NAME fuzz_self COMMAND "${NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/self.test.mjs")

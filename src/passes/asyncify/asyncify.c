@@ -1,5 +1,6 @@
 #include "passes/asyncify/asyncify.h"
 
+#include "ir/edit.h"
 #include "ir/tidy.h"
 #include "passes/frames/variables.h"
 #include "passes/registry.h"
@@ -27,26 +28,24 @@ static Preparation prepare(const PassRun *run, Module *module) {
     return (Preparation){.state = asyncify, .needs = needs};
 }
 
-static bool is_state_test(const Graph *graph, const Runtime *runtime, ValueVector nodes,
-                          uint32_t index) {
-    if (index == nodes.count) {
-        return false;
-    }
-    const Node *const node = graph_node(graph, nodes.items[index]);
-    return node->opcode == OP_GLOBAL_GET && node->index == runtime->state;
-}
-
-// After each call that is not followed by a test of the state, traps unless that is `expected`.
-static void add_asserts(const Runtime *runtime, Graph *graph, ValueId expected) {
+// Traps if a call changes the state and nothing deals with that. Without `is_strict`, only the
+// calls that are known to be able to are checked: those in handlers.
+static void add_checks(const Asyncify *asyncify, Graph *graph, bool is_strict, ValueId expected) {
+    const Runtime *const runtime = &asyncify->runtime;
     const Instruction check = {.opcode = OP_CALL, .index = runtime_checker(runtime)};
     for (uint32_t position = 0; position < graph->order.count; position++) {
         const BlockId block = graph->order.items[position];
         const ValueVector nodes = take_nodes(graph, block);
         for (uint32_t i = 0; i < nodes.count; i++) {
             const Node *const node = graph_node(graph, nodes.items[i]);
+            const Node *const next =
+                i + 1 < nodes.count ? graph_node(graph, nodes.items[i + 1]) : node;
+            const bool is_tested = next->opcode == OP_GLOBAL_GET && next->index == runtime->state;
             const bool is_helper = node->opcode == OP_CALL && node->index >= runtime->first_helper;
             relist_node(graph, block, nodes.items[i]);
-            if (node_is_call(node) && !is_helper && !is_state_test(graph, runtime, nodes, i + 1)) {
+            if (node_is_call(node) && !is_tested && !is_helper &&
+                (is_strict ||
+                 reach_call_kind(&asyncify->reach, graph, node) != CALL_NEVER_SUSPENDS)) {
                 graph_append(graph, block, check, TYPE_NONE, &expected, 1);
             }
         }
@@ -55,24 +54,21 @@ static void add_asserts(const Runtime *runtime, Graph *graph, ValueId expected) 
 
 static bool asyncify_function(const PassRun *run, Graph *graph) {
     const Asyncify *const asyncify = run->preparation;
-    const bool is_instrumented = reach_instruments(&asyncify->reach, graph->function) &&
-                                 asyncify_instrument(asyncify, graph);
-    if (needs_asserts(asyncify, graph->module, graph->function)) {
-        ValueId expected = graph_number(graph, TYPE_I32, 0);
-        if (!is_instrumented) {
-            const ValueVector nodes = take_nodes(graph, ENTRY_BLOCK);
-            expected = read_state(graph, ENTRY_BLOCK, &asyncify->runtime);
-            for (uint32_t i = 0; i < nodes.count; i++) {
-                relist_node(graph, ENTRY_BLOCK, nodes.items[i]);
-            }
-        }
-        add_asserts(&asyncify->runtime, graph, expected);
+    const bool is_strict = needs_asserts(asyncify, graph->module, graph->function);
+    if (!reach_instruments(&asyncify->reach, graph->function)) {
+        const Instruction read = {.opcode = OP_GLOBAL_GET, .index = asyncify->runtime.state};
+        const ValueId state = graph_add_node(graph, ENTRY_BLOCK, read, TYPE_I32, NULL, 0);
+        graph_prepend(graph, state);
+        add_checks(asyncify, graph, is_strict, state);
+        return true;
     }
-    if (is_instrumented) {
-        graph_tidy(graph);
-        simplify_control_flow_pass.run_function(run, graph);
+    asyncify_instrument(asyncify, graph);
+    if (is_strict || graph->scopes.count > 1 || graph->module->uses_exnref) {
+        add_checks(asyncify, graph, is_strict, graph_number(graph, TYPE_I32, 0));
     }
-    return is_instrumented || asyncify->asserts;
+    graph_tidy(graph);
+    simplify_control_flow_pass.run_function(run, graph);
+    return true;
 }
 
 static void finish(const PassRun *run, Module *module) {
@@ -91,6 +87,5 @@ const Pass asyncify_pass = {
     .finish = finish,
     .keeps_locals = true,
     .is_required = true,
-    .spares_unchanged = true,
     .changes_behaviour = true,
 };

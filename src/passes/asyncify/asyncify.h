@@ -96,17 +96,10 @@ typedef struct Asyncify {
     bool asserts;
 } Asyncify;
 
-// Takes a graph whose locals are all variables. Returns whether it changed anything.
-bool asyncify_instrument(const Asyncify *asyncify, Graph *graph);
+// Takes a graph whose locals are all variables. Leaves it for `graph_tidy`.
+void asyncify_instrument(const Asyncify *asyncify, Graph *graph);
 
 // A value of the type, for where any will do. Fails if there is none to be had.
 ValueId asyncify_dummy(Graph *graph, ValueType type);
-
-// Appends a read of `__asyncify_state` to the block.
-static inline ValueId read_state(Graph *graph, BlockId block, const Runtime *runtime) {
-    return graph_append(graph, block,
-                        (Instruction){.opcode = OP_GLOBAL_GET, .index = runtime->state}, TYPE_I32,
-                        NULL, 0);
-}
 
 #endif

@@ -221,7 +221,9 @@ static void save_frame(const Instrumenter *instrumenter, BlockId block) {
 static void branch_on_state(const Instrumenter *instrumenter, BlockId block, Edge otherwise) {
     Graph *const graph = instrumenter->graph;
     const Edge normal = graph_block(graph, block)->edges[0];
-    const ValueId state = read_state(graph, block, &instrumenter->asyncify->runtime);
+    const Instruction read = {.opcode = OP_GLOBAL_GET,
+                              .index = instrumenter->asyncify->runtime.state};
+    const ValueId state = graph_append(graph, block, read, TYPE_I32, NULL, 0);
     Edge *const edges =
         graph_terminate(graph, block, (Instruction){.opcode = OP_BR_IF}, &state, 1, 2);
     edges[0] = otherwise;
@@ -246,20 +248,18 @@ static BlockId add_unwinding_block(const Instrumenter *instrumenter) {
     return block;
 }
 
-// With nothing to save, a call that the function returns from at once needs no test.
+// With nothing to save, a function that returns straight after the call unwinds by doing just that.
 static void add_unwinding(const Instrumenter *instrumenter, const Stop *stop, BlockId unwinding) {
     Graph *const graph = instrumenter->graph;
+    const ValueId number = graph_number(graph, TYPE_I32, stop->first_number);
+    Edge edge = {stop->entrance, unwinding, ARENA_COPY(graph->arena, ValueId, &number, 1)};
     const Block *const after = graph_block(graph, stop->inside);
-    if (!instrumenter->saves_number && instrumenter->saved.count == 0 &&
-        !instrumenter->asyncify->asserts && after->nodes.count == 0 &&
+    if (!instrumenter->saves_number && instrumenter->saved.count == 0 && after->nodes.count == 0 &&
         graph_terminator(graph, stop->inside)->opcode == OP_BR &&
         after->edges[0].to == EXIT_BLOCK) {
-        return;
+        edge = edge_between(graph, stop->entrance, stop->inside);
     }
-    const ValueId number = graph_number(graph, TYPE_I32, stop->first_number);
-    branch_on_state(
-        instrumenter, stop->entrance,
-        (Edge){stop->entrance, unwinding, ARENA_COPY(graph->arena, ValueId, &number, 1)});
+    branch_on_state(instrumenter, stop->entrance, edge);
 }
 
 static void add_rewinding(Instrumenter *instrumenter, StopId id) {
@@ -288,13 +288,10 @@ static void refuse_tail_calls(const Reach *reach, const Graph *graph) {
     }
 }
 
-bool asyncify_instrument(const Asyncify *asyncify, Graph *graph) {
+void asyncify_instrument(const Asyncify *asyncify, Graph *graph) {
     refuse_tail_calls(&asyncify->reach, graph);
     const Stops stops = stops_find(graph, &asyncify->reach);
     stops_number(stops);
-    if (stops.items[ROOT_STOP].call_count == 0) {
-        return false;
-    }
     Instrumenter instrumenter = {asyncify,
                                  graph,
                                  {.graph = graph},
@@ -314,5 +311,4 @@ bool asyncify_instrument(const Asyncify *asyncify, Graph *graph) {
         }
     }
     blocks_finish(&instrumenter.inserter);
-    return true;
 }

@@ -198,19 +198,22 @@ static void survey_body(Spreader *spreader, FunctionId id) {
     }
 }
 
-// An import in a table counts even if it is not listed: wasm-opt asks for no listing there.
+// With wasm-opt every indirect call can suspend, so a list need not name what is called only in
+// that way: an import, or a thunk that can simply run again.
 static void survey_function(Spreader *spreader, FunctionId id, BitSet suspending_imports) {
     const Function *const function = &spreader->module->functions.items[id];
     if (function->entity.imported && bit_set_has(suspending_imports, id)) {
         explain(spreader, id, "is an import that can change the state", NO_INDEX);
         mark(spreader, id, CALL_REPEATS, true);
-    } else if (function->entity.imported) {
-        reach_types(spreader, id, CALL_REPEATS);
     } else if (function->realm == REALM_UNWINDER) {
         explain(spreader, id, "can change the state due to a call to the runtime", NO_INDEX);
         mark(spreader, id, CALL_REPEATS, true);
     } else if (function->realm == REALM_REMOVED) {
         explain(spreader, id, "is in the remove-list, ignore", NO_INDEX);
+    }
+    if (function->entity.imported || function->realm == REALM_REMOVED ||
+        (!spreader->follows_callers && function->realm != REALM_LISTED)) {
+        reach_types(spreader, id, CALL_REPEATS);
     }
     survey_body(spreader, id);
 }

@@ -54,6 +54,7 @@ void runtime_hold_memory(Module *module) {
     }
 }
 
+// Only the passes of `-O` have run since, so it is still the last export.
 static void release_memory(Module *module) {
     if (find_exported(module, SPACE_MEMORY, HOLDING_EXPORT) != NO_INDEX) {
         module->exports.count--;
@@ -184,7 +185,8 @@ static void resolve_imports(const Runtime *runtime, Module *module) {
     bool has_any = false;
     for (uint32_t i = 0; i < module->imports.count; i++) {
         const Import *const import = &module->imports.items[i];
-        if (import->space == SPACE_FUNCTION && bytes_is(import->module, "asyncify")) {
+        if (import->space == SPACE_FUNCTION && bytes_is(import->module, "asyncify") &&
+            !module->functions.items[import->id].entity.removed) {
             map[import->id] = resolve_import(runtime, module, import);
             module->functions.items[import->id].entity.removed = has_any = true;
         }

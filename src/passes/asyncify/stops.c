@@ -6,6 +6,8 @@
 // In bytes, beside the entries of a table.
 enum { TABLE_SIZE = 6, COMPARISON_SIZE = 7 };
 
+enum { LARGEST_TABLE = 65520 }; // That V8 accepts.
+
 #define NO_STOP NO_INDEX
 
 // Loops
@@ -134,48 +136,80 @@ static ValueId with_constant(Graph *graph, BlockId block, Opcode opcode, ValueId
     return graph_append(graph, block, (Instruction){.opcode = opcode}, TYPE_I32, operands, 2);
 }
 
-// The calls of the last child need only the default entry.
-static void dispatch_by_table(Stops stops, const Stop *stop, Graph *graph, BlockId block,
-                              ValueId number) {
-    if (stop->first_number != 0) {
-        number = with_constant(graph, block, OP_I32_SUB, number, stop->first_number);
+typedef struct Dispatch {
+    Stops stops;
+    BlockInserter *inserter;
+    ValueId number;
+    BlockId block; // Where the choice goes on.
+    StopId child;  // The first that is still to be chosen among; NO_STOP if none is.
+} Dispatch;
+
+// The edge on which to choose among the children that are left.
+static Edge edge_to_rest(Dispatch *dispatch) {
+    Graph *const graph = dispatch->inserter->graph;
+    const Stop *const child = &dispatch->stops.items[dispatch->child];
+    const BlockId from = dispatch->block;
+    if (child->next_sibling == NO_STOP) {
+        dispatch->child = NO_STOP;
+        return edge_to_stop(graph, from, child);
     }
-    Edge *const edges = graph_terminate(graph, block, (Instruction){.opcode = OP_BR_TABLE}, &number,
-                                        1, stop->child_count);
+    dispatch->block =
+        blocks_insert(dispatch->inserter, from, BLOCK_PLAIN, graph_block(graph, from)->scope);
+    return edge_between(graph, from, dispatch->block);
+}
+
+static void add_table(Dispatch *dispatch) {
+    Graph *const graph = dispatch->inserter->graph;
+    const BlockId block = dispatch->block;
+    const Stop *child = &dispatch->stops.items[dispatch->child];
+    const ValueId index =
+        child->first_number == 0
+            ? dispatch->number
+            : with_constant(graph, block, OP_I32_SUB, dispatch->number, child->first_number);
     IndexVector cases = {0};
-    const Stop *child = NULL;
-    for (uint32_t e = 0; e < stop->child_count; e++) {
-        child = &stops.items[e == 0 ? stop->first_child : child->next_sibling];
-        edges[e] = edge_to_stop(graph, block, child);
-        for (uint32_t i = e + 1 < stop->child_count ? child->call_count : 1; i != 0; i--) {
-            VECTOR_PUSH(graph->arena, cases, e);
+    VECTOR(Edge) edges = {0};
+    while (child->next_sibling != NO_STOP && cases.count + child->call_count < LARGEST_TABLE) {
+        for (uint32_t i = 0; i < child->call_count; i++) {
+            VECTOR_PUSH(graph->arena, cases, edges.count);
         }
+        VECTOR_PUSH(graph->arena, edges, edge_to_stop(graph, block, child));
+        dispatch->child = child->next_sibling;
+        child = &dispatch->stops.items[dispatch->child];
     }
-    graph_terminator(graph, block)->index = cases.count;
+    VECTOR_PUSH(graph->arena, cases, edges.count);
+    VECTOR_PUSH(graph->arena, edges, edge_to_rest(dispatch));
+
+    const Instruction table = {.opcode = OP_BR_TABLE, .index = cases.count};
+    memcpy(graph_terminate(graph, block, table, &index, 1, edges.count), edges.items,
+           edges.count * sizeof(Edge));
     graph_terminator(graph, block)->cases = cases.items;
+}
+
+static void add_comparison(Dispatch *dispatch) {
+    Graph *const graph = dispatch->inserter->graph;
+    const BlockId block = dispatch->block;
+    const Stop *const child = &dispatch->stops.items[dispatch->child];
+    const ValueId is_child = with_constant(graph, block, OP_I32_LT_U, dispatch->number,
+                                           child->first_number + child->call_count);
+    Edge *const edges =
+        graph_terminate(graph, block, (Instruction){.opcode = OP_BR_IF}, &is_child, 1, 2);
+    edges[0] = edge_to_stop(graph, block, child);
+    dispatch->child = child->next_sibling;
+    edges[1] = edge_to_rest(dispatch);
 }
 
 // Tables alone would make deep nests quadratic.
 void stops_dispatch(Stops stops, StopId stop, BlockInserter *inserter, BlockId block,
                     ValueId number) {
-    Graph *const graph = inserter->graph;
     const Stop *const parent = &stops.items[stop];
-    const Stop *child = &stops.items[parent->first_child];
-    if (parent->child_count > 1 &&
-        TABLE_SIZE + parent->call_count <= (uint64_t)COMPARISON_SIZE * parent->child_count) {
-        dispatch_by_table(stops, parent, graph, block, number);
-        return;
+    Dispatch dispatch = {stops, inserter, number, block, parent->first_child};
+    if (parent->child_count == 1) {
+        graph_terminate_with_jump(inserter->graph, block, edge_to_rest(&dispatch));
     }
-    for (; child->next_sibling != NO_STOP; child = &stops.items[child->next_sibling]) {
-        const ValueId is_child = with_constant(graph, block, OP_I32_LT_U, number,
-                                               child->first_number + child->call_count);
-        const BlockId rest =
-            blocks_insert(inserter, block, BLOCK_PLAIN, graph_block(graph, block)->scope);
-        Edge *const edges =
-            graph_terminate(graph, block, (Instruction){.opcode = OP_BR_IF}, &is_child, 1, 2);
-        edges[0] = edge_to_stop(graph, block, child);
-        edges[1] = edge_between(graph, block, rest);
-        block = rest;
+    const bool prefers_table =
+        TABLE_SIZE + parent->call_count <= (uint64_t)COMPARISON_SIZE * parent->child_count;
+    while (dispatch.child != NO_STOP) {
+        const bool fits = stops.items[dispatch.child].call_count < LARGEST_TABLE;
+        (prefers_table && fits ? add_table : add_comparison)(&dispatch);
     }
-    graph_terminate_with_jump(graph, block, edge_to_stop(graph, block, child));
 }

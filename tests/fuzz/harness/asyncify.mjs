@@ -57,7 +57,7 @@ class Suspender {
       try {
         return this.run(entry, values);
       } catch (error) {
-        // Unwinding from a handler is not supported, and the asserts have caught it.
+        // Unwinding from a handler is not supported, and traps.
         if (this.mayBeInHandler && this.exports.asyncify_get_state() === UNWINDING) {
           this.host.stopComparing();
           this.depth = -Infinity;
@@ -81,15 +81,14 @@ const mapFunctions = (object, wrap) =>
 
 const hasHandlers = ({ features }) => features.has("EXCEPTION_HANDLING");
 
-// Only the asserts tell that a program has tried to unwind from a handler, so its traps must stay.
+// Only a trap tells that a program has tried to unwind from a handler, so its traps must stay.
 export const asyncify = (...words) => ({
   words: [...words, `--pass-arg=asyncify-memory@${STACK_EXPORT}`],
   suits: (program) =>
     program.memories[0]?.bytes >= STACK_SIZE &&
     !program.features.has("TAIL_CALL") &&
     // What is left of a constructor that was partly evaluated has lost its entry, and cannot rewind.
-    !program.exports.some(({ name }) => name === CONSTRUCTOR) &&
-    (words.length > 1 || !hasHandlers(program)),
+    !program.exports.some(({ name }) => name === CONSTRUCTOR),
   fit(program) {
     program.exports.push({ name: STACK_EXPORT, kind: "memories", entity: program.memories[0] });
     program.mayTrap ||= hasHandlers(program);
