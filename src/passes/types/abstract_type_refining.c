@@ -59,7 +59,7 @@ static void refine_site(void *state, const Site *site) {
 
 static void replace_empty_types(Refining *refining) {
     Module *const module = refining->module;
-    types_visit_sites(module, refine_site, refining);
+    types_visit_sites(module, SITES_IN_PARALLEL, refine_site, refining);
     for (TypeId id = 0; id < module->types.count; id++) {
         refine_list(refining, &module->types.items[id].parameters);
         refine_list(refining, &module->types.items[id].results);

@@ -3,7 +3,7 @@
 #include "passes/whole/nearby.h"
 
 typedef struct Tour {
-    Worker *worker;
+    Module *module;
     SiteVisitor *visit;
     void *state;
 } Tour;
@@ -21,7 +21,7 @@ static bool take_references(Site *site, const Reference *limit) {
     return names_type;
 }
 
-static void visit_code(const Tour *tour, Code *code, bool is_body) {
+static void visit_code(const Tour *tour, Worker *worker, Code *code, bool is_body) {
     uint32_t wanted = code->reference_count;
     while (wanted != 0 && code->references[wanted - 1].space != SPACE_TYPE) {
         wanted--;
@@ -29,14 +29,15 @@ static void visit_code(const Tour *tour, Code *code, bool is_body) {
     if (wanted == 0) {
         return;
     }
-    Arena *const scratch = &tour->worker->scratch;
+    Arena *const scratch = &worker->scratch;
     const ArenaMark mark = arena_mark(scratch);
     Splice splice = splice_make(code, scratch);
     Site site = {.instruction.opcode = OP_NOP,
                  .is_in_body = is_body,
+                 .worker = worker->index,
                  .references = code->references,
                  .splice = &splice};
-    Reader reader = reader_in(code, 0, &tour->worker->failure);
+    Reader reader = reader_in(code, 0, &worker->failure);
     if (is_body) {
         decode_local_count(&reader);
     }
@@ -51,33 +52,43 @@ static void visit_code(const Tour *tour, Code *code, bool is_body) {
         }
         decode_instruction(&reader, &site.instruction);
     }
-    splice_finish(&splice, &tour->worker->lasting);
+    splice_finish(&splice, &worker->lasting);
     arena_release(scratch, mark);
 }
 
-void types_visit_sites(Module *module, SiteVisitor *visit, void *state) {
-    const Tour tour = {context_main_worker(module->context), visit, state};
+static void visit_body(void *state, Worker *worker, FunctionId id) {
+    const Tour *const tour = state;
+    visit_code(tour, worker, &tour->module->functions.items[id].body, true);
+}
+
+void types_visit_sites(Module *module, SiteOrder order, SiteVisitor *visit, void *state) {
+    Tour tour = {module, visit, state};
+    Worker *const worker = context_main_worker(module->context);
     for (TableId id = 0; id < module->tables.count; id++) {
         if (!module->tables.items[id].entity.removed) {
-            visit_code(&tour, &module->tables.items[id].initializer, false);
+            visit_code(&tour, worker, &module->tables.items[id].initializer, false);
         }
     }
     for (GlobalId id = 0; id < module->globals.count; id++) {
         if (!module->globals.items[id].entity.removed) {
-            visit_code(&tour, &module->globals.items[id].initializer, false);
+            visit_code(&tour, worker, &module->globals.items[id].initializer, false);
         }
     }
     for (ElementId id = 0; id < module->elements.count; id++) {
         const ElementSegment *const segment = &module->elements.items[id];
         for (uint32_t i = 0; !segment->entity.removed && i < segment->items.count; i++) {
             if (segment->items.items[i].expression != NULL) {
-                visit_code(&tour, segment->items.items[i].expression, false);
+                visit_code(&tour, worker, segment->items.items[i].expression, false);
             }
         }
     }
+    if (order == SITES_IN_PARALLEL) {
+        module_for_each_body(module, visit_body, &tour);
+        return;
+    }
     for (FunctionId id = 0; id < module->functions.count; id++) {
         if (function_has_body(&module->functions.items[id])) {
-            visit_code(&tour, &module->functions.items[id].body, true);
+            visit_body(&tour, worker, id);
         }
     }
 }
@@ -95,7 +106,7 @@ static void note_type(const TypeUses *uses, BitSet set, HeapType heap) {
 }
 
 static void note_use(void *state, const Site *site) {
-    const TypeUses *const uses = state;
+    const TypeUses *const uses = (const TypeUses *)state + site->worker;
     const Instruction *const instruction = &site->instruction;
     switch (instruction->opcode) {
     case OP_REF_TEST:
@@ -124,13 +135,25 @@ static void note_use(void *state, const Site *site) {
 
 TypeUses types_find_uses(Module *module, Arena *arena) {
     const uint32_t count = module->types.count;
-    TypeUses uses = {module, bit_set_make(arena, count), bit_set_make(arena, count),
-                     bit_set_make(arena, count)};
+    const uint32_t worker_count = context_worker_count(module->context);
+    TypeUses *const by_worker = ARENA_ARRAY(arena, TypeUses, worker_count);
+    for (uint32_t i = 0; i < worker_count; i++) {
+        by_worker[i] = (TypeUses){module, bit_set_make(arena, count), bit_set_make(arena, count),
+                                  bit_set_make(arena, count)};
+    }
+    types_visit_sites(module, SITES_IN_PARALLEL, note_use, by_worker);
+    const TypeUses uses = by_worker[0];
+    for (uint32_t i = 1; i < worker_count; i++) {
+        for (uint32_t word = 0; word <= count / 64; word++) {
+            uses.made.words[word] |= by_worker[i].made.words[word];
+            uses.tested.words[word] |= by_worker[i].tested.words[word];
+            uses.checked.words[word] |= by_worker[i].checked.words[word];
+        }
+    }
     for (FunctionId id = 0; id < module->functions.count; id++) {
         if (!module->functions.items[id].entity.removed) {
             note_type(&uses, uses.made, module->functions.items[id].type);
         }
     }
-    types_visit_sites(module, note_use, &uses);
     return uses;
 }

@@ -9,6 +9,7 @@
 typedef struct Site {
     Instruction instruction; // A `nop` for the declarations of a body's locals.
     bool is_in_body;
+    uint32_t worker; // The index of the one that visits.
     size_t start;
     size_t end;
     const Reference *references; // Those between the two offsets.
@@ -16,11 +17,12 @@ typedef struct Site {
     Splice *splice;
 } Site;
 
-// It may add types, and must leave locals and labels as they are.
+// It must leave locals and labels as they are.
 typedef void SiteVisitor(void *state, const Site *site);
 
-// On the main worker, in the order of the module.
-void types_visit_sites(Module *module, SiteVisitor *visit, void *state);
+typedef enum SiteOrder { SITES_IN_ORDER, SITES_IN_PARALLEL } SiteOrder;
+
+void types_visit_sites(Module *module, SiteOrder order, SiteVisitor *visit, void *state);
 
 // Makes an instruction name another type by its first index.
 void site_set_type(const Site *site, TypeId type);

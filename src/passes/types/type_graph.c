@@ -3,6 +3,7 @@
 // the members apart. One that looks like a public group gets a *brand*: an unused empty struct.
 #include "passes/types/type_graph.h"
 
+#include "analysis/census.h"
 #include "passes/types/definition.h"
 #include "support/sort.h"
 #include "wasm/references.h"
@@ -39,11 +40,21 @@ static void count_uses_in_code(TypeGraph *graph, const Code *code) {
     }
 }
 
+static void count_uses_in_bodies(TypeGraph *graph) {
+    const Mentions *const mentions = census_take(graph->module, SPACE_TYPE, NULL, graph->arena);
+    for (TypeId id = 0; id < graph->module->types.count; id++) {
+        if (mentions[id].count != 0) {
+            TypeNode *const node = &graph->nodes.items[mark_used(graph, id)];
+            node->signed_uses += mentions[id].unusual;
+            node->unsigned_uses += mentions[id].count - mentions[id].unusual;
+        }
+    }
+}
+
 static void count_uses_in_entity(TypeGraph *graph, Space space, uint32_t id) {
     const Module *const module = graph->module;
     if (space == SPACE_FUNCTION) {
         count_use(graph, module->functions.items[id].type, false);
-        count_uses_in_code(graph, &module->functions.items[id].body);
     } else if (space == SPACE_GLOBAL) {
         const Global *const global = &module->globals.items[id];
         count_uses_in_code(graph, &global->initializer);
@@ -91,6 +102,7 @@ TypeGraph type_graph_make(Module *module, const PublicTypes *public_types, Arena
         graph.nodes.items[graph.nodes.count++] =
             (TypeNode){.forward = final_canonical(module->types.items, id), .supertype = NO_INDEX};
     }
+    count_uses_in_bodies(&graph);
     for (Space space = SPACE_TYPE + 1; space < ENTITY_SPACE_COUNT; space++) {
         const uint32_t count = module_entity_count(module, space);
         for (uint32_t id = 0; id < count; id++) {

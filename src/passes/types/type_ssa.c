@@ -44,8 +44,8 @@ static bool split_types(const Editing *editing) {
     Module *const module = editing->module;
     const uint32_t count = module->types.count;
     Splitting splitting = {editing, ARENA_ZEROS(editing->arena, uint32_t, count)};
-    types_visit_sites(module, count_site, &splitting);
-    types_visit_sites(module, split_site, &splitting);
+    types_visit_sites(module, SITES_IN_ORDER, count_site, &splitting);
+    types_visit_sites(module, SITES_IN_ORDER, split_site, &splitting);
     return module->types.count != count;
 }
 
