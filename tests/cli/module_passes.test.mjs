@@ -157,15 +157,6 @@ test("a global that moves takes along what its initializer reads", () => {
   assert.equal(instantiate(output).run(), 170);
 });
 
-test("a type that moves takes along its group and its supertype", () => {
-  const text = `${repeat(200, (i) => `(type $t${i} (sub (struct (field ${"i32 ".repeat(i)}))))`)}
-    (rec (type $hot (sub $t150 (struct (field ${"i32 ".repeat(151)})))) (type $mate (array i8)))
-    (func (export "run") ${repeat(30, () => "(drop (struct.new_default $hot))")})`;
-  const output = optimize(text, "--reorder-types", "-g");
-  assert.deepEqual(namesOf(output, NAMES.types).slice(60, 63), ["t150", "hot", "mate"]);
-  assert.ok(WebAssembly.validate(output) && output.length < optimize(text, "-g").length);
-});
-
 test("an order that cannot be bettered is left alone", () => {
   const text = repeat(200, (i) => `(func (export "f${i}"))`);
   assert.deepEqual(optimize(text, "--reorder-functions", "--reorder-globals", "--reorder-types"), optimize(text));

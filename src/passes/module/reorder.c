@@ -4,9 +4,9 @@
 // functions are ordered by similarity: both keep related things together, which compresses best.
 // Bands part such things for the sake of raw bytes, so for a download the functions have none.
 //
-// What moves is a *unit*: a recursion group, or any other single entity. A global or a type must
-// follow those that it names. So a unit's priority passes to what it needs, and of equal priorities
-// the earlier unit wins.
+// A *unit* is an entity that can move. A global must follow those that it names, so a unit's
+// priority passes to what it needs, and of equal priorities the earlier unit wins. Types that use
+// GC have groups to form as well, which `types_regroup` does.
 #include "analysis/census.h"
 #include "passes/registry.h"
 #include "passes/repetition/similarity.h"
@@ -31,8 +31,7 @@ typedef struct Uses {
 } Uses;
 
 typedef struct Unit {
-    uint32_t first; // Its members have consecutive ids.
-    uint32_t size;
+    uint32_t id;
     uint32_t uses;
     uint32_t weight; // The indices that it takes, with the less used units that it needs.
     uint32_t priority;
@@ -67,10 +66,7 @@ static void collect_units(Layout *layout) {
             VECTOR_PUSH(layout->arena, layout->unmoved, id);
             continue;
         }
-        if (layout->space != SPACE_TYPE || module->types.items[id].group == id) {
-            VECTOR_PUSH(layout->arena, layout->units, (Unit){.first = id});
-        }
-        VECTOR_LAST(layout->units).size++;
+        VECTOR_PUSH(layout->arena, layout->units, (Unit){.id = id});
         layout->unit_of[id] = layout->units.count - 1;
     }
 }
@@ -79,13 +75,6 @@ static void count_use(void *state, Space space, uint32_t id) {
     const Layout *const layout = state;
     if (space == layout->space) {
         layout->uses[id].as_unsigned++;
-    }
-}
-
-static void count_heap_type_use(void *state, Space space, uint32_t id) {
-    const Layout *const layout = state;
-    if (space == layout->space) {
-        layout->uses[id].as_signed++;
     }
 }
 
@@ -103,8 +92,7 @@ static void count_uses_in_entity(Layout *layout, Space space, uint32_t id) {
     if (space == SPACE_FUNCTION) {
         count_use(layout, SPACE_TYPE, module->functions.items[id].type);
     } else {
-        entity_visit_references(module, space, id,
-                                space == SPACE_TYPE ? count_heap_type_use : count_use, layout);
+        entity_visit_references(module, space, id, count_use, layout);
     }
 }
 
@@ -123,9 +111,7 @@ static void count_uses(Layout *layout) {
     }
     for (uint32_t i = 0; i < layout->units.count; i++) {
         Unit *const unit = &layout->units.items[i];
-        for (uint32_t id = unit->first; id < unit->first + unit->size; id++) {
-            unit->uses += layout->uses[id].as_unsigned + layout->uses[id].as_signed;
-        }
+        unit->uses = layout->uses[unit->id].as_unsigned + layout->uses[unit->id].as_signed;
     }
 }
 
@@ -156,19 +142,17 @@ static void pass_on_priority(void *state, Space space, uint32_t id) {
 }
 
 static void visit_needs(Layout *layout, Unit *unit, ReferenceVisitor *visit) {
-    if (layout->space == SPACE_FUNCTION) {
-        return; // Functions may come in any order.
+    if (layout->space != SPACE_GLOBAL) {
+        return; // The others may come in any order.
     }
     layout->visitor = unit;
-    for (uint32_t id = unit->first; id < unit->first + unit->size; id++) {
-        entity_visit_references(layout->module, layout->space, id, visit, layout);
-    }
+    entity_visit_references(layout->module, layout->space, unit->id, visit, layout);
 }
 
 static void set_priorities(Layout *layout) {
     for (uint32_t i = 0; i < layout->units.count; i++) {
         Unit *const unit = &layout->units.items[i];
-        unit->weight = unit->size;
+        unit->weight = 1;
         visit_needs(layout, unit, add_weight);
         unit->priority =
             min_u32(unit->uses, UINT32_MAX / PRIORITY_SCALE) * PRIORITY_SCALE / unit->weight;
@@ -197,7 +181,7 @@ static SortKey *arrange_units(const Layout *layout) {
     uint8_t *const bands = arena_allocate_filled(layout->arena, count, 1, (int)last_band);
     uint32_t taken = layout->import_count;
     for (uint32_t i = 0, band = 0; i < ranked; i++) {
-        taken += layout->units.items[sort_key_id(keys[i])].size;
+        taken++;
         while (taken > layout->limits[band]) {
             band++;
         }
@@ -215,20 +199,19 @@ static SortKey *arrange_units(const Layout *layout) {
 }
 
 // NULL stands for the present arrangement.
-static Unit unit_at(const Layout *layout, const SortKey *arrangement, uint32_t position) {
-    return layout->units.items[arrangement != NULL ? sort_key_id(arrangement[position]) : position];
+static uint32_t id_at(const Layout *layout, const SortKey *arrangement, uint32_t position) {
+    return layout->units.items[arrangement != NULL ? sort_key_id(arrangement[position]) : position]
+        .id;
 }
 
 // The bytes that all mentions take.
 static uint64_t arrangement_cost(const Layout *layout, const SortKey *arrangement) {
     uint64_t cost = 0;
     uint32_t index = layout->import_count;
-    for (uint32_t i = 0; i < layout->units.count; i++) {
-        const Unit unit = unit_at(layout, arrangement, i);
-        for (uint32_t id = unit.first; id < unit.first + unit.size; id++, index++) {
-            cost += (uint64_t)layout->uses[id].as_unsigned * unsigned_size(index) +
-                    (uint64_t)layout->uses[id].as_signed * signed_size(index);
-        }
+    for (uint32_t i = 0; i < layout->units.count; i++, index++) {
+        const Uses uses = layout->uses[id_at(layout, arrangement, i)];
+        cost += (uint64_t)uses.as_unsigned * unsigned_size(index) +
+                (uint64_t)uses.as_signed * signed_size(index);
     }
     return cost;
 }
@@ -238,12 +221,8 @@ static void adopt_arrangement(const Layout *layout, const SortKey *arrangement) 
     IndexVector order = {0};
     VECTOR_RESERVE(module->arena, order, module_entity_count(module, layout->space));
     for (uint32_t i = 0; i < layout->units.count; i++) {
-        const Unit unit = unit_at(layout, arrangement, i);
-        for (uint32_t id = unit.first; id < unit.first + unit.size; id++) {
-            order.items[order.count++] = id;
-        }
+        order.items[order.count++] = id_at(layout, arrangement, i);
     }
-    // Last, because a removed type may be restored, and must then follow the types that it names.
     for (uint32_t i = 0; i < layout->unmoved.count; i++) {
         order.items[order.count++] = layout->unmoved.items[i];
     }

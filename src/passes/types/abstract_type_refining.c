@@ -2,11 +2,10 @@
 //
 // If just one subtype leads to allocations, that subtype takes the type's place. If none does, only
 // null has the type: it becomes `none`, and an access to it traps.
-#include "binary/format.h"
+#include "binary/reader.h"
 #include "passes/registry.h"
 #include "passes/types/editing.h"
 #include "passes/types/sites.h"
-#include "wasm/leb128.h"
 
 enum { SEVERAL_HEIRS = NO_INDEX - 1 };
 
@@ -38,22 +37,41 @@ static void refine_list(const Refining *refining, TypeList *list) {
     }
 }
 
-// A struct or an array is named by an unsigned index only where it is accessed.
+static void refine_locals(const Refining *refining, const Site *site) {
+    CodeWriter *const writer = splice_replace(site->splice, site->start, site->end);
+    Reader reader = reader_make(site->splice->code->bytes, writer->buffer.arena->failure);
+    uint32_t runs = read_u32(&reader);
+    write_unsigned(&writer->buffer, runs);
+    for (; runs > 0; runs--) {
+        write_unsigned(&writer->buffer, read_u32(&reader));
+        encode_value_type(writer, refined(refining, read_value_type(&reader)));
+    }
+}
+
+static void refine_instruction(const Refining *refining, const Site *site) {
+    Instruction instruction = site->instruction;
+    if (instruction_names(instruction.opcode, SPACE_TYPE)) {
+        instruction = (Instruction){.opcode = OP_UNREACHABLE};
+    } else if (instruction_table[instruction.opcode].immediate == IMMEDIATE_BRANCH_CAST) {
+        instruction.cast.source = refined(refining, instruction.cast.source);
+        instruction.cast.target = refined(refining, instruction.cast.target);
+    } else {
+        instruction.named_type = refined(refining, instruction.named_type); // Or a block's result.
+    }
+    CodeWriter *const writer = splice_replace(site->splice, site->start, site->end);
+    encode_instruction(writer, &instruction);
+    if (instruction.opcode == OP_TRY_TABLE) {
+        const Code *const code = site->splice->code;
+        code_writer_copy(writer, code, (size_t)(instruction.bytes - code->bytes.data), site->end);
+    }
+}
+
 static void refine_site(void *state, const Site *site) {
-    const uint8_t *const bytes = site->splice->code->bytes.data;
     for (uint32_t i = 0; i < site->reference_count; i++) {
-        const Reference reference = site->references[i];
-        if (reference.space != SPACE_TYPE || !is_empty(state, reference.id)) {
-            continue;
-        }
-        if (!reference.is_signed) {
-            splice_put(site->splice, site->start, site->end,
-                       (Instruction){.opcode = OP_UNREACHABLE});
+        if (site->references[i].space == SPACE_TYPE && is_empty(state, site->references[i].id)) {
+            (site->instruction.opcode == OP_NOP ? refine_locals : refine_instruction)(state, site);
             return;
         }
-        const size_t end = (size_t)(skip_leb128(bytes + reference.offset) - bytes);
-        buffer_append_byte(&splice_replace(site->splice, reference.offset, end)->buffer,
-                           heap_byte(HEAP_NONE));
     }
 }
 

@@ -1,6 +1,6 @@
 #include "passes/types/public_types.h"
 
-#include "analysis/exposure.h"
+#include "binary/hints.h"
 #include "passes/types/definition.h"
 #include "wasm/subtyping.h"
 
@@ -82,8 +82,10 @@ static void reach_boundary(Search *search) {
         reach_from_entity(search, module->exports.items[i].space, module->exports.items[i].id);
     }
     // JavaScript checks the arguments of the functions that it calls against their types.
-    if (module_marks_js_callees(module)) {
-        expose_kind(search, KIND_FUNCTION);
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        if (function_is_marked(&module->functions.items[id], HINT_JS_CALLED)) {
+            reach_from_entity(search, SPACE_FUNCTION, id);
+        }
     }
     for (ValueType unit = TYPE_I8; unit <= TYPE_I16; unit++) {
         const TypeId array = implicit_array(module, unit);
@@ -97,9 +99,8 @@ static void list_subtypes(Search *search) {
     const Module *const module = search->module;
     for (TypeId id = 0; id < module->types.count; id++) {
         const DefinedType *const type = &module->types.items[id];
-        if (type->canonical == id && type->supertype != NO_INDEX) {
-            uint32_t *const first =
-                &search->first_subtype[module->types.items[type->supertype].canonical];
+        if (definition_counts(module, id) && type->supertype != NO_INDEX) {
+            uint32_t *const first = &search->first_subtype[definition_parent(module, id)];
             search->next_sibling[id] = *first;
             *first = id;
         }

@@ -11,7 +11,7 @@
 
 // Long chains of types that differ only at their ends take a sweep for each link. Past this many
 // sweeps over all the types, nothing is merged.
-enum { MOST_SWEEPS = 32, FREE_WORK = 1 << 16 };
+enum { MOST_SWEEPS = 64, FREE_WORK = 1 << 16 };
 
 typedef struct Merging {
     const Editing *editing;
