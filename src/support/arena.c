@@ -16,27 +16,45 @@ static size_t align_up(size_t size) {
     return (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
 }
 
-static void free_chunks(Arena *arena, ArenaChunk **list) {
+// Returns their size.
+static size_t free_chunks(ArenaChunk **list) {
+    size_t size = 0;
     while (*list != NULL) {
         ArenaChunk *const chunk = *list;
         *list = chunk->next;
-        arena->reserved -= chunk->size;
+        size += chunk->size;
         free(chunk);
     }
+    return size;
 }
 
-// When no spare is large enough they all go back to the system, so that an arena holds about as
-// much as its largest job needed and not the sum over its jobs.
-static ArenaChunk *take_chunk(Arena *arena, size_t size) {
-    for (ArenaChunk **link = &arena->spares; *link != NULL; link = &(*link)->next) {
-        ArenaChunk *const spare = *link;
-        if (spare->size >= size) {
-            *link = spare->next;
-            return spare;
+// The smallest that is large enough. If none is, they all go back to the system, so that what is
+// held follows the largest job and not the sum over the jobs.
+static ArenaChunk *take_spare(ArenaChunk **list, size_t size, size_t *reserved) {
+    ArenaChunk **best = NULL;
+    for (ArenaChunk **link = list; *link != NULL; link = &(*link)->next) {
+        if ((*link)->size >= size && (best == NULL || (*link)->size < (*best)->size)) {
+            best = link;
         }
     }
-    free_chunks(arena, &arena->spares);
+    if (best == NULL) {
+        *reserved -= free_chunks(list);
+        return NULL;
+    }
+    ArenaChunk *const spare = *best;
+    *best = spare->next;
+    return spare;
+}
 
+static ArenaChunk *take_from_pool(ArenaPool *pool, size_t size) {
+    size_t unrecorded = SIZE_MAX;
+    platform_monitor_enter(pool->monitor);
+    ArenaChunk *const chunk = take_spare(&pool->chunks, size, &unrecorded);
+    platform_monitor_leave(pool->monitor);
+    return chunk;
+}
+
+static ArenaChunk *make_chunk(const Arena *arena, size_t size) {
     // Chunks grow with the arena, which keeps their number logarithmic.
     const size_t usual = CHUNK_SIZE + align_up(arena->reserved / 4);
     const size_t chunk_size = size > usual ? size : usual;
@@ -48,7 +66,16 @@ static ArenaChunk *take_chunk(Arena *arena, size_t size) {
         platform_expect_dense_use(chunk, chunk_size);
     }
     chunk->size = chunk_size;
-    arena->reserved += chunk_size;
+    return chunk;
+}
+
+static ArenaChunk *take_chunk(Arena *arena, size_t size) {
+    ArenaChunk *chunk = take_spare(&arena->spares, size, &arena->reserved);
+    if (chunk == NULL) {
+        chunk = arena->pool != NULL ? take_from_pool(arena->pool, size) : NULL;
+        chunk = chunk != NULL ? chunk : make_chunk(arena, size);
+        arena->reserved += chunk->size;
+    }
     return chunk;
 }
 
@@ -90,9 +117,22 @@ void arena_release(Arena *arena, ArenaMark mark) {
     arena->room = mark.room;
 }
 
+void arena_share_spares(Arena *arena) {
+    while (arena->spares != NULL) {
+        ArenaChunk *const chunk = arena->spares;
+        arena->spares = chunk->next;
+        arena->reserved -= chunk->size;
+        chunk->next = arena->pool->chunks;
+        arena->pool->chunks = chunk;
+    }
+}
+
+void arena_pool_destroy(ArenaPool *pool) {
+    free_chunks(&pool->chunks);
+}
+
 void arena_destroy(Arena *arena) {
-    free_chunks(arena, &arena->chunks);
-    free_chunks(arena, &arena->spares);
+    arena->reserved -= free_chunks(&arena->chunks) + free_chunks(&arena->spares);
     arena->next = NULL;
     arena->room = 0;
 }

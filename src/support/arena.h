@@ -10,6 +10,14 @@
 enum { ARENA_ALIGNMENT = 8 };
 
 typedef struct ArenaChunk ArenaChunk;
+typedef struct PlatformMonitor PlatformMonitor;
+
+// Spare chunks that several arenas share, so that together they hold about what they need at one
+// time, and not the sum of what each has ever needed.
+typedef struct ArenaPool {
+    PlatformMonitor *monitor;
+    ArenaChunk *chunks;
+} ArenaPool;
 
 // Zeros with `failure` set are an empty arena.
 typedef struct Arena {
@@ -19,6 +27,7 @@ typedef struct Arena {
     ArenaChunk *spares; // Released, and kept for reuse.
     size_t reserved;    // Bytes held from the system.
     Failure *failure;
+    ArenaPool *pool; // Or NULL.
 } Arena;
 
 typedef struct ArenaMark {
@@ -75,6 +84,11 @@ static inline ArenaMark arena_mark(const Arena *arena) {
 
 // Frees, for reuse by this arena, all that was allocated since `mark`.
 void arena_release(Arena *arena, ArenaMark mark);
+
+// Hands the arena's spare chunks to its pool, which no other thread may be using.
+void arena_share_spares(Arena *arena);
+
+void arena_pool_destroy(ArenaPool *pool);
 
 // Returns everything to the system and leaves the arena empty.
 void arena_destroy(Arena *arena);

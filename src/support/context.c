@@ -32,6 +32,7 @@ struct Context {
     uint32_t started; // Seats with a thread, counting the main one.
     uint32_t worker_count;
     clock_t parallel_time;
+    ArenaPool pool;
     Seat seats[];
 };
 
@@ -130,10 +131,20 @@ static void start_threads(Context *context, uint32_t wanted) {
     }
 }
 
+static void share_spares(Context *context) {
+    for (uint32_t i = 0; i < context->started; i++) {
+        Worker *const worker = &context->seats[i].worker;
+        arena_share_spares(&worker->lasting);
+        arena_share_spares(&worker->scratch);
+        arena_share_spares(&worker->temporary);
+    }
+}
+
 void context_run(Context *context, uint32_t count, const uint32_t *order, Task *task, void *state) {
     Job job = {.task = task, .state = state, .order = order, .count = count};
     atomic_init(&job.next, 0);
     atomic_init(&job.failed_item, NO_INDEX);
+    share_spares(context);
     const clock_t start = clock();
 
     platform_monitor_enter(context->monitor);
@@ -153,6 +164,7 @@ void context_run(Context *context, uint32_t count, const uint32_t *order, Task *
     }
     platform_monitor_leave(context->monitor);
     context->parallel_time += clock() - start;
+    share_spares(context);
     if (atomic_load(&job.failed_item) != NO_INDEX) {
         fail_with(&worker->failure, &job.diagnostic);
     }
@@ -168,11 +180,12 @@ Context *context_create(uint32_t worker_count) {
         free(context);
         return NULL;
     }
+    context->pool.monitor = context->monitor;
     context->started = 1;
     context->worker_count = worker_count;
     for (uint32_t i = 0; i < worker_count; i++) {
         Worker *const worker = &context->seats[i].worker;
-        const Arena empty = {.failure = &worker->failure};
+        const Arena empty = {.failure = &worker->failure, .pool = &context->pool};
         *worker = (Worker){{.function = NO_INDEX}, empty, empty, empty, i, context};
     }
     return context;
@@ -192,6 +205,7 @@ void context_destroy(Context *context) {
         arena_destroy(&seat->worker.scratch);
         arena_destroy(&seat->worker.temporary);
     }
+    arena_pool_destroy(&context->pool);
     platform_monitor_destroy(context->monitor);
     free(context);
 }
