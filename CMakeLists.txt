@@ -37,6 +37,8 @@ elseif(WASI)
   set(CMAKE_EXECUTABLE_SUFFIX .wasm)
   add_compile_options(-mexception-handling "SHELL:-mllvm -wasm-enable-sjlj") # For longjmp.
   add_link_options(-mexception-handling)
+  add_compile_definitions(_WASI_EMULATED_PROCESS_CLOCKS)
+  set(system_libraries -lwasi-emulated-process-clocks)
 else()
   set(platform src/support/platform.c)
   if(NOT WASM_OPT_C_PLATFORM)
