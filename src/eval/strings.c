@@ -76,7 +76,7 @@ static Bytes encode_at_run_time(Store *store, String string, bool is_lossy) {
 }
 
 static String operand_string(Store *store, Value operand) {
-    store_trap_if(store, operand.low == 0, "null string reference");
+    store_trap_if(store, handle_kind(operand.low) != HANDLE_STRING, "not a string");
     return store_string(store, operand.low);
 }
 
@@ -131,6 +131,17 @@ static uint32_t compare(Store *store, const Value *operands) {
     return left < right ? UINT32_MAX : left != right;
 }
 
+static bool are_equal(Store *store, const Value *operands) {
+    if (operands[0].low != 0 && operands[1].low != 0) {
+        return compare(store, operands) == 0;
+    }
+    const Value other = {operands[0].low | operands[1].low, 0};
+    if (other.low != 0) {
+        operand_string(store, other);
+    }
+    return other.low == 0;
+}
+
 static Handle concatenate(Store *store, const Value *operands) {
     const String a = operand_string(store, operands[0]);
     const String b = operand_string(store, operands[1]);
@@ -145,8 +156,6 @@ static Handle concatenate(Store *store, const Value *operands) {
 static uint64_t inspect(Store *store, Opcode opcode, const Value *operands) {
     const String string = operand_string(store, operands[0]);
     switch (opcode) {
-    case OP_STRING_AS_WTF16:
-        return operands[0].low;
     case OP_STRING_MEASURE_UTF8: {
         const Bytes text = encode_at_run_time(store, string, false);
         return bytes_are_utf8(text) ? text.size : UINT32_MAX;
@@ -178,9 +187,11 @@ static uint64_t run(Instance *instance, const Instruction *instruction, const Va
     }
     case OP_STRING_TEST:
         return handle_kind(operands[0].low) == HANDLE_STRING;
+    case OP_STRING_AS_WTF16:
+        store_trap_if(store, operands[0].low == 0, "null reference");
+        return operands[0].low;
     case OP_STRING_EQ:
-        return operands[0].low == 0 || operands[1].low == 0 ? operands[0].low == operands[1].low
-                                                            : compare(store, operands) == 0;
+        return are_equal(store, operands);
     case OP_STRING_COMPARE:
         return compare(store, operands);
     case OP_STRING_CONCAT:

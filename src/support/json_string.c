@@ -22,13 +22,21 @@ static void append_character(Buffer *buffer, uint32_t code_point) {
     }
 }
 
-void buffer_append_json_string(Buffer *buffer, Bytes text) {
+static void append_string(Buffer *buffer, Bytes text, size_t (*decode)(Bytes, uint32_t *)) {
     buffer_append_byte(buffer, '"');
     for (size_t i = 0; i < text.size;) {
         uint32_t code_point = 0;
-        const size_t size = utf8_decode((Bytes){text.data + i, text.size - i}, &code_point);
+        const size_t size = decode((Bytes){text.data + i, text.size - i}, &code_point);
         append_character(buffer, size != 0 ? code_point : REPLACEMENT_CHARACTER);
         i += size != 0 ? size : 1;
     }
     buffer_append_byte(buffer, '"');
+}
+
+void buffer_append_json_string(Buffer *buffer, Bytes text) {
+    append_string(buffer, text, utf8_decode);
+}
+
+void buffer_append_json_wtf8(Buffer *buffer, Bytes text) {
+    append_string(buffer, text, wtf8_decode);
 }

@@ -8,4 +8,7 @@
 // a page's script element as in a file. Each byte that is not UTF-8 becomes U+FFFD.
 void buffer_append_json_string(Buffer *buffer, Bytes text);
 
+// Likewise, but a lone surrogate stays itself.
+void buffer_append_json_wtf8(Buffer *buffer, Bytes text);
+
 #endif

@@ -202,24 +202,31 @@ static ValueType lettered_type(const Module *module, char letter) {
         const TypeId array = module_find_string_array(module, letter == 'b' ? TYPE_I8 : TYPE_I16);
         return type_reference(array != NO_INDEX ? array : HEAP_NONE, true);
     }
-    if (letter == 's' || letter == 'S') {
-        return type_reference(HEAP_STRING, letter == 's');
+    if (letter == 's') {
+        return type_as_non_null(TYPE_STRINGREF);
     }
     return letter == 'e' ? TYPE_EXTERNREF : TYPE_I32;
 }
 
-// The result and then the operands, a letter each: i32, externref, stringref, a string that is not
-// null, and arrays of bytes and of 16-bit words.
+// The result and then the operands, a letter each: i32, externref, a string that is not null, and
+// arrays of bytes and of 16-bit words.
 static void string_signature(const Module *module, Opcode opcode, Signature *signature) {
 #define ROW(name) [OP_STRING_##name - OP_STRING_CONST]
-    static const char *const letters[] = {ROW(CONST) = "S",          ROW(MEASURE_UTF8) = "is",
-                                          ROW(MEASURE_WTF16) = "is", ROW(CONCAT) = "Sss",
-                                          ROW(EQ) = "iss",           ROW(TEST) = "ie",
-                                          ROW(AS_WTF16) = "Ss",      ROW(LENGTH) = "is",
-                                          ROW(GET_CODEUNIT) = "isi", ROW(SLICE) = "Ssii",
-                                          ROW(COMPARE) = "iss",      ROW(FROM_CODE_POINT) = "Si",
-                                          ROW(NEW_WTF16) = "Swii",   ROW(ENCODE_WTF16) = "iswi",
-                                          ROW(NEW_UTF8) = "Sbii",    ROW(ENCODE_UTF8) = "isbi"};
+    static const char *const letters[] = {ROW(CONST) = "s",
+                                          ROW(MEASURE_UTF8) = "ie",
+                                          ROW(MEASURE_WTF16) = "ie",
+                                          ROW(CONCAT) = "see",
+                                          ROW(EQ) = "iee",
+                                          ROW(TEST) = "ie",
+                                          ROW(LENGTH) = "ie",
+                                          ROW(GET_CODEUNIT) = "iei",
+                                          ROW(SLICE) = "seii",
+                                          ROW(COMPARE) = "iee",
+                                          ROW(FROM_CODE_POINT) = "si",
+                                          ROW(NEW_WTF16) = "swii",
+                                          ROW(ENCODE_WTF16) = "iewi",
+                                          ROW(NEW_UTF8) = "sbii",
+                                          ROW(ENCODE_UTF8) = "iebi"};
 #undef ROW
     const char *letter = letters[opcode - OP_STRING_CONST];
     give(signature, lettered_type(module, *letter));
@@ -245,6 +252,11 @@ static void derived_signature(const Module *module, const Instruction *instructi
     case OP_RETURN_CALL_REF:
         call(signature, &module->types.items[index]);
         take(signature, type_reference(index, true));
+        break;
+    case OP_STRING_AS_WTF16:
+        take(signature, TYPE_EXTERNREF);
+        give(signature,
+             type_reference(type_is_reference(top) ? type_heap(top) : HEAP_STRING, false));
         break;
     case OP_THROW:
         signature->list = module_tag_payload(module, index);

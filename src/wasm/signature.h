@@ -21,9 +21,9 @@ typedef struct Signature {
 // instructions with a label or a block, `else`, `end`, `catch`, `catch_all`, `return`, `drop`,
 // `select` without a type, and those on locals.
 //
-// A tail call has the results of its callee. `ref.is_null`, `ref.as_non_null` and the two extern
-// conversions depend on their operand: pass its type as `top`, which the others ignore. In a module
-// that does not use GC, `ref.func` gives a plain `funcref`, a type that its locals can have.
+// A tail call has the results of its callee. `ref.is_null`, `ref.as_non_null`, `string.as_wtf16`
+// and the two extern conversions depend on their operand: pass its type as `top`, which the others
+// ignore. Without GC, `ref.func` gives a plain `funcref`, a type that the module's locals can have.
 void instruction_signature(const Module *module, const Instruction *instruction, ValueType top,
                            Signature *signature);
 

@@ -151,6 +151,7 @@ static Token classify(Tokenizer *tokenizer, const Instruction *instruction, uint
         return token_with_effect(TOKEN_GENERIC, 3, 1);
     case OP_REF_IS_NULL:
     case OP_REF_AS_NON_NULL:
+    case OP_STRING_AS_WTF16:
     case OP_ANY_CONVERT_EXTERN:
     case OP_EXTERN_CONVERT_ANY:
         return token_with_effect(TOKEN_GENERIC, 1, 1);
