@@ -1,11 +1,22 @@
 #include "support/hash.h"
 
-static uint64_t load_little_endian(const uint8_t *bytes, size_t size) {
+// With a known size, this compiles to one load.
+static inline uint64_t load_little_endian(const uint8_t *bytes, size_t size) {
     uint64_t word = 0;
     for (size_t i = 0; i < size; i++) {
         word |= (uint64_t)bytes[i] << (8 * i);
     }
     return word;
+}
+
+// Of one to seven bytes. Loads that overlap spare a loop, whose end is hard to predict.
+static uint64_t load_few(const uint8_t *bytes, size_t size) {
+    if (size >= 4) {
+        return load_little_endian(bytes, 4) | load_little_endian(bytes + size - 4, 4)
+                                                  << (8 * (size - 4));
+    }
+    return bytes[0] | (uint64_t)bytes[size / 2] << (8 * (size / 2)) |
+           (uint64_t)bytes[size - 1] << (8 * (size - 1));
 }
 
 uint64_t hash_bytes(uint64_t hash, Bytes bytes) {
@@ -14,7 +25,7 @@ uint64_t hash_bytes(uint64_t hash, Bytes bytes) {
         hash = hash_mix(hash, load_little_endian(bytes.data + done, 8));
     }
     if (done < bytes.size) {
-        hash = hash_mix(hash, load_little_endian(bytes.data + done, bytes.size - done));
+        hash = hash_mix(hash, load_few(bytes.data + done, bytes.size - done));
     }
     return hash_mix(hash, bytes.size);
 }

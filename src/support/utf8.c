@@ -59,6 +59,9 @@ bool bytes_are_utf8(Bytes bytes) {
             break;
         }
     }
+    while (done < bytes.size && bytes.data[done] < 0x80) {
+        done++;
+    }
     while (done < bytes.size) {
         uint32_t code_point = 0;
         const size_t size = utf8_decode((Bytes){bytes.data + done, bytes.size - done}, &code_point);

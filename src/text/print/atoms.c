@@ -37,7 +37,7 @@ static void print_decimal(Buffer *output, double value, uint32_t width) {
     char text[48];
     for (int digits = width == 32 ? 6 : 15; digits <= most; digits++) {
         snprintf(text, sizeof text, "%.*g", digits, value);
-        if ((width == 32 ? strtof(text, NULL) : strtod(text, NULL)) == value) {
+        if (digits == most || (width == 32 ? strtof(text, NULL) : strtod(text, NULL)) == value) {
             break;
         }
     }

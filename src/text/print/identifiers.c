@@ -40,9 +40,11 @@ Identifiers identifiers_make(Arena *arena, InnerNames names, uint32_t limit) {
         return (Identifiers){0};
     }
     Bytes *const texts = ARENA_ZEROS(arena, Bytes, names.count);
+    uint32_t *const positions = ARENA_ONES(arena, uint32_t, limit);
     SymbolTable taken = symbols_make(arena, names.count);
     for (uint32_t i = 0; i < names.count; i++) {
         const InnerName named = names.items[i];
+        positions[named.index] = i;
         if (name_is_plain(named.name) && symbols_define(&taken, 0, named.name, named.index)) {
             texts[i] = named.name;
         }
@@ -52,14 +54,10 @@ Identifiers identifiers_make(Arena *arena, InnerNames names, uint32_t limit) {
             texts[i] = invent_identifier(arena, &taken, names.items[i]);
         }
     }
-    return (Identifiers){names, texts};
+    return (Identifiers){names, texts, positions, limit};
 }
 
-// NO_INDEX if it has no name.
-static inline uint32_t position_of(InnerNames names, uint32_t index) {
-    if (index < names.count && names.items[index].index == index) {
-        return index;
-    }
+Bytes inner_name(InnerNames names, uint32_t index) {
     uint32_t low = 0;
     for (uint32_t high = names.count; low < high;) {
         const uint32_t middle = low + (high - low) / 2;
@@ -69,18 +67,14 @@ static inline uint32_t position_of(InnerNames names, uint32_t index) {
             high = middle;
         }
     }
-    return low < names.count && names.items[low].index == index ? low : NO_INDEX;
-}
-
-Bytes inner_name(InnerNames names, uint32_t index) {
-    const uint32_t position = position_of(names, index);
-    return position == NO_INDEX ? (Bytes){NULL, 0} : names.items[position].name;
+    return low < names.count && names.items[low].index == index ? names.items[low].name
+                                                                : (Bytes){NULL, 0};
 }
 
 void print_identifier_and_name(Buffer *output, Bytes identifier, Bytes name) {
     print_text(output, " $");
     buffer_append(output, identifier);
-    if (name.data != NULL && !bytes_equal(identifier, name)) {
+    if (name.data != NULL && name.data != identifier.data && !bytes_equal(identifier, name)) {
         print_text(output, " (@name ");
         print_name(output, name);
         print_text(output, ")");
@@ -88,7 +82,7 @@ void print_identifier_and_name(Buffer *output, Bytes identifier, Bytes name) {
 }
 
 bool print_binder(Buffer *output, const Identifiers *identifiers, uint32_t index) {
-    const uint32_t position = position_of(identifiers->names, index);
+    const uint32_t position = identifier_position(identifiers, index);
     if (position != NO_INDEX) {
         print_identifier_and_name(output, identifiers->texts[position],
                                   identifiers->names.items[position].name);
@@ -97,7 +91,7 @@ bool print_binder(Buffer *output, const Identifiers *identifiers, uint32_t index
 }
 
 void print_named_reference(Buffer *output, const Identifiers *identifiers, uint32_t index) {
-    const uint32_t position = position_of(identifiers->names, index);
+    const uint32_t position = identifier_position(identifiers, index);
     if (position == NO_INDEX) {
         buffer_append_byte(output, ' ');
         print_unsigned(output, index);

@@ -11,7 +11,9 @@
 // For one index space.
 typedef struct Identifiers {
     InnerNames names;
-    const Bytes *texts; // For each name, without the `$`.
+    const Bytes *texts;        // For each name, without the `$`.
+    const uint32_t *positions; // In `names`, by index; NO_INDEX for one without a name.
+    uint32_t limit;            // 0 if there are no names.
 } Identifiers;
 
 // Names for indices from `limit` up are left out.
@@ -19,6 +21,10 @@ Identifiers identifiers_make(Arena *arena, InnerNames names, uint32_t limit);
 
 // The name of `index`; its `data` is NULL if there is none.
 Bytes inner_name(InnerNames names, uint32_t index);
+
+static inline uint32_t identifier_position(const Identifiers *identifiers, uint32_t index) {
+    return index < identifiers->limit ? identifiers->positions[index] : NO_INDEX;
+}
 
 // Whether the name can follow a `$` as it is.
 bool name_is_plain(Bytes name);

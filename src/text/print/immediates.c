@@ -11,6 +11,9 @@ static inline void print_number(Buffer *output, const char *lead, uint64_t numbe
 static inline void print_operand_index(Site *site, Space space, uint32_t index, TypeId type) {
     const Printer *const printer = &site->printer;
     switch (space) {
+    case SPACE_LOCAL:
+        print_reference(printer->output, site->locals, index);
+        break;
     case SPACE_LABEL:
         print_branch_target(printer->output, &site->labels, index);
         break;

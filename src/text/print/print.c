@@ -7,6 +7,7 @@ enum { PIECE_SIZE = 32 * 1024 };
 static Identifiers entity_identifiers(Arena *arena, const Module *module, Space space) {
     const uint32_t count = module_entity_count(module, space);
     VECTOR(InnerName) names = {0};
+    VECTOR_RESERVE(arena, names, count);
     for (uint32_t id = 0; id < count; id++) {
         const Bytes name = module_entity(module, space, id)->name;
         if (name.data != NULL) {
@@ -43,14 +44,14 @@ static Catalogue catalogue_make(Arena *arena, const Module *module) {
         catalogue.entities[space] = entity_identifiers(arena, module, space);
     }
     catalogue_types(arena, &catalogue);
-    Opening *const openings = ARENA_ZEROS(arena, Opening, OP_PARAMETER);
+    Opening *const openings = ARENA_ARRAY(arena, Opening, OP_PARAMETER);
     for (Opcode opcode = 0; opcode < OP_PARAMETER; opcode++) {
         const Bytes keyword = bytes_of(instruction_table[opcode].text);
-        openings[opcode].text[0] = '(';
+        openings[opcode] = (Opening){"(", (uint8_t)(1 + keyword.size)};
         memcpy(openings[opcode].text + 1, keyword.data, keyword.size);
-        openings[opcode].size = (uint8_t)(1 + keyword.size);
     }
     catalogue.openings = openings;
+    catalogue.forms = forms_make(arena);
     for (uint32_t byte = 0; byte <= UINT8_MAX; byte++) {
         catalogue.spellings[byte] = spell_byte((uint8_t)byte);
     }

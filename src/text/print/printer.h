@@ -9,7 +9,7 @@
 #include "debuginfo/source_map.h"
 #include "text/keywords.h"
 #include "text/print/atoms.h"
-#include "text/print/identifiers.h"
+#include "text/print/forms.h"
 #include "text/signatures.h"
 #include "text/text.h"
 
@@ -29,6 +29,7 @@ typedef struct Catalogue {
     const bool *is_implied;    // By type: whether its bare signature stands for it.
     HintIndex hints[HINT_KIND_COUNT];
     const Opening *openings; // By opcode.
+    const Forms *forms;
     ByteSpelling spellings[UINT8_MAX + 1];
 } Catalogue;
 
@@ -64,9 +65,8 @@ void print_heap_type(const Printer *printer, HeapType heap);
 void print_value_type(const Printer *printer, ValueType type);
 void print_mutable_type(const Printer *printer, ValueType type, bool is_mutable);
 
-// As `(param ...)` or `(local ...)`, with indices from `first`. Locals go on lines of their own.
-void print_locals(const Printer *printer, const char *keyword, TypeList types, uint32_t first,
-                  const Identifiers *names);
+// On lines of their own, with indices from `first`.
+void print_locals(const Printer *printer, TypeList types, uint32_t first, const Identifiers *names);
 
 // `names`, unless NULL, are those of the parameters.
 void print_type_use(const Printer *printer, TypeId type, const Identifiers *names);

@@ -16,6 +16,12 @@ void print_heap_type(const Printer *printer, HeapType heap) {
 }
 
 void print_value_type(const Printer *printer, ValueType type) {
+    if (type >= TYPE_I32 && type <= TYPE_F64) { // A known size compiles to one move.
+        buffer_append(
+            printer->output,
+            (Bytes){(const uint8_t *)" i32 i64 f32 f64" + 4 * (size_t)(type - TYPE_I32), 4});
+        return;
+    }
     const char *const keyword = type_keyword(type);
     if (keyword != NULL) {
         print_text(printer->output, " ");
@@ -33,31 +39,38 @@ void print_mutable_type(const Printer *printer, ValueType type, bool is_mutable)
     print_text(printer->output, is_mutable ? ")" : "");
 }
 
-void print_locals(const Printer *printer, const char *keyword, TypeList types, uint32_t first,
-                  const Identifiers *names) {
+static inline void print_typed_list(const Printer *printer, Bytes opening, bool takes_lines,
+                                    TypeList types, uint32_t first, const Identifiers *names) {
     enum { LOCALS_PER_LINE = 20 };
     Buffer *const output = printer->output;
-    const bool takes_lines = strcmp(keyword, "local") == 0;
     for (uint32_t i = 0; i < types.count;) {
         if (takes_lines) {
             print_line_break(output, 2);
         }
-        print_text(output, takes_lines ? "(" : " (");
-        print_text(output, keyword);
+        buffer_append(output, opening);
         const bool is_named = print_binder(output, names, first + i);
         const uint32_t end = takes_lines ? i + LOCALS_PER_LINE : types.count;
         do {
             print_value_type(printer, types.items[i++]);
         } while (!is_named && i < types.count && i < end &&
-                 inner_name(names->names, first + i).data == NULL);
+                 identifier_position(names, first + i) == NO_INDEX);
         print_text(output, ")");
     }
 }
 
+void print_locals(const Printer *printer, TypeList types, uint32_t first,
+                  const Identifiers *names) {
+    print_typed_list(printer, bytes_of("(local"), true, types, first, names);
+}
+
+static void print_results(const Printer *printer, TypeList types) {
+    print_typed_list(printer, bytes_of(" (result"), false, types, 0, &no_names);
+}
+
 static void print_signature(const Printer *printer, const DefinedType *type,
                             const Identifiers *names) {
-    print_locals(printer, "param", type->parameters, 0, names);
-    print_locals(printer, "result", type->results, 0, &no_names);
+    print_typed_list(printer, bytes_of(" (param"), false, type->parameters, 0, names);
+    print_results(printer, type->results);
 }
 
 static void print_use(const Printer *printer, TypeId id, const Identifiers *names,
@@ -85,7 +98,7 @@ void print_block_type(const Printer *printer, BlockType type) {
         return;
     }
     if ((type & BLOCK_SIGNATURE) == 0) {
-        print_locals(printer, "result", (TypeList){&type, 1}, 0, &no_names);
+        print_results(printer, (TypeList){&type, 1});
         return;
     }
     const TypeId id = type_heap(type);
