@@ -58,11 +58,13 @@ static StringId literal_held_by(const Module *module, const Global *global) {
                                                                              : NO_INDEX;
 }
 
+static bool is_literal(Opcode opcode) {
+    return opcode == OP_STRING_CONST;
+}
+
 static void read_global_instead(Site *site) {
-    if (site->instruction.opcode == OP_STRING_CONST) {
-        const GlobalId *const globals = site->state;
-        EMIT(site_instead(site), OP_WITH(GLOBAL_GET, globals[site->instruction.index]));
-    }
+    const GlobalId *const globals = site->state;
+    EMIT(site_instead(site), OP_WITH(GLOBAL_GET, globals[site->instruction.index]));
 }
 
 // Other initializers may read them.
@@ -106,7 +108,7 @@ GatheredStrings strings_gather(Module *module, Arena *arena) {
         VECTOR_PUSH(arena, gathered, (GatheredString){globals[id], id});
     }
 
-    const SiteWalk walk = {.visit = read_global_instead, .state = globals};
+    const SiteWalk walk = {.wants = is_literal, .visit = read_global_instead, .state = globals};
     sites_visit_bodies(module, walk);
     sites_visit_expressions(module, walk);
     for (uint32_t i = 0; i < gathered.count; i++) {

@@ -120,6 +120,10 @@ static bool tells_strings_apart(const Lowering *lowering, const Instruction *ins
     }
 }
 
+static bool is_gc_or_strings(Opcode opcode) {
+    return (instruction_table[opcode].features & (FEATURE_GC | FEATURE_STRINGS)) != 0;
+}
+
 static void lower_instruction(Site *site) {
     const Lowering *const lowering = site->state;
     const Opcode opcode = site->instruction.opcode;
@@ -164,8 +168,13 @@ static void retype_locals(Site *site) {
     }
 }
 
+// The last `end` stands for the locals.
+static bool may_hold_type(Opcode opcode) {
+    return opcode == OP_END || instruction_table[opcode].immediate >= IMMEDIATE_BLOCK_TYPE;
+}
+
 static void retype_instruction(Site *site) {
-    if (site->is_first && site->function != NO_INDEX) {
+    if (site_is_last(site) && site->function != NO_INDEX) {
         retype_locals(site);
     }
     Instruction instruction = site->instruction;
@@ -285,9 +294,12 @@ static void lower_strings(const PassRun *run, Module *module, Naming naming) {
         Lowering lowering = {reserve_functions(module, COUNT_OF(BUILTINS)),
                              pass_may_drop_traps(run->options),
                              module_find_string_array(module, TYPE_I16) != NO_INDEX};
-        sites_visit_bodies(module, (SiteWalk){.visit = lower_instruction, .state = &lowering});
-        sites_visit_bodies(module, (SiteWalk){.visit = retype_instruction});
-        sites_visit_expressions(module, (SiteWalk){.visit = retype_instruction});
+        sites_visit_bodies(
+            module,
+            (SiteWalk){.wants = is_gc_or_strings, .visit = lower_instruction, .state = &lowering});
+        const SiteWalk retyping = {.wants = may_hold_type, .visit = retype_instruction};
+        sites_visit_bodies(module, retyping);
+        sites_visit_expressions(module, retyping);
         retype_entities(module, &public_types, temporary);
         const IndexVector used = find_used_functions(module, lowering.first_builtin);
         for (uint32_t i = 0; i < used.count; i++) {
