@@ -7,7 +7,8 @@
 
 #include "support/platform.h"
 
-enum { FIRST_READ_SIZE = 64 * 1024 };
+// Much of a large module may be debug information that is never looked at.
+enum { FIRST_READ_SIZE = 64 * 1024, LEAST_MAPPED_SIZE = 256 * 1024 };
 
 const char *file_name(const char *path) {
     for (const char *next; (next = strpbrk(path, platform_path_separators)) != NULL;) {
@@ -39,6 +40,17 @@ static bool read_stream(FILE *stream, FileContents *contents) {
     return false;
 }
 
+static bool map_stream(FILE *stream, FileContents *contents) {
+    const uint64_t size = platform_file_size(stream);
+    uint8_t *const data = size >= LEAST_MAPPED_SIZE && size <= WASM_OPT_C_MAX_INPUT_SIZE
+                              ? platform_map_file(stream, (size_t)size)
+                              : NULL;
+    if (data != NULL) {
+        *contents = (FileContents){data, (size_t)size, true};
+    }
+    return data != NULL;
+}
+
 // Keeps the cause of an earlier failure.
 static bool close_stream(FILE *stream, bool succeeded) {
     const int cause = errno;
@@ -59,7 +71,15 @@ bool file_read(const char *path, FileContents *contents) {
         return false;
     }
     setbuf(stream, NULL);
-    return close_stream(stream, read_stream(stream, contents));
+    return close_stream(stream, map_stream(stream, contents) || read_stream(stream, contents));
+}
+
+void file_release(FileContents contents) {
+    if (contents.is_mapped) {
+        platform_unmap_file(contents.data, contents.size);
+    } else {
+        free(contents.data);
+    }
 }
 
 bool file_write_bytes(FILE *stream, WasmOptCBytes bytes) {

@@ -10,13 +10,15 @@
 // The last part of a path.
 const char *file_name(const char *path);
 
-// The caller frees `data`.
 typedef struct FileContents {
     uint8_t *data;
     size_t size;
+    bool is_mapped;
 } FileContents;
 
+// The caller releases the contents, even after a failure.
 bool file_read(const char *path, FileContents *contents);
+void file_release(FileContents contents);
 
 bool file_write_bytes(FILE *stream, WasmOptCBytes bytes);
 

@@ -48,7 +48,7 @@ static bool supply_side_inputs(Program *program) {
         if (is_read) {
             wasm_opt_c_supply(program->job, i, contents.data, contents.size);
         }
-        free(contents.data);
+        file_release(contents);
     }
     return is_read;
 }
@@ -63,7 +63,7 @@ static bool run_on_file(Program *program, const char *path) {
         program->input_size = input.size;
         wasm_opt_c_run(program->job, input.data, input.size);
     }
-    free(input.data);
+    file_release(input);
     return is_read && !program->has_lost_snapshot;
 }
 

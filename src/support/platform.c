@@ -153,6 +153,15 @@ bool platform_is_terminal(FILE *stream) {
     return isatty(fileno(stream)) != 0;
 }
 
+uint8_t *platform_map_file(FILE *stream, size_t size) {
+    void *const bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fileno(stream), 0);
+    return bytes != MAP_FAILED ? bytes : NULL;
+}
+
+void platform_unmap_file(uint8_t *bytes, size_t size) {
+    munmap(bytes, size);
+}
+
 uint64_t platform_file_size(FILE *stream) {
     struct stat status;
     const bool is_regular = fstat(fileno(stream), &status) == 0 && S_ISREG(status.st_mode);

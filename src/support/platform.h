@@ -56,6 +56,10 @@ bool platform_is_terminal(FILE *stream);
 // 0 if it is not known, as for a pipe.
 uint64_t platform_file_size(FILE *stream);
 
+// A regular file's bytes, which take memory only as they are read; or NULL, to read them instead.
+uint8_t *platform_map_file(FILE *stream, size_t size);
+void platform_unmap_file(uint8_t *bytes, size_t size);
+
 // Whether `path` leads to a regular file, or to none yet, so that renaming may put one there. If
 // so, `target` gets its path with symbolic links followed.
 bool platform_find_replaceable(const char *path, char target[FILENAME_MAX]);

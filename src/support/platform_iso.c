@@ -152,6 +152,18 @@ bool platform_is_terminal(FILE *stream) {
     return false;
 }
 
+uint8_t *platform_map_file(FILE *stream, size_t size) {
+    (void)stream;
+    (void)size;
+    return NULL;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the interface is shared
+void platform_unmap_file(uint8_t *bytes, size_t size) {
+    (void)bytes;
+    (void)size;
+}
+
 uint64_t platform_file_size(FILE *stream) {
     (void)stream;
     return 0;
