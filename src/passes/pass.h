@@ -117,6 +117,8 @@ typedef struct Pass {
     // DWARF cannot describe its result: it mixes the code of functions, renumbers locals, deletes
     // stores to the frame, or moves code onto other paths or across writes of variables.
     bool breaks_dwarf;
+    // It reads every body, however little has changed, so a round may leave it out.
+    bool studies_module;
     bool takes_argument;
     bool takes_list; // Its argument may be `@FILE`, and is then the text of that file.
     bool hidden;     // From `--help`.

@@ -5,6 +5,13 @@
 // A round that gains less than one part in this many is the last.
 enum { LEAST_GAIN = 200 };
 
+// A study finds about a tenth as much as has changed since the last, and costs as much every time.
+enum { LEAST_CHANGE_TO_STUDY = 48, SMALL_MODULE = 32768 };
+
+static uint64_t distance(uint64_t a, uint64_t b) {
+    return a > b ? a - b : b - a;
+}
+
 static uint64_t weigh(const Module *module) {
     uint64_t weight = 0;
     for (FunctionId id = 0; id < module->functions.count; id++) {
@@ -21,13 +28,28 @@ static uint64_t weigh(const Module *module) {
 bool progress_starts_round(Progress *progress, const Module *module, const PassOptions *options) {
     const uint64_t weight = weigh(module);
     const uint32_t levels = (uint32_t)options->optimize_level << 8 | options->shrink_level;
-    const uint64_t change =
-        weight > progress->weight ? weight - progress->weight : progress->weight - weight;
-    if (levels == progress->levels && change * LEAST_GAIN <= weight) {
+    if (levels == progress->levels && distance(weight, progress->weight) * LEAST_GAIN <= weight) {
         return false;
     }
     progress->weight = weight;
     progress->levels = levels;
+    return true;
+}
+
+bool progress_starts_study(Progress *progress, const Module *module, const Pass *pass) {
+    uint32_t i = 0;
+    while (i < progress->studies.count && progress->studies.items[i].pass != pass) {
+        i++;
+    }
+    if (i == progress->studies.count) {
+        VECTOR_PUSH(module->arena, progress->studies, (Study){pass, 0});
+    }
+    const uint64_t weight = weigh(module);
+    if (weight > SMALL_MODULE &&
+        distance(weight, progress->studies.items[i].weight) * LEAST_CHANGE_TO_STUDY <= weight) {
+        return false;
+    }
+    progress->studies.items[i].weight = weight;
     return true;
 }
 

@@ -5,10 +5,17 @@
 
 #include "passes/pass.h"
 
+// The size of the module when a pass that `studies_module` last started.
+typedef struct Study {
+    const Pass *pass;
+    uint64_t weight;
+} Study;
+
 typedef struct Progress {
     // What the last round was given: the size of the module, and the levels.
     uint64_t weight;
     uint32_t levels;
+    VECTOR(Study) studies;
 
     // By entity: a digest of what function passes can learn about it.
     const uint64_t *digests[ENTITY_SPACE_COUNT];
@@ -19,6 +26,10 @@ typedef struct Progress {
 // Whether a round is worth running: if the levels are new, or the size of the module has moved
 // enough since the last one started.
 bool progress_starts_round(Progress *progress, const Module *module, const PassOptions *options);
+
+// Whether a pass that `studies_module` is worth running in a round: if the size of the module has
+// moved enough since it last started, or the module is too small for the time to matter.
+bool progress_starts_study(Progress *progress, const Module *module, const Pass *pass);
 
 // After a pass from outside the rounds, which may have made work without changing the size.
 static inline void progress_restart(Progress *progress) {

@@ -314,11 +314,18 @@ static bool skips_round(Runner *runner) {
     return true;
 }
 
+static bool skips_study(Runner *runner) {
+    const PlannedPass *const next = &runner->plan->items[runner->first];
+    return next->phase == PHASE_ROUND && next->pass->studies_module &&
+           !progress_starts_study(&runner->progress, runner->module, next->pass);
+}
+
 // Runs the pass at `first`, with those that join it, and sets `end`.
 static void run_next(Runner *runner) {
     const Pass *const pass = runner->plan->items[runner->first].pass;
     runner->end = runner->first + 1;
-    if (skips_round(runner) || (!joins_group(pass) && !may_run(runner, pass, NO_INDEX))) {
+    if (skips_round(runner) || skips_study(runner) ||
+        (!joins_group(pass) && !may_run(runner, pass, NO_INDEX))) {
         return;
     }
     Worker *const worker = context_main_worker(runner->module->context);

@@ -55,6 +55,7 @@ const Pass gufa_pass = {
     .summary = "Use what a whole-module flow analysis knows of every value, call and cast",
     .run_function = apply,
     .prepare = prepare,
+    .spares_unchanged = true,
 };
 
 const Pass gufa_optimizing_pass = {
@@ -62,6 +63,8 @@ const Pass gufa_optimizing_pass = {
     .summary = "Run gufa, and clean up the functions that it changed",
     .run_function = apply_and_clean_up,
     .prepare = prepare,
+    .spares_unchanged = true,
+    .studies_module = true,
 };
 
 const Pass gufa_cast_all_pass = {

@@ -42,10 +42,9 @@
 ;;     (ref.test (ref $cat) (local.get $b)))
 ;;   (func $run (param $n i32) (result i32 i32 i32)
 ;;     (local $x anyref)
-;;     (call $use
-;;       (local.tee $x
-;;         (select (result anyref)
-;;           (struct.new $cat (local.get $n))
-;;           (ref.null none)
-;;           (i32.or (local.get $n) (i32.const 1))))
-;;       (local.get $x))))
+;;     (local.set $x
+;;       (select (result anyref)
+;;         (struct.new $cat (local.get $n))
+;;         (ref.null none)
+;;         (i32.or (local.get $n) (i32.const 1))))
+;;     (call $use (local.get $x) (local.get $x))))

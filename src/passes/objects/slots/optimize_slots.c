@@ -138,4 +138,5 @@ const Pass optimize_slots_pass = {
     .finish = finish,
     .breaks_dwarf = true,
     .is_required = true,
+    .studies_module = true,
 };
