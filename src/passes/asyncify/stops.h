@@ -5,8 +5,8 @@
 #ifndef PASSES_ASYNCIFY_STOPS_H
 #define PASSES_ASYNCIFY_STOPS_H
 
+#include "ir/blocks.h"
 #include "passes/asyncify/asyncify.h"
-#include "passes/frames/blocks.h"
 
 typedef uint32_t StopId;
 

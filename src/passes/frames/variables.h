@@ -35,11 +35,11 @@ static inline void relist_node(const Graph *graph, BlockId block, ValueId value)
 }
 
 static inline bool node_is_call(const Node *node) {
-    return node->opcode >= OP_CALL && node->opcode <= OP_CALL_REF;
+    return opcode_calls(node->opcode) && (node_traits(node) & ENDS_FLOW) == 0;
 }
 
 static inline bool node_is_tail_call(const Node *node) {
-    return node->opcode >= OP_RETURN_CALL && node->opcode <= OP_RETURN_CALL_REF;
+    return opcode_calls(node->opcode) && (node_traits(node) & ENDS_FLOW) != 0;
 }
 
 // Afterwards no SSA value is live on entry to one of the marked blocks: it is computed again at its

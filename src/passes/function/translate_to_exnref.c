@@ -1,6 +1,6 @@
 // Rewrites legacy exception handling as `try_table` and `throw_ref`. In the graph the two differ
 // little: the body of a catch leaves its scope, and takes the exception if it is thrown again.
-#include "passes/frames/blocks.h"
+#include "ir/blocks.h"
 #include "passes/registry.h"
 
 static Preparation prepare(const PassRun *run, Module *module) {

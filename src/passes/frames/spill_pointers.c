@@ -1,7 +1,7 @@
 // Shows a conservative collector the pointers that are only in locals. Each local of the size of a
 // pointer that is live across a call gets a slot on the linear stack, and every write to the local
 // goes there too. That takes less code than storing them all at each call.
-#include "passes/frames/blocks.h"
+#include "ir/blocks.h"
 #include "passes/frames/variables.h"
 #include "passes/lowering/entities.h"
 #include "passes/registry.h"

@@ -1,4 +1,4 @@
-#include "passes/frames/blocks.h"
+#include "ir/blocks.h"
 
 #include "ir/flow.h"
 

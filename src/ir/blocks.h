@@ -1,6 +1,6 @@
 // Adds blocks in the middle of a graph's order, each in constant time.
-#ifndef PASSES_FRAMES_BLOCKS_H
-#define PASSES_FRAMES_BLOCKS_H
+#ifndef IR_BLOCKS_H
+#define IR_BLOCKS_H
 
 #include "ir/graph.h"
 
