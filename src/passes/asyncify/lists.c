@@ -152,7 +152,7 @@ static void enlist(const Matcher *matcher, FunctionId id) {
     }
     if (function->realm <= REALM_LISTED ||
         (function->realm == REALM_UNWINDER && matcher->list->realm == REALM_REMOVED)) {
-        function->realm = matcher->list->realm;
+        function->realm = (uint8_t)matcher->list->realm;
     }
 }
 

@@ -234,6 +234,7 @@ Reach reach_analyze(const PassRun *run, const Module *module, bool presumes) {
         !presumes && asyncify_flag(options, "verbose") ? run->printed : NULL,
         bit_set_make(arena, count),
         .last_callers = ARENA_ONES(arena, uint32_t, (size_t)count + module->types.count)};
+    VECTOR_RESERVE(arena, spreader.callers, count + 1);
     for (ElementId id = 0; id < module->elements.count; id++) {
         const ElementSegment *const segment = &module->elements.items[id];
         if (!segment->entity.removed && segment->mode == SEGMENT_ACTIVE) {
