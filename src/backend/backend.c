@@ -1,6 +1,7 @@
 #include "backend/backend.h"
 
 #include "backend/lowering.h"
+#include "ir/watched.h"
 #include "support/bits.h"
 #include "wasm/subtyping.h"
 
@@ -73,6 +74,9 @@ BlockType stacked_block_type(const Lowering *lowering, BlockId block) {
 bool backend_lower(Graph *graph, bool shortens_constants, Arena *arena, Lowered *lowered) {
     Lowering lowering = {
         .graph = graph, .arena = graph->arena, .shortens_constants = shortens_constants};
+    if (graph->trace.shared_reads != NULL) {
+        graph_split_watched_reads(graph);
+    }
     lowering_prepare(&lowering);
     lowering_structure(&lowering);
     lowering_stackify(&lowering);

@@ -21,9 +21,11 @@ static const Origin *find_origins(const Lowering *lowering) {
     const Graph *const graph = lowering->graph;
     Origin *const origins = ARENA_ARRAY(graph->temporary, Origin, lowering->steps.count);
     const Origin *next_branch = lowering->branch_origins.items;
+    uint32_t writes_left = lowering->write_origins.count;
     Origin maker = NO_ORIGIN;
     for (uint32_t i = 0; i < lowering->steps.count; i++) {
         const Step step = lowering->steps.items[i];
+        const bool writes_variable = step.kind >= STEP_SET && step.subject >= graph->nodes.count;
         Origin origin = NO_ORIGIN;
         if (step.kind == STEP_NODE) {
             origin = graph_origin(graph, step.subject);
@@ -33,11 +35,12 @@ static const Origin *find_origins(const Lowering *lowering) {
             origin = branch_origin(lowering, step.subject, 0);
         } else if (step.kind == STEP_BR || step.kind == STEP_BR_IF) {
             origin = *next_branch++;
+        } else if (writes_variable && trace_watches(&graph->trace, step.subject - graph->nodes.count)) {
+            origin = lowering->write_origins.items[--writes_left];
         } else if (step.kind >= STEP_OPCODE) {
             origin = maker;
         }
         origins[i] = origin;
-        const bool writes_variable = step.kind >= STEP_SET && step.subject >= graph->nodes.count;
         maker = step.kind < STEP_NODE || writes_variable ? NO_ORIGIN : origin;
     }
     Origin user = NO_ORIGIN;

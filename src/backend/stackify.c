@@ -229,6 +229,11 @@ static void order_operands(const Stackifier *stackifier, Node *node) {
     }
 }
 
+static bool is_watched_write(const Graph *graph, ValueId value) {
+    return graph->trace.is_watched != NULL && graph_node(graph, value)->opcode == OP_LOCAL_SET &&
+           trace_watches(&graph->trace, graph_node(graph, value)->index);
+}
+
 static void place_node(Stackifier *stackifier, ValueId value) {
     const Lowering *const lowering = stackifier->lowering;
     Node *const node = graph_node(stackifier->graph, value);
@@ -239,6 +244,9 @@ static void place_node(Stackifier *stackifier, ValueId value) {
         }
     } else if (node->type != TYPE_NONE) {
         dispose(stackifier, value);
+    }
+    if (is_watched_write(stackifier->graph, value)) {
+        VECTOR_PUSH(lowering->arena, stackifier->lowering->write_origins, graph_origin(stackifier->graph, value));
     }
     if (node->opcode == OP_LOCAL_GET || node->opcode == OP_LOCAL_SET) {
         output(stackifier, node->opcode == OP_LOCAL_GET ? STEP_GET : STEP_SET,
@@ -265,11 +273,6 @@ typedef enum Mobility {
     MOBILITY_RISKY,
     MOBILITY_FREE,
 } Mobility;
-
-static bool is_watched_write(const Graph *graph, ValueId value) {
-    return graph->trace.is_watched != NULL && graph_node(graph, value)->opcode == OP_LOCAL_SET &&
-           trace_watches(&graph->trace, graph_node(graph, value)->index);
-}
 
 static Mobility mobility(const Stackifier *stackifier, const Node *node, uint32_t from) {
     if (node->opcode == OP_PARAMETER || node->opcode == OP_PROJECTION ||

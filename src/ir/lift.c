@@ -4,6 +4,7 @@
 #include "ir/lifter.h"
 #include "ir/promote.h"
 #include "ir/tidy.h"
+#include "ir/watched.h"
 #include "wasm/signature.h"
 #include "wasm/subtyping.h"
 
@@ -344,5 +345,8 @@ Graph *graph_lift_with(const Module *module, FunctionId function, Worker *worker
         graph_promote_variables(graph);
     }
     graph_tidy(graph);
+    if (graph->trace.is_watched != NULL && !options->keeps_locals) {
+        graph_share_watched_reads(graph);
+    }
     return graph;
 }

@@ -13,6 +13,7 @@ typedef struct Trace {
     Origin end;             // Of the body's last `end`.
     const bool *is_watched; // By local; NULL if none is.
     uint32_t local_count;
+    const uint32_t *shared_reads; // By local, a value or none: see ir/watched.h. Or NULL.
 
     InnerNames local_names; // Empty unless they are to be kept.
     IndexVector locals;     // By value, likewise: one more than the first local that held it.
