@@ -249,7 +249,8 @@ static void place_node(Stackifier *stackifier, ValueId value) {
         VECTOR_PUSH(lowering->arena, stackifier->lowering->write_origins, graph_origin(stackifier->graph, value));
     }
     if (node->opcode == OP_LOCAL_GET || node->opcode == OP_LOCAL_SET) {
-        output(stackifier, node->opcode == OP_LOCAL_GET ? STEP_GET : STEP_SET,
+        const StepKind write = stackifier->values[value].is_claimed ? STEP_TEE : STEP_SET;
+        output(stackifier, node->opcode == OP_LOCAL_GET ? STEP_GET : write,
                holder_of_variable(lowering, node->index));
     } else {
         output(stackifier, STEP_NODE, value);
@@ -339,6 +340,30 @@ static void join_write(Stackifier *stackifier, const Node *read) {
     }
 }
 
+// The first read of a watched local can be its last write's `tee`, waiting on the stack.
+static bool wait_for_write(Stackifier *stackifier, const Node *read, uint32_t from) {
+    const Graph *const graph = stackifier->graph;
+    if (read->opcode != OP_LOCAL_GET || !trace_watches(&graph->trace, read->index)) {
+        return false;
+    }
+    for (uint32_t i = from; i-- > 0 && from - i <= FARTHEST_MOVE;) {
+        const Step step = stackifier->steps[i];
+        if (step.kind != STEP_NODE || stackifier->is_moved[i]) {
+            continue;
+        }
+        const Node *const node = graph_node(graph, step.subject);
+        if (instruction_names(node->opcode, SPACE_LOCAL) && node->index == read->index) {
+            if (node->opcode != OP_LOCAL_SET || !can_wait(stackifier, i)) {
+                return false;
+            }
+            stackifier->values[step.subject].is_claimed = true;
+            push_goal(stackifier, GOAL_WAIT, i, i);
+            return true;
+        }
+    }
+    return false;
+}
+
 static void supply(Stackifier *stackifier, ValueId value) {
     const Node *const node = graph_node(stackifier->graph, value);
     ValueState *const state = &stackifier->values[value];
@@ -355,6 +380,9 @@ static void supply(Stackifier *stackifier, ValueId value) {
     const bool may_wait = can_wait(stackifier, start);
     if (mobility(stackifier, node, state->step) >= (may_wait ? MOBILITY_FREE : MOBILITY_RISKY)) {
         state->is_claimed = stackifier->is_moved[state->step] = true;
+        if (graph_use_count(stackifier->graph, value) == 1 && wait_for_write(stackifier, node, state->step)) {
+            return;
+        }
         place_node(stackifier, value);
         if (node->opcode == OP_LOCAL_GET) {
             join_write(stackifier, node);

@@ -97,7 +97,7 @@ typedef struct Site {
     Attribute attribute;
     uint32_t function; // Of an address or an expression; or NO_INDEX.
     uint32_t address;
-    uint32_t first_span; // Of a list, or of a pair of addresses.
+    uint32_t first_span; // Of a list, a pair of addresses, or an expression that names an operand.
     uint32_t span_count;
     // Of a pair:
     Attribute high;

@@ -7,6 +7,13 @@
 // linkers leave such entries with addresses that count from 0, and so look alive.
 #define DEAD_FUNCTION (NO_INDEX - 1)
 
+// The code that an entry describes: its own, or else that of the entry around it.
+typedef struct Scope {
+    uint32_t function;
+    uint32_t first_span;
+    uint32_t span_count;
+} Scope;
+
 typedef struct Walker {
     Dwarf *dwarf;
     Arena *scratch;
@@ -15,10 +22,10 @@ typedef struct Walker {
     Unit unit;
     Abbreviations abbreviations;
     uint64_t abbreviations_key;
-    IndexVector enclosing; // The function around each entry whose children are being read.
+    VECTOR(Scope) enclosing; // Of each entry whose children are being read.
 
     // Of the entry at hand.
-    uint32_t function;
+    Scope scope;
     Attribute attributes[MOST_ATTRIBUTES];
 } Walker;
 
@@ -68,7 +75,7 @@ static void read_extent(Walker *walker, const Abbreviation *abbreviation, Site *
     const uint64_t start = address_of(walker, site->attribute);
     const uint64_t end = form_is_address(site->high.form) ? address_of(walker, site->high)
                                                           : start + site->high.value;
-    if (walker->function != DEAD_FUNCTION) {
+    if (walker->scope.function != DEAD_FUNCTION) {
         add_spans(walker->dwarf, &walker->unit, &walker->reader, start, end, (Bytes){0});
     }
 }
@@ -89,42 +96,53 @@ static void read_address(Walker *walker, const Abbreviation *abbreviation, Site 
     site->kind = is_low && walker->enclosing.count == 0 ? SITE_BASE : site->kind;
     site->address = (uint32_t)address;
     site->function =
-        walker->function != DEAD_FUNCTION ? old_function_at(walker->dwarf, address) : NO_INDEX;
+        walker->scope.function != DEAD_FUNCTION ? old_function_at(walker->dwarf, address) : NO_INDEX;
 }
 
-// Returns whether it names anything that has an index.
+// Returns whether it names anything that has an index. An operand must be followed through the scope.
 static bool read_expression(Walker *walker, const Site *site) {
     const Bytes expression = attribute_block(walker->start, site->attribute);
     if (site->function == DEAD_FUNCTION ||
         memchr(expression.data, DW_OP_WASM_location, expression.size) == NULL) {
         return false;
     }
-    return expression_survey(walker->dwarf, &walker->unit, site->function, expression).has_indices;
+    Dwarf *const dwarf = walker->dwarf;
+    const ExpressionSurvey survey = expression_survey(dwarf, &walker->unit, site->function, expression);
+    const bool names_operand = survey.operand != NO_INDEX && site->function != NO_INDEX;
+    for (uint32_t i = 0; names_operand && i < walker->scope.span_count; i++) {
+        const AddressRange range = dwarf->spans.items[walker->scope.first_span + i].range;
+        add_spans(dwarf, &walker->unit, &walker->reader, range.start, range.end, expression);
+    }
+    return survey.has_indices;
 }
 
 static void read_site(Walker *walker, const Abbreviation *abbreviation, uint32_t index) {
     Dwarf *const dwarf = walker->dwarf;
     const Specification *const specification =
         &walker->abbreviations.specifications.items[abbreviation->first + index];
-    Site site = {specification->site, walker->attributes[index], walker->function,
+    Site site = {specification->site, walker->attributes[index], walker->scope.function,
                  .first_span = dwarf->spans.count};
     const bool gives_extent =
         specification->name == DW_AT_low_pc || specification->name == DW_AT_ranges;
     const bool is_function = abbreviation->tag == DW_TAG_subprogram && gives_extent;
-    walker->function = is_function ? NO_INDEX : walker->function;
+    walker->scope.function = is_function ? NO_INDEX : walker->scope.function;
     if (site.kind <= SITE_LIST) {
         read_list(dwarf, &walker->unit, (ListKind)site.kind, site.attribute,
-                  walker->function != DEAD_FUNCTION);
+                  walker->scope.function != DEAD_FUNCTION);
     } else if (form_is_address(site.attribute.form)) {
         read_address(walker, abbreviation, &site, index);
     } else if (site.kind == SITE_EXPRESSION && !read_expression(walker, &site)) {
         return;
     }
     site.span_count = dwarf->spans.count - site.first_span;
+    if (gives_extent) {
+        walker->scope.first_span = site.first_span;
+        walker->scope.span_count = site.span_count;
+    }
     if (is_function && site.kind == SITE_LABEL) {
-        walker->function = site.function;
+        walker->scope.function = site.function;
     } else if (is_function) {
-        walker->function =
+        walker->scope.function =
             site.span_count != 0 ? dwarf->spans.items[site.first_span].function : DEAD_FUNCTION;
     }
     VECTOR_PUSH(dwarf->arena, dwarf->sites, site);
@@ -161,14 +179,14 @@ static void read_entries(Walker *walker) {
             walker->enclosing.count -= walker->enclosing.count > 1;
             continue;
         }
-        walker->function = walker->enclosing.count != 0 ? VECTOR_LAST(walker->enclosing) : NO_INDEX;
+        walker->scope = walker->enclosing.count != 0 ? VECTOR_LAST(walker->enclosing) : (Scope){NO_INDEX, 0, 0};
         if (abbreviation->size != NO_INDEX) {
             read_bytes(&walker->reader, abbreviation->size);
         } else {
             read_attributes(walker, abbreviation);
         }
         if (abbreviation->has_children || walker->enclosing.count == 0) {
-            VECTOR_PUSH(walker->scratch, walker->enclosing, walker->function);
+            VECTOR_PUSH(walker->scratch, walker->enclosing, walker->scope);
         }
     }
 }

@@ -154,15 +154,33 @@ static void update_extent(Updater *updater, const Site *site) {
     }
 }
 
+// Where the operand of an expression is, if that is the same throughout its scope; or NO_INDEX.
+static uint32_t steady_operand(Updater *updater, const Site *site) {
+    uint32_t operand = NO_INDEX;
+    uint32_t uncovered = 0;
+    map_spans(updater, site);
+    for (uint32_t i = 0; i < updater->ranges.count; i++) {
+        uncovered += updater->ranges.items[i].end - updater->ranges.items[i].start;
+    }
+    for (uint32_t id = site->first_span; id < site->first_span + site->span_count; id++) {
+        const OperandPlaces places = updater->map.operands[id];
+        for (uint32_t i = 0; i < places.count; i++) {
+            operand = operand != NO_INDEX ? operand : places.items[i].operand;
+            uncovered -= places.items[i].operand == operand ? places.items[i].range.end - places.items[i].range.start : 0;
+        }
+    }
+    return uncovered == 0 ? operand : NO_INDEX;
+}
+
 // A shorter expression is padded in its length. One that cannot be made to fit is given up.
 static void update_expression(Updater *updater, const Site *site) {
     const Attribute attribute = site->attribute;
     const Bytes old =
         attribute_block(updater->dwarf->sections[updater->unit->section].data, attribute);
     Buffer *const new = &updater->expression;
-    expression_rewrite(
-        &(ExpressionContext){&updater->map, updater->unit, site->function, NO_INDEX, NO_INDEX}, old,
-        new);
+    const ListSpan whole = {.function = site->function, .location = old,
+                            .operand = site->span_count != 0 ? updater->dwarf->spans.items[site->first_span].operand : NO_INDEX};
+    rewrite_location(updater, &whole, steady_operand(updater, site));
     new->size = new->size <= old.size ? new->size : 0;
     uint8_t *const bytes = updater->entries + attribute.offset;
     const uint32_t length_size = attribute.size - (uint32_t) new->size;
