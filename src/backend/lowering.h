@@ -136,7 +136,7 @@ typedef struct Lowering {
     VECTOR(Range) ranges;
 
     VECTOR(ValueType) locals;   // After the parameters.
-    IndexVector write_origins; // Of each write of a watched local, from the last.
+    IndexVector write_origins;  // Of each write of a watched local, from the last.
     IndexVector branch_origins; // If traced: of each STEP_BR and STEP_BR_IF, in order.
 } Lowering;
 

@@ -35,7 +35,8 @@ static const Origin *find_origins(const Lowering *lowering) {
             origin = branch_origin(lowering, step.subject, 0);
         } else if (step.kind == STEP_BR || step.kind == STEP_BR_IF) {
             origin = *next_branch++;
-        } else if (writes_variable && trace_watches(&graph->trace, step.subject - graph->nodes.count)) {
+        } else if (writes_variable &&
+                   trace_watches(&graph->trace, step.subject - graph->nodes.count)) {
             origin = lowering->write_origins.items[--writes_left];
         } else if (step.kind >= STEP_OPCODE) {
             origin = maker;

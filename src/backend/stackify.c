@@ -246,7 +246,8 @@ static void place_node(Stackifier *stackifier, ValueId value) {
         dispose(stackifier, value);
     }
     if (is_watched_write(stackifier->graph, value)) {
-        VECTOR_PUSH(lowering->arena, stackifier->lowering->write_origins, graph_origin(stackifier->graph, value));
+        VECTOR_PUSH(lowering->arena, stackifier->lowering->write_origins,
+                    graph_origin(stackifier->graph, value));
     }
     if (node->opcode == OP_LOCAL_GET || node->opcode == OP_LOCAL_SET) {
         const StepKind write = stackifier->values[value].is_claimed ? STEP_TEE : STEP_SET;
@@ -380,7 +381,8 @@ static void supply(Stackifier *stackifier, ValueId value) {
     const bool may_wait = can_wait(stackifier, start);
     if (mobility(stackifier, node, state->step) >= (may_wait ? MOBILITY_FREE : MOBILITY_RISKY)) {
         state->is_claimed = stackifier->is_moved[state->step] = true;
-        if (graph_use_count(stackifier->graph, value) == 1 && wait_for_write(stackifier, node, state->step)) {
+        if (graph_use_count(stackifier->graph, value) == 1 &&
+            wait_for_write(stackifier, node, state->step)) {
             return;
         }
         place_node(stackifier, value);

@@ -23,8 +23,9 @@ static const uint32_t *count_writes(const Graph *graph) {
 }
 
 static ValueId add_read(Graph *graph, BlockId block, VariableId variable, ValueVector *nodes) {
-    const ValueId read = graph_add_node(graph, block, (Instruction){.opcode = OP_LOCAL_GET, .index = variable},
-                                        graph->variables.items[variable], NULL, 0);
+    const ValueId read =
+        graph_add_node(graph, block, (Instruction){.opcode = OP_LOCAL_GET, .index = variable},
+                       graph->variables.items[variable], NULL, 0);
     VECTOR_PUSH(graph->temporary, *nodes, read);
     return read;
 }
@@ -50,7 +51,8 @@ void graph_share_watched_reads(Graph *graph) {
             VECTOR_PUSH(graph->temporary, nodes, old.items[n]);
             if (accesses_watched(graph, &node, OP_LOCAL_SET) && write_counts[node.index] == 1) {
                 shared[node.index] = add_read(graph, block, node.index, &nodes);
-            } else if (accesses_watched(graph, &node, OP_LOCAL_GET) && shared[node.index] != NO_VALUE &&
+            } else if (accesses_watched(graph, &node, OP_LOCAL_GET) &&
+                       shared[node.index] != NO_VALUE &&
                        flow_dominates(graph, graph_node(graph, shared[node.index])->block, block)) {
                 graph_forward(graph, old.items[n], shared[node.index]);
                 graph_set_origin(graph, shared[node.index], NO_ORIGIN);
@@ -63,10 +65,12 @@ void graph_share_watched_reads(Graph *graph) {
     graph_tidy(graph);
 }
 
-static void read_afresh(Graph *graph, BlockId block, ValueId *uses, uint32_t count, ValueVector *nodes) {
+static void read_afresh(Graph *graph, BlockId block, ValueId *uses, uint32_t count,
+                        ValueVector *nodes) {
     for (uint32_t i = 0; i < count; i++) {
         const Node *const node = graph_node(graph, uses[i]);
-        if (accesses_watched(graph, node, OP_LOCAL_GET) && graph->trace.shared_reads[node->index] == uses[i]) {
+        if (accesses_watched(graph, node, OP_LOCAL_GET) &&
+            graph->trace.shared_reads[node->index] == uses[i]) {
             uses[i] = add_read(graph, block, node->index, nodes);
         }
     }
@@ -88,7 +92,9 @@ void graph_split_watched_reads(Graph *graph) {
         }
         for (const Edge *edge = block->edges; edge != block->edges + block->edge_count; edge++) {
             read_afresh(graph, id, edge->arguments,
-                        edge->arguments != NULL ? graph_block(graph, edge->to)->parameters.count : 0, &nodes);
+                        edge->arguments != NULL ? graph_block(graph, edge->to)->parameters.count
+                                                : 0,
+                        &nodes);
         }
         const Node *const terminator = graph_terminator(graph, id);
         read_afresh(graph, id, terminator->operands, terminator->operand_count, &nodes);

@@ -24,12 +24,18 @@ export function optimizeTraced(input, args) {
 
 const isCall = (text) => /^(return_)?call/.test(text);
 
-// Each call comes from a call. Returns how many there are, and how many name the same callee.
+// Each call comes from a call of the same function. Returns how many there are.
 export function checkCalls({ instructions }) {
   const calls = instructions.filter(({ text }) => isCall(text));
   assert.deepEqual(calls.filter(({ originalText }) => !isCall(originalText)).slice(0, 3), []);
-  const callee = (text) => text.replace(/^\w+ \d+( \(type \d+\))?/, "");
-  return { calls: calls.length, same: calls.filter(({ text, originalText }) => callee(text) === callee(originalText)).length };
+  // A function may be merged into another, but its calls then all go there.
+  const callees = new Map();
+  for (const call of calls.filter(({ originalText }) => /^(return_)?call /.test(originalText))) {
+    const [before, after] = [call.originalText, call.text].map((text) => text.split(" ")[1]);
+    assert.equal(after, callees.get(before) ?? after, JSON.stringify(call));
+    callees.set(before, after);
+  }
+  return calls.length;
 }
 
 // Each call has the frames that it had, inlined ones too.

@@ -163,3 +163,68 @@ bool check_component(Bytes input) {
     wasm_opt_c_destroy(job);
     return is_accepted;
 }
+
+static WasmOptCJob *run_with_map(const char *option, Bytes module, Bytes map) {
+    const char *const arguments[] = {"-O1", "-ism=map", option, "--jobs=1"};
+    WasmOptCJob *const job = wasm_opt_c_create(arguments, COUNT_OF(arguments));
+    wasm_opt_c_supply(job, 0, map.data, map.size);
+    wasm_opt_c_run(job, module.data, module.size);
+    return job;
+}
+
+static Bytes private_bytes(WasmOptCBytes bytes) {
+    return (Bytes){bytes.data, bytes.size};
+}
+
+bool check_source_map(Bytes input) {
+    // An exported function that calls itself if its parameter is not 0, from offset 30 on.
+    static const char bytes[] = MODULE_HEADER "\1\5\1\x60\1\x7F\0\3\2\1\0\7\4\1\0\0\0\n\x10\1\x0E\0"
+                                              "\x20\0\4\x40\x20\0\x41\1\x6B\x10\0\x0B\x0B";
+    const Bytes module = {(const uint8_t *)bytes, sizeof bytes - 1};
+    WasmOptCJob *const job = run_with_map("-osm=new", module, input);
+    const char *const error = wasm_opt_c_error(job);
+    if (error != NULL && strncmp(error, "map:", strlen("map:")) != 0) {
+        report_breach("reading a source map", error);
+    }
+    if (error == NULL) {
+        WasmOptCJob *const again =
+            run_with_map("-S", private_bytes(wasm_opt_c_output(job)),
+                         private_bytes(wasm_opt_c_side_output(job, 0).contents));
+        WasmOptCJob *const last =
+            run_with_map("-osm=new", private_bytes(wasm_opt_c_output(again)), input);
+        if (wasm_opt_c_error(last) != NULL) {
+            report_breach("reading the new source map, and its text",
+                          wasm_opt_c_error(wasm_opt_c_error(again) != NULL ? again : last));
+        }
+        wasm_opt_c_destroy(last);
+        wasm_opt_c_destroy(again);
+    }
+    wasm_opt_c_destroy(job);
+    return error == NULL;
+}
+
+// Returns whether it could be done.
+static bool update_dwarf(WasmOptCJob **job, Bytes module) {
+    static const char *const arguments[] = {"-O2", "-g", "--jobs=1"};
+    *job = wasm_opt_c_create(arguments, COUNT_OF(arguments));
+    const bool is_done = wasm_opt_c_run(*job, module.data, module.size);
+    if (!is_done && strstr(wasm_opt_c_error(*job), "--strip-dwarf") == NULL) {
+        report_breach("updating DWARF", wasm_opt_c_error(*job));
+    }
+    return is_done;
+}
+
+bool check_dwarf(Bytes input) {
+    Trial trial = trial_make(input, false);
+    const bool is_valid = failure_guard(&trial.worker->failure, read_input, &trial);
+    context_destroy(trial.context);
+    WasmOptCJob *first = NULL;
+    WasmOptCJob *second = NULL;
+    const bool is_accepted = is_valid && update_dwarf(&first, input);
+    if (is_accepted) {
+        update_dwarf(&second, private_bytes(wasm_opt_c_output(first)));
+    }
+    wasm_opt_c_destroy(second);
+    wasm_opt_c_destroy(first);
+    return is_accepted;
+}

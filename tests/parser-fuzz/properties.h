@@ -18,4 +18,12 @@ bool check_text(Bytes input);
 // been optimized. What is refused has a place in the file.
 bool check_component(Bytes input);
 
+// A map that is read yields one that is read too, and text that assembles. What is refused is
+// blamed on the map.
+bool check_source_map(Bytes input);
+
+// The input is a module. If it is valid, either its DWARF is updated or the error names the way
+// out; and the same holds of the result.
+bool check_dwarf(Bytes input);
+
 #endif

@@ -1,4 +1,5 @@
 // Finds the modules in .wat and .wast files, each as text, as binary and inside a component.
+// A .wasm file is a seed for DWARF, and a .map file for source maps.
 //
 //   parser_seeds FILE...              checks the properties on each, and on seeded mutants of it
 //   parser_seeds --save DIR FILE...   writes them to a folder of DIR for each format
@@ -10,16 +11,19 @@
 #include "text/literals.h"
 #include "text/text.h"
 
-enum { MUTANTS_PER_SEED = 2, LARGEST_MUTATED_SEED = 4096 };
+enum { LARGEST_MUTATED_SEED = 4096 };
 
 typedef struct Format {
     const char *name;
     bool (*check)(Bytes input);
+    int mutant_count; // For each seed.
 } Format;
 
-static const Format TEXT = {"text", check_text};
-static const Format BINARY = {"binary", check_binary};
-static const Format COMPONENT = {"component", check_component};
+static const Format TEXT = {"text", check_text, 2};
+static const Format BINARY = {"binary", check_binary, 2};
+static const Format COMPONENT = {"component", check_component, 2};
+static const Format SOURCE_MAP = {"source_map", check_source_map, 300};
+static const Format DWARF = {"dwarf", check_dwarf, 300};
 
 typedef struct Harvest {
     Context *context;
@@ -87,7 +91,7 @@ static void use_seed(Harvest *harvest, Bytes seed, Format format) {
         return;
     }
     harvest->accepted_count += check_copy(harvest, seed, format);
-    for (int i = 0; i < MUTANTS_PER_SEED && seed.size <= LARGEST_MUTATED_SEED; i++) {
+    for (int i = 0; i < format.mutant_count && seed.size <= LARGEST_MUTATED_SEED; i++) {
         check_copy(harvest, mutate(harvest, seed), format);
     }
 }
@@ -159,6 +163,11 @@ static Bytes read_file(const char *path, Arena *arena) {
 static void use_file(void *state) {
     Harvest *const harvest = state;
     const Bytes source = read_file(harvest->path, harvest->arena);
+    const char *const extension = strrchr(harvest->path, '.');
+    if (extension != NULL && (strcmp(extension, ".wasm") == 0 || strcmp(extension, ".map") == 0)) {
+        use_seed(harvest, source, strcmp(extension, ".map") == 0 ? SOURCE_MAP : DWARF);
+        return;
+    }
     if (strstr(harvest->path, ".wast") == NULL) {
         use_text(harvest, source);
         return;

@@ -95,11 +95,13 @@ static void read_address(Walker *walker, const Abbreviation *abbreviation, Site 
     const uint64_t address = address_of(walker, site->attribute) - (site->kind == SITE_RETURN);
     site->kind = is_low && walker->enclosing.count == 0 ? SITE_BASE : site->kind;
     site->address = (uint32_t)address;
-    site->function =
-        walker->scope.function != DEAD_FUNCTION ? old_function_at(walker->dwarf, address) : NO_INDEX;
+    site->function = walker->scope.function != DEAD_FUNCTION
+                         ? old_function_at(walker->dwarf, address)
+                         : NO_INDEX;
 }
 
-// Returns whether it names anything that has an index. An operand must be followed through the scope.
+// Returns whether it names anything that has an index. An operand must be followed through the
+// scope.
 static bool read_expression(Walker *walker, const Site *site) {
     const Bytes expression = attribute_block(walker->start, site->attribute);
     if (site->function == DEAD_FUNCTION ||
@@ -107,7 +109,8 @@ static bool read_expression(Walker *walker, const Site *site) {
         return false;
     }
     Dwarf *const dwarf = walker->dwarf;
-    const ExpressionSurvey survey = expression_survey(dwarf, &walker->unit, site->function, expression);
+    const ExpressionSurvey survey =
+        expression_survey(dwarf, &walker->unit, site->function, expression);
     const bool names_operand = survey.operand != NO_INDEX && site->function != NO_INDEX;
     for (uint32_t i = 0; names_operand && i < walker->scope.span_count; i++) {
         const AddressRange range = dwarf->spans.items[walker->scope.first_span + i].range;
@@ -179,7 +182,8 @@ static void read_entries(Walker *walker) {
             walker->enclosing.count -= walker->enclosing.count > 1;
             continue;
         }
-        walker->scope = walker->enclosing.count != 0 ? VECTOR_LAST(walker->enclosing) : (Scope){NO_INDEX, 0, 0};
+        walker->scope =
+            walker->enclosing.count != 0 ? VECTOR_LAST(walker->enclosing) : (Scope){NO_INDEX, 0, 0};
         if (abbreviation->size != NO_INDEX) {
             read_bytes(&walker->reader, abbreviation->size);
         } else {

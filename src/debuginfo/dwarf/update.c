@@ -166,7 +166,9 @@ static uint32_t steady_operand(Updater *updater, const Site *site) {
         const OperandPlaces places = updater->map.operands[id];
         for (uint32_t i = 0; i < places.count; i++) {
             operand = operand != NO_INDEX ? operand : places.items[i].operand;
-            uncovered -= places.items[i].operand == operand ? places.items[i].range.end - places.items[i].range.start : 0;
+            uncovered -= places.items[i].operand == operand
+                             ? places.items[i].range.end - places.items[i].range.start
+                             : 0;
         }
     }
     return uncovered == 0 ? operand : NO_INDEX;
@@ -178,8 +180,11 @@ static void update_expression(Updater *updater, const Site *site) {
     const Bytes old =
         attribute_block(updater->dwarf->sections[updater->unit->section].data, attribute);
     Buffer *const new = &updater->expression;
-    const ListSpan whole = {.function = site->function, .location = old,
-                            .operand = site->span_count != 0 ? updater->dwarf->spans.items[site->first_span].operand : NO_INDEX};
+    const ListSpan whole = {.function = site->function,
+                            .location = old,
+                            .operand = site->span_count != 0
+                                           ? updater->dwarf->spans.items[site->first_span].operand
+                                           : NO_INDEX};
     rewrite_location(updater, &whole, steady_operand(updater, site));
     new->size = new->size <= old.size ? new->size : 0;
     uint8_t *const bytes = updater->entries + attribute.offset;

@@ -42,6 +42,8 @@ void write_locals(CodeWriter *writer, TypeList locals) {
 }
 
 void start_thunk(CodeWriter *writer, const Module *module, FunctionId thunk) {
+    code_writer_mark(writer,
+                     module->tracks_origins ? module->functions.items[thunk].origin : NO_ORIGIN);
     write_locals(writer, (TypeList){NULL, 0});
     for (uint32_t i = 0; i < module_function_type(module, thunk)->parameters.count; i++) {
         encode_indexed(writer, OP_LOCAL_GET, i);

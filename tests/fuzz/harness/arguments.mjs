@@ -8,6 +8,9 @@ const LEVELS = ["-O1", "-O2", "-O2", "-O3", "-O3", "-O4", "-Os", "-Oz", "-Oz"];
 // A command line with this runs a second time without it, and must give the same bytes.
 export const THREADS = "--jobs=3";
 
+// The input of a command line with this is given DWARF, whose variables pin some of its locals.
+export const DWARF = "-g";
+
 const LOWERING_CHANCE = 0.15;
 
 // Every other pass that the server lists must keep any program's behaviour, and is fuzzed.
@@ -58,6 +61,7 @@ export function chooseArguments(seed, program, passes, required) {
     random.chance(0.2) && "--zero-filled-memory",
     random.chance(0.03) && "--converge",
     seed % 32 === 0 && THREADS,
+    seed % 8 === 1 && DWARF,
     random.chance(0.05) && "--optimize-for=download",
     random.chance(0.1) && `--shrink-level=${random.below(3)}`,
     random.chance(0.1) && `--optimize-level=${random.below(5)}`,

@@ -1,5 +1,6 @@
 // One program and one command line: does the optimizer keep the program's behaviour?
-import { THREADS } from "./arguments.mjs";
+import { withDwarf } from "../../debuginfo/synthetic.mjs";
+import { DWARF, THREADS } from "./arguments.mjs";
 import { difference, execute, runsInNode } from "./engine.mjs";
 import { loweringOf } from "./lowerings.mjs";
 import { TIME_LIMIT_MS } from "./optimizer.mjs";
@@ -43,6 +44,7 @@ export async function trial(
   words,
   { skipsNode = false, timeLimit = TIME_LIMIT_MS } = {},
 ) {
+  if (words.includes(DWARF)) input = withDwarf(input);
   const serial = [...words.filter((word) => word !== THREADS), ...ALWAYS, "--jobs=1"];
   const { error, output } = await optimizer.run(serial, input, timeLimit);
   if (error && loweringOf(words)?.refusal?.test(error)) return null;
