@@ -39,7 +39,8 @@ static uint32_t finishing_rank(const PlannedPass *planned) {
 // A scheduler within the module sees a call return that never finishes, and calls it again. These
 // passes draw conclusions from neither being possible.
 static bool trusts_calls_to_finish(const Pass *pass) {
-    return pass == &gufa_optimizing_pass || pass == &once_reduction_pass;
+    return pass == &gufa_optimizing_pass || pass == &optimize_slots_pass ||
+           pass == &once_reduction_pass;
 }
 
 void asyncify_schedule(Arena *arena, Plan *plan) {
