@@ -7,9 +7,7 @@
 
 static bool is_skipped(const Options *options, const Pass *pass) {
     for (uint32_t i = 0; i < options->skipped.count; i++) {
-        // Passes that share their preparation are variants of one, as those of inlining are.
-        const Pass *const skipped = options->skipped.items[i];
-        if (skipped == pass || (pass->prepare != NULL && skipped->prepare == pass->prepare)) {
+        if (passes_are_variants(options->skipped.items[i], pass)) {
             return true;
         }
     }

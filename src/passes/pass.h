@@ -124,6 +124,11 @@ typedef struct Pass {
     bool hidden;     // From `--help`.
 } Pass;
 
+// Passes that share their preparation are variants of one, as those of inlining are.
+static inline bool passes_are_variants(const Pass *a, const Pass *b) {
+    return a == b || (a->prepare != NULL && a->prepare == b->prepare);
+}
+
 // The last value given for the key, or NULL.
 static inline const char *pass_shared_argument(const PassOptions *options, const char *key) {
     for (uint32_t i = options->shared_arguments.count; i-- > 0;) {

@@ -3,7 +3,7 @@
 #include "wasm/leb128.h"
 
 // A round that gains less than one part in this many is the last.
-enum { LEAST_GAIN = 200 };
+enum { LEAST_GAIN = 100 };
 
 // A study finds about a tenth as much as has changed since the last, and costs as much every time.
 enum { LEAST_CHANGE_TO_STUDY = 48, SMALL_MODULE = 32768 };

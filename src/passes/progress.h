@@ -31,7 +31,7 @@ bool progress_starts_round(Progress *progress, const Module *module, const PassO
 // moved enough since it last started, or the module is too small for the time to matter.
 bool progress_starts_study(Progress *progress, const Module *module, const Pass *pass);
 
-// After a pass from outside the rounds, which may have made work without changing the size.
+// After a pass that `-O` does not have, which may have made work without changing the size.
 static inline void progress_restart(Progress *progress) {
     progress->levels = 0;
 }

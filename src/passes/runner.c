@@ -11,6 +11,7 @@
 #include "ir/tidy.h"
 #include "passes/progress.h"
 #include "passes/timing.h"
+#include "wasm/compaction.h"
 
 typedef struct Runner {
     Module *module;
@@ -162,10 +163,13 @@ static void optimize_function(void *state, Worker *worker, FunctionId function) 
     Lowered lowered;
     const PassOptions *const levels = &runner->plan->items[end - 1].options;
     if (backend_lower(graph, levels->optimize_level >= 2 || levels->shrink_level != 0,
-                      &worker->lasting, &lowered)) {
+                      &worker->bodies, &lowered)) {
         module_replace_body(runner->module, function, lowered.code);
         if (lowered.local_names.count != 0) {
-            runner->module->functions.items[function].local_names = lowered.local_names;
+            runner->module->functions.items[function].local_names =
+                (InnerNames){ARENA_COPY(&worker->lasting, InnerName, lowered.local_names.items,
+                                        lowered.local_names.count),
+                             lowered.local_names.count};
         }
     } else if (leader->pass->is_required && need == NEED_RUN) {
         fail(&worker->failure, "--%s makes this function larger than engines accept",
@@ -300,6 +304,16 @@ static void check_step(const Runner *runner, Arena *arena) {
     checkpoint_after_step(&runner->checkpoint, last, (const char *)culprit.data);
 }
 
+static bool is_foreign_to_pipeline(const Plan *plan, const PlannedPass *planned) {
+    for (uint32_t i = 0; planned->phase == PHASE_NAMED && i < plan->count; i++) {
+        if (plan->items[i].phase != PHASE_NAMED &&
+            passes_are_variants(plan->items[i].pass, planned->pass)) {
+            return false;
+        }
+    }
+    return planned->phase == PHASE_NAMED;
+}
+
 // If a round starts at `first` and has nothing to do, this moves `end` past it.
 static bool skips_round(Runner *runner) {
     const PlannedPass *const passes = runner->plan->items;
@@ -329,7 +343,7 @@ static void run_next(Runner *runner) {
         return;
     }
     Worker *const worker = context_main_worker(runner->module->context);
-    if (runner->plan->items[runner->first].phase == PHASE_NAMED) {
+    if (is_foreign_to_pipeline(runner->plan, &runner->plan->items[runner->first])) {
         progress_restart(&runner->progress);
     }
     const ArenaMark scratch = arena_mark(&worker->scratch);
@@ -368,6 +382,7 @@ void runner_run(Module *module, const Plan *plan, const DebugOptions *debug, Buf
     for (; runner.first < plan->count; runner.first = runner.end) {
         announce(&runner, plan->items[runner.first].pass->name);
         run_next(&runner);
+        module_compact_bodies(module);
         timing_end_step(&runner.timing, module->context, runner.first);
     }
     announce(&runner, NULL);

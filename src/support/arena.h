@@ -78,6 +78,11 @@ static inline void *arena_copy(Arena *arena, const void *source, size_t size) {
 // Enlarges an allocation, in place if it is the latest. Otherwise the old copy stays readable.
 void *arena_grow(Arena *arena, void *memory, size_t old_size, size_t new_size);
 
+// About how much has been allocated, if none was released.
+static inline size_t arena_used(const Arena *arena) {
+    return arena->reserved - arena->room;
+}
+
 static inline ArenaMark arena_mark(const Arena *arena) {
     return (ArenaMark){arena->next, arena->room, arena->chunks};
 }

@@ -186,7 +186,7 @@ Context *context_create(uint32_t worker_count) {
     for (uint32_t i = 0; i < worker_count; i++) {
         Worker *const worker = &context->seats[i].worker;
         const Arena empty = {.failure = &worker->failure, .pool = &context->pool};
-        *worker = (Worker){{.function = NO_INDEX}, empty, empty, empty, i, context};
+        *worker = (Worker){{.function = NO_INDEX}, empty, empty, empty, empty, empty, i, context};
     }
     return context;
 }
@@ -202,6 +202,8 @@ void context_destroy(Context *context) {
             platform_thread_join(seat->thread);
         }
         arena_destroy(&seat->worker.lasting);
+        arena_destroy(&seat->worker.bodies);
+        arena_destroy(&seat->worker.old_bodies);
         arena_destroy(&seat->worker.scratch);
         arena_destroy(&seat->worker.temporary);
     }
@@ -218,6 +220,6 @@ uint32_t context_worker_count(const Context *context) {
     return context->worker_count;
 }
 
-Worker *context_main_worker(Context *context) {
-    return &context->seats[0].worker;
+Worker *context_worker(Context *context, uint32_t index) {
+    return &context->seats[index].worker;
 }

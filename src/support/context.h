@@ -9,10 +9,12 @@ typedef struct Context Context;
 // What one thread owns.
 typedef struct Worker {
     Failure failure;
-    Arena lasting;   // Lives as long as the context; any thread may read it after a barrier.
-    Arena scratch;   // Released after each task.
-    Arena temporary; // Likewise, and sooner by whoever marks it: the side tables of one step.
-    uint32_t index;  // Below `context_worker_count`.
+    Arena lasting;    // Lives as long as the context; any thread may read it after a barrier.
+    Arena bodies;     // Likewise, for the code of functions alone: see wasm/compaction.h.
+    Arena old_bodies; // Empty, but while that is being moved.
+    Arena scratch;    // Released after each task.
+    Arena temporary;  // Likewise, and sooner by whoever marks it: the side tables of one step.
+    uint32_t index;   // Below `context_worker_count`.
     Context *context;
 } Worker;
 
@@ -25,8 +27,13 @@ double context_serial_seconds(const Context *context);
 
 uint32_t context_worker_count(const Context *context);
 
+// For the main worker, between parallel phases.
+Worker *context_worker(Context *context, uint32_t index);
+
 // The worker of the thread that drives the run. It takes its share of tasks too.
-Worker *context_main_worker(Context *context);
+static inline Worker *context_main_worker(Context *context) {
+    return context_worker(context, 0);
+}
 
 typedef void Task(void *state, Worker *worker, uint32_t item);
 

@@ -209,6 +209,7 @@ typedef struct Module {
     const SourceMap *source_map;   // Of the input, or NULL.
     bool tracks_origins;           // Code has a provenance, unless it is new throughout.
 
+    size_t bodies_kept;    // In bytes, when `module_compact_bodies` last counted.
     HashTable type_groups; // The first type of each distinct recursion group, by structure.
 
     FeatureSet used_features;     // What the input really uses.

@@ -172,7 +172,7 @@ typedef struct Redirection {
 static void redirect_body(void *state, Worker *worker, uint32_t function) {
     const Redirection *const redirection = state;
     redirect_code(&redirection->module->functions.items[function].body, redirection->maps,
-                  &worker->lasting);
+                  &worker->bodies);
 }
 
 void module_redirect(Module *module, Space space, const uint32_t *map) {

@@ -185,7 +185,7 @@ static void directize_body(void *state, Worker *worker, FunctionId function) {
             splice_put(&splice, index.start, anchor_end(body, type, &worker->failure), direct);
         }
     }
-    splice_finish(&splice, &worker->lasting);
+    splice_finish(&splice, &worker->bodies);
 }
 
 // Returns whether anything is known of any table.

@@ -194,7 +194,7 @@ static void remove_calls(void *state, Worker *worker, FunctionId function) {
             splice_replace(&splice, start, reader_offset(&reader));
         }
     }
-    splice_finish(&splice, &worker->lasting);
+    splice_finish(&splice, &worker->bodies);
 }
 
 static void reduce_once(const PassRun *run, Module *module) {

@@ -139,7 +139,7 @@ static void remove_writes(void *state, Worker *worker, FunctionId function) {
             splice_put(&splice, anchor_start(write), end, (Instruction){.opcode = OP_DROP});
         }
     }
-    splice_finish(&splice, &worker->lasting);
+    splice_finish(&splice, &worker->bodies);
 }
 
 static bool is_private(const Simplification *simplification, GlobalId id) {

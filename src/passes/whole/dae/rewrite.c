@@ -245,5 +245,5 @@ void dae_rewrite(Module *module, Summary *summaries, FunctionId function, Worker
     if (summary->changes) {
         remove_parameters(&rewrite, changed, module_function_type(module, function)->parameters);
     }
-    splice_finish(&rewrite.splice, &worker->lasting);
+    splice_finish(&rewrite.splice, &worker->bodies);
 }
