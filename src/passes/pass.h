@@ -124,6 +124,9 @@ typedef struct Pass {
     bool hidden;     // From `--help`.
 } Pass;
 
+// The `run_function` of a pass whose work the lifter or the back end does.
+bool pass_change_nothing(const PassRun *run, Graph *graph);
+
 // Passes that share their preparation are variants of one, as those of inlining are.
 static inline bool passes_are_variants(const Pass *a, const Pass *b) {
     return a == b || (a->prepare != NULL && a->prepare == b->prepare);

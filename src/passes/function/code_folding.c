@@ -3,6 +3,7 @@
 // A *tail* is the last few nodes of a block that ends in a jump or never goes on. Its inputs must
 // be the same values in every copy, but for one that may differ: that becomes the parameter of the
 // shared block. Tails are hashed at every length, and the sets that save most are merged first.
+#include "backend/constants.h"
 #include "ir/flow.h"
 #include "passes/registry.h"
 #include "support/bits.h"
@@ -12,7 +13,6 @@
 enum {
     LONGEST_TAIL = 48,
     // In bytes.
-    LOCAL_ACCESS = 2,
     BRANCH = 2,
     LABEL = 3,
     PARAMETER = 3,
@@ -80,10 +80,6 @@ static uint32_t node_size(const Node *node) {
         return 1;
     case IMMEDIATE_ACCESS:
         return 2 + unsigned_size(node->offset);
-    case IMMEDIATE_I32:
-        return 1 + signed_size(sign_extend(node->bits, 32));
-    case IMMEDIATE_I64:
-        return 1 + signed_size(node->bits);
     default:
         return 1 + unsigned_size(node->index) + (info->encoding > 0xFF);
     }
@@ -132,7 +128,7 @@ static void hash_tails(Folder *folder, BlockId id) {
             const uint32_t distance = distance_from_end(folder, id, inputs.items[i]);
             if (node_is_constant(input)) {
                 hash = hash_mix(hash, (uint64_t)i << 32 | inputs.items[i]);
-                size += node_size(input);
+                size += constant_spelling(input).size;
             } else if (distance != NO_INDEX) {
                 wanted |= (uint64_t)1 << min_u32(distance, 63);
             } else if (node->opcode != OP_BR || block->edges->to == EXIT_BLOCK) {

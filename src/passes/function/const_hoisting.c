@@ -9,7 +9,7 @@
 #include "support/bits.h"
 #include "support/sort.h"
 
-enum { LOCAL_ACCESS = 2, LEAST_SAVING = 8, MOST_HOISTED = 24 };
+enum { LEAST_SAVING = 8, MOST_HOISTED = 24 };
 
 typedef struct Hoister {
     Graph *graph;

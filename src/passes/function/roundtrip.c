@@ -1,7 +1,7 @@
 // The way into SSA and back does a job of its own, and this pass asks for just that.
 #include "passes/registry.h"
 
-static bool change_nothing(const PassRun *run, Graph *graph) {
+bool pass_change_nothing(const PassRun *run, Graph *graph) {
     (void)run;
     (void)graph;
     return false;
@@ -10,5 +10,5 @@ static bool change_nothing(const PassRun *run, Graph *graph) {
 const Pass roundtrip_pass = {
     .name = "roundtrip",
     .summary = "Run the back end alone: rebuild each body's blocks, stack use and locals",
-    .run_function = change_nothing,
+    .run_function = pass_change_nothing,
 };

@@ -246,12 +246,6 @@ static void remove_inlined(const PassRun *run, Module *module) {
     }
 }
 
-static bool leave_as_lifted(const PassRun *run, Graph *graph) {
-    (void)run;
-    (void)graph;
-    return false;
-}
-
 static bool clean_up(const PassRun *run, Graph *graph) {
     if (optimize_instructions_pass.run_function(run, graph)) {
         graph_tidy(graph);
@@ -263,7 +257,7 @@ const Pass inlining_pass = {
     .name = "inlining",
     .summary = "Inline functions that have one caller or are smaller than their calls",
     .prepare = prepare_round,
-    .run_function = leave_as_lifted,
+    .run_function = pass_change_nothing,
     .finish = remove_inlined,
     .breaks_dwarf = true,
 };
