@@ -31,6 +31,12 @@ static void add(Subtypings *subtypings, Subtyping subtyping) {
     }
 }
 
+static Subtypings subtypings_make(Arena *arena) {
+    Subtypings subtypings = {.table = hash_table_make(arena, 0)};
+    subtypings.all.items = ARENA_ARRAY(arena, Subtyping, 0);
+    return subtypings;
+}
+
 static void note(const Validator *validator, ValueType from, ValueType to, bool is_cast) {
     if (type_is_reference(from) && type_is_reference(to)) {
         add(validator->subtypings,
@@ -68,7 +74,7 @@ typedef struct Search {
 static Validator make_validator(Search *search, Worker *worker) {
     Subtypings *const subtypings = &search->by_worker[worker->index];
     if (subtypings->table.arena == NULL) {
-        subtypings->table = hash_table_make(&worker->lasting, 0);
+        *subtypings = subtypings_make(&worker->lasting);
     }
     return (Validator){.validation = &search->validation,
                        .module = search->validation.module,
@@ -142,7 +148,7 @@ Subtypings binary_find_subtypings(Module *module, Arena *arena) {
                      .by_worker = ARENA_ZEROS(arena, Subtypings, worker_count)};
     module_for_each_body(module, search_body, &search);
 
-    Subtypings found = {.table = hash_table_make(arena, 0)};
+    Subtypings found = subtypings_make(arena);
     for (uint32_t worker = 0; worker < worker_count; worker++) {
         for (uint32_t i = 0; i < search.by_worker[worker].all.count; i++) {
             add(&found, search.by_worker[worker].all.items[i]);

@@ -211,7 +211,7 @@ static uint64_t arrangement_cost(const Layout *layout, const SortKey *arrangemen
     for (uint32_t i = 0; i < layout->units.count; i++, index++) {
         const Uses uses = layout->uses[id_at(layout, arrangement, i)];
         cost += (uint64_t)uses.as_unsigned * unsigned_size(index) +
-                (uint64_t)uses.as_signed * signed_size(index);
+                (uint64_t)uses.as_signed * unsigned_size((uint64_t)index * 2);
     }
     return cost;
 }

@@ -7,7 +7,7 @@
 #include "passes/types/editing.h"
 #include "passes/types/sites.h"
 
-enum { SEVERAL_HEIRS = NO_INDEX - 1 };
+enum { SEVERAL_HEIRS = HEAP_ABSTRACT }; // Unlike any id.
 
 typedef struct Refining {
     Module *module;

@@ -1,9 +1,9 @@
 // The types whose identity something outside the module may rely on. No pass changes one.
 //
 // They are those of imports, exports and functions marked as called from JavaScript, with all that
-// those name and their group mates.
-// Where the outside can look at a reference, each type that it could have is public too: anywhere
-// in an open world, and in a closed one only in a shared table of functions.
+// those name and their group mates. Where the outside can look at a reference, each type that it
+// could have is public too: anywhere in an open world, and in a closed one only in a shared table
+// of functions.
 #ifndef PASSES_TYPES_PUBLIC_TYPES_H
 #define PASSES_TYPES_PUBLIC_TYPES_H
 

@@ -142,7 +142,7 @@ typedef struct Visit {
 typedef struct Grouper {
     TypeGraph *graph;
     IndexVector used; // With the brands.
-    IndexVector mate; // By id: the next in its ring.
+    IndexVector mate; // By id, if it is used: the next in its ring.
     TypeLayout layout;
     uint32_t group_count;
     uint32_t *position; // By id: in `used`.
@@ -267,10 +267,20 @@ static void add_brand(Grouper *grouper, TypeId branded) {
 typedef struct Look {
     uint64_t hash;
     TypeId member;
-    bool is_joined;
+    bool has_grown;
 } Look;
 
-// Returns whether any group looked like another. Lookalikes of a public group are first joined.
+// The group in the table that has this hash, or NO_INDEX.
+static uint32_t find_look(HashProbe *probe, const Look *looks, uint64_t hash) {
+    for (uint32_t group; hash_probe_next(probe, &group);) {
+        if (looks[group].hash == hash) {
+            return group;
+        }
+    }
+    return NO_INDEX;
+}
+
+// Returns whether any group looked like another. One that has just been joined needs no brand.
 static bool separate_lookalikes(Grouper *grouper) {
     const TypeGraph *const graph = grouper->graph;
     const TypeLayout layout = grouper->layout;
@@ -281,29 +291,28 @@ static bool separate_lookalikes(Grouper *grouper) {
         look->hash += member_hash(grouper, look->member);
     }
 
-    HashTable known = hash_table_make(graph->arena, grouper->group_count);
+    HashTable private_groups = hash_table_make(graph->arena, grouper->group_count);
     bool has_changed = false;
-    for (uint32_t step = 0; step < 2 * grouper->group_count; step++) {
-        const uint32_t group = step % grouper->group_count;
-        const bool is_public = step >= grouper->group_count;
-        if (type_is_public(graph->public_types, looks[group].member) != is_public) {
+    for (uint32_t group = 0; group < grouper->group_count; group++) {
+        if (type_is_public(graph->public_types, looks[group].member)) {
             continue;
         }
-        HashProbe probe = hash_table_probe(&known, looks[group].hash);
-        uint32_t other = NO_INDEX;
-        bool is_found = false;
-        while (!is_found && hash_probe_next(&probe, &other)) {
-            is_found = looks[other].hash == looks[group].hash;
-        }
-        if (is_found && is_public && !looks[other].is_joined) {
-            add_brand(grouper, looks[other].member);
-        } else if (is_found && !is_public) {
-            join_rings(grouper, looks[other].member, looks[group].member);
-            looks[other].is_joined = true;
-        } else if (!is_public) {
+        HashProbe probe = hash_table_probe(&private_groups, looks[group].hash);
+        const uint32_t twin = find_look(&probe, looks, looks[group].hash);
+        if (twin == NO_INDEX) {
             hash_probe_insert(&probe, group);
+        } else {
+            join_rings(grouper, looks[twin].member, looks[group].member);
+            has_changed = looks[twin].has_grown = true;
         }
-        has_changed |= is_found;
+    }
+    for (uint32_t group = 0; group < grouper->group_count; group++) {
+        HashProbe probe = hash_table_probe(&private_groups, looks[group].hash);
+        const uint32_t twin = find_look(&probe, looks, looks[group].hash);
+        if (twin != NO_INDEX && twin != group && !looks[twin].has_grown) {
+            add_brand(grouper, looks[twin].member);
+            has_changed = looks[twin].has_grown = true;
+        }
     }
     return has_changed;
 }
@@ -312,15 +321,14 @@ TypeLayout type_graph_group(TypeGraph *graph, Mates mates) {
     Grouper grouper = {.graph = graph};
     const uint32_t count = graph->nodes.count;
     TypeId *const leaders = ARENA_ONES(graph->arena, TypeId, count + 1);
-    for (TypeId id = 0; id < count; id++) {
-        VECTOR_PUSH(graph->arena, grouper.mate, id);
-    }
+    grouper.mate = (IndexVector){ARENA_ARRAY(graph->arena, TypeId, count), count, count};
     for (uint32_t i = 0; i < graph->used.count; i++) {
         const TypeId id = graph->used.items[i];
         uint32_t ring = graph->module->types.items[id].group;
         if (mates != MATES_PRESENT && !type_is_public(graph->public_types, id)) {
             ring = mates == MATES_ALL ? count : id;
         }
+        grouper.mate.items[id] = id;
         leaders[ring] = leaders[ring] == NO_INDEX ? id : leaders[ring];
         join_rings(&grouper, leaders[ring], id);
         VECTOR_PUSH(graph->arena, grouper.used, id);

@@ -15,7 +15,7 @@ enum { BAND_SIZE = 64, SHORT_INDICES = 2 * BAND_SIZE, MOST_CANDIDATES = 192, WOR
 typedef struct Item {
     const TypeId *members;
     uint32_t size;
-    IndexVector needs; // Placing the item takes them out.
+    IndexVector needs; // Other items. Placing this one empties the list.
     uint32_t stamp;    // Of the last appraisal that met it, or PLACED.
 } Item;
 
@@ -69,7 +69,8 @@ static uint64_t appraise(Knapsack *knapsack, uint32_t index, uint32_t room) {
     }
     const Item *const item = &knapsack->items[index];
     if (item->size <= room - size) {
-        return (worth + members_worth(knapsack, item->members, item->size)) / (size + item->size);
+        worth += members_worth(knapsack, item->members, item->size);
+        return worth / max_u32(size + item->size, 1);
     }
     const uint32_t fitting = room - size;
     const uint32_t last = (fitting + 3) / 4;

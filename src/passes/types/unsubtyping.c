@@ -11,7 +11,7 @@
 #include "wasm/limits.h"
 
 enum {
-    ABSTRACT = NO_INDEX - 1,
+    ABSTRACT = HEAP_ABSTRACT,
     MOST_SWEEPS = 24, // Over the casts. If that is not enough, the types stay as they are.
 };
 
@@ -81,26 +81,28 @@ static void meet_needs(Pruning *pruning) {
     }
 }
 
-static bool is_cast_to(const Pruning *pruning, TypeId source, TypeId target) {
-    if (source == ABSTRACT) {
-        return bit_set_has(pruning->abstract_targets, target);
-    }
-    return bit_set_has(pruning->cast_sources, source) &&
-           subtypings_have(&pruning->subtypings, (Subtyping){source, target, true});
-}
-
 // An object can meet the casts from each type that it is still below.
-static void need_casts_of(Pruning *pruning, TypeId made) {
-    for (TypeId source = made; source != NO_INDEX;
-         source = source == ABSTRACT ? NO_INDEX : pruning->parents[source]) {
-        for (TypeId target = definition_parent(pruning->module, made); target != NO_INDEX;
-             target = definition_parent(pruning->module, target)) {
-            if (is_cast_to(pruning, source, target)) {
-                need(pruning, made, target);
-            }
+static bool meets_cast_to(const Pruning *pruning, TypeId made, TypeId target) {
+    TypeId source = made;
+    for (; source < ABSTRACT; source = pruning->parents[source]) {
+        if (bit_set_has(pruning->cast_sources, source) &&
+            subtypings_have(&pruning->subtypings, (Subtyping){source, target, true})) {
+            return true;
         }
     }
-    meet_needs(pruning);
+    return source == ABSTRACT && bit_set_has(pruning->abstract_targets, target);
+}
+
+static void need_casts_of(Pruning *pruning, TypeId made) {
+    TypeId kept = made; // The last ancestor so far that it is still below.
+    for (TypeId target = definition_parent(pruning->module, made); target != NO_INDEX;
+         target = definition_parent(pruning->module, target)) {
+        if (target != pruning->parents[kept] && meets_cast_to(pruning, made, target)) {
+            need(pruning, made, target);
+            meet_needs(pruning);
+        }
+        kept = target == pruning->parents[kept] ? target : kept;
+    }
 }
 
 static void need_what_code_does(Pruning *pruning) {
