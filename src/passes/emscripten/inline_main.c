@@ -28,14 +28,9 @@ static Preparation prepare(const PassRun *run, Module *module) {
                          .size_limit = (size_t)run->options->inlining.combined_size};
 }
 
-// The lifter has done the work.
-static bool leave_as_lifted(const PassRun *run, Graph *graph) {
-    return roundtrip_pass.run_function(run, graph);
-}
-
 const Pass inline_main_pass = {
     .name = "inline-main",
     .summary = "Inline __original_main into main",
     .prepare = prepare,
-    .run_function = leave_as_lifted,
+    .run_function = pass_change_nothing,
 };

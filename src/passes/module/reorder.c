@@ -176,7 +176,16 @@ static SortKey *arrange_units(const Layout *layout) {
     }
     const uint32_t ranked = min_u32(count, layout->limits[last_band - 1]);
     select_least_keys(keys, count, ranked);
-    sort_keys(keys, ranked);
+    if (layout->space == SPACE_TYPE) {
+        sort_keys(keys, ranked);
+    } else { // Where each takes exactly one, the order within a band decides nothing.
+        for (uint32_t band = last_band, end = ranked; band-- > 0;) {
+            const uint32_t limit = layout->limits[band];
+            const uint32_t room = min_u32(end, limit - min_u32(limit, layout->import_count));
+            select_least_keys(keys, end, room);
+            end = room;
+        }
+    }
 
     uint8_t *const bands = arena_allocate_filled(layout->arena, count, 1, (int)last_band);
     uint32_t taken = layout->import_count;
