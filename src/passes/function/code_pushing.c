@@ -108,5 +108,6 @@ const Pass code_pushing_pass = {
     .name = "code-pushing",
     .summary = "Move pure values down to the block that uses them",
     .run_function = push_code,
+    .spares_unchanged = true,
     .breaks_dwarf = true,
 };

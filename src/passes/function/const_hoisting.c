@@ -81,4 +81,5 @@ const Pass const_hoisting_pass = {
     .name = "const-hoisting",
     .summary = "Keep long constants that are used often in locals",
     .run_function = hoist_constants,
+    .spares_unchanged = true,
 };

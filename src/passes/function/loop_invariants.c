@@ -90,5 +90,6 @@ const Pass licm_pass = {
     .name = "licm",
     .summary = "Compute before a loop what is costly and the same on every turn",
     .run_function = hoist_invariants,
+    .spares_unchanged = true,
     .breaks_dwarf = true,
 };

@@ -158,4 +158,5 @@ const Pass remove_needless_casts_pass = {
     .name = "remove-needless-casts",
     .summary = "Remove casts and null checks whose type no use needs",
     .run_function = remove_needless_casts,
+    .spares_unchanged = true,
 };
