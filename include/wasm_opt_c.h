@@ -58,8 +58,11 @@ void wasm_opt_c_set_snapshot_sink(WasmOptCJob *job, WasmOptCSnapshotSink *sink, 
 typedef void WasmOptCProgressSink(void *state, const char *pass, size_t done, size_t count);
 void wasm_opt_c_set_progress_sink(WasmOptCJob *job, WasmOptCProgressSink *sink, void *state);
 
+// Before the run: the input will last until the job is destroyed, so text output needs no copy.
+void wasm_opt_c_promise_lasting_input(WasmOptCJob *job);
+
 // Reads, optimizes, writes and checks the module; call it once. Returns false if the job has an
-// error. The input is neither changed nor copied, and is not needed afterwards.
+// error. The input is not changed, and is not needed afterwards.
 bool wasm_opt_c_run(WasmOptCJob *job, const void *input, size_t size);
 
 // The optimized module. Empty unless the run succeeded. Text is printed at the first call, which

@@ -7,6 +7,7 @@
 #include "binary/custom_sections.h"
 #include "binary/format.h"
 #include "binary/read_sections.h"
+#include "support/platform.h"
 #include "wasm/limits.h"
 
 typedef struct ModuleReader {
@@ -148,8 +149,10 @@ static void reserve_entries(ModuleReader *state, SectionId id, uint32_t count) {
         VECTOR_RESERVE(arena, module->imports, count);
     } else if (id == SECTION_FUNCTION) {
         VECTOR_RESERVE(arena, module->functions, count);
+        platform_expect_filling(module->functions.items, count * sizeof(Function));
     } else if (id == SECTION_GLOBAL) {
         VECTOR_RESERVE(arena, module->globals, count);
+        platform_expect_filling(module->globals.items, count * sizeof(Global));
     } else if (id == SECTION_EXPORT) {
         state->validator.export_names = hash_table_make(state->validator.scratch, count);
         VECTOR_RESERVE(arena, module->exports, count);

@@ -3,6 +3,7 @@
 
 #include "binary/format.h"
 #include "binary/read_sections.h"
+#include "support/platform.h"
 #include "wasm/limits.h"
 #include "wasm/subtyping.h"
 
@@ -151,6 +152,7 @@ void read_type_group(Validator *validator) {
     const TypeId first = module->types.count;
     reader_check_limit(reader, start, (uint64_t)first + size, MAX_TYPES, "types");
     VECTOR_RESERVE(module->arena, module->types, size);
+    platform_expect_filling(module->types.items + module->types.count, size * sizeof(DefinedType));
     module->types.count += size;
     for (TypeId id = first; id < first + size; id++) {
         validator->at = reader->next;

@@ -2,6 +2,10 @@
 #include "binary/binary.h"
 #include "binary/custom_sections.h"
 #include "binary/write_sections.h"
+#include "support/platform.h"
+
+// From this size on, the workers do better to share the cost of fresh pages.
+enum { FILLED_BY_MANY = 4 << 20 };
 
 typedef struct ModuleWriter {
     Output output;
@@ -155,7 +159,11 @@ Bytes binary_write(const Module *module, WriteOptions options) {
         write_module(&writer, NULL);
     }
 
-    write_module(&writer, arena_allocate(module->arena, writer.output.size));
+    uint8_t *const data = arena_allocate(module->arena, writer.output.size);
+    if (writer.output.size < FILLED_BY_MANY) {
+        platform_expect_filling(data, writer.output.size);
+    }
+    write_module(&writer, data);
     if (options.report != NULL) {
         *options.report = writer.report;
     }

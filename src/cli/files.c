@@ -30,6 +30,7 @@ static bool read_stream(FILE *stream, FileContents *contents) {
             return false;
         }
         contents->data = grown;
+        platform_expect_filling(grown, contents->size == 0 ? (size_t)expected : 0);
         contents->size += fread(grown + contents->size, 1, capacity - contents->size, stream);
         if (contents->size < capacity) {
             return ferror(stream) == 0;

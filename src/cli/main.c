@@ -12,7 +12,7 @@
 typedef struct Program {
     WasmOptCJob *job;
     Status status;
-    size_t input_size;
+    FileContents input;
     unsigned snapshot_count;
     bool has_lost_snapshot;
 } Program;
@@ -57,13 +57,17 @@ static bool run_on_file(Program *program, const char *path) {
     wasm_opt_c_set_snapshot_sink(program->job, write_snapshot, program);
     wasm_opt_c_set_progress_sink(program->job, show_progress, &program->status);
     status_show(&program->status, "reading", 0, 0);
-    FileContents input;
-    const bool is_read = file_read(path, &input) || report_file_error(program, "read", path);
-    if (is_read) {
-        program->input_size = input.size;
-        wasm_opt_c_run(program->job, input.data, input.size);
+    // An output that is written in place may be the very file that the input is mapped from.
+    const char *const output = wasm_opt_c_files(program->job).output;
+    char target[FILENAME_MAX];
+    if (output == NULL || platform_find_replaceable(output, target)) {
+        wasm_opt_c_promise_lasting_input(program->job);
     }
-    file_release(input);
+    const bool is_read =
+        file_read(path, &program->input) || report_file_error(program, "read", path);
+    if (is_read) {
+        wasm_opt_c_run(program->job, program->input.data, program->input.size);
+    }
     return is_read && !program->has_lost_snapshot;
 }
 
@@ -92,7 +96,7 @@ static bool deliver_files(Program *program, WasmOptCFiles files) {
     }
     status_hide(&program->status);
     if (files.output != NULL) {
-        status_conclude(&program->status, files.output, program->input_size, output_size);
+        status_conclude(&program->status, files.output, program->input.size, output_size);
     } else if (wasm_opt_c_files(program->job).expects_output) {
         fputs("warning: no output file specified, not emitting output\n", stderr);
     }
@@ -127,5 +131,6 @@ int main(int count, char **arguments) {
                            deliver_text(&program) && deliver_files(&program, files);
     status_stop(&program.status);
     wasm_opt_c_destroy(program.job);
+    file_release(program.input);
     return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }

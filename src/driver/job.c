@@ -119,6 +119,12 @@ static void run_job(void *state) {
     }
 }
 
+void wasm_opt_c_promise_lasting_input(WasmOptCJob *job) {
+    if (job != NULL) {
+        job->run.input_lasts = true;
+    }
+}
+
 bool wasm_opt_c_run(WasmOptCJob *job, const void *input, size_t size) {
     if (!needs_run(job)) {
         return wasm_opt_c_error(job) == NULL;
@@ -128,6 +134,7 @@ bool wasm_opt_c_run(WasmOptCJob *job, const void *input, size_t size) {
         return false;
     }
     job->run = (Run){.options = &job->options,
+                     .input_lasts = job->run.input_lasts,
                      .context = context_create(job->options.worker_count),
                      .input = {input, size},
                      .printed = &job->printed,

@@ -22,7 +22,7 @@ static Module *read_input(const Run *run) {
             run->context, run->input, run->options->features);
     }
     Bytes input = run->input;
-    if (run->options->emit_text) { // It may be printed after the run, when the client's is gone.
+    if (run->options->emit_text && !run->input_lasts) { // It may be printed after the run.
         input.data =
             arena_copy(&context_main_worker(run->context)->lasting, input.data, input.size);
     }

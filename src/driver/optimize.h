@@ -10,6 +10,7 @@ typedef struct Run {
     const Options *options;
     Context *context;
     Bytes input;
+    bool input_lasts; // As long as the job.
     Buffer *printed;
     Buffer *log;
     Report *report; // Or NULL.

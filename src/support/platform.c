@@ -12,7 +12,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_LINKS = 40 };
+#ifndef MADV_HUGEPAGE
+#define MADV_HUGEPAGE MADV_NORMAL
+#endif
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE MADV_NORMAL
+#endif
+
+enum { MOST_LINKS = 40, LARGE_PAGE_SIZE = 2 << 20 };
 
 const char platform_path_separators[] = "/";
 
@@ -27,15 +34,24 @@ uint32_t platform_core_count(void) {
     return online > 0 ? (uint32_t)online : 1;
 }
 
-void platform_expect_dense_use(void *memory, size_t size) {
-#ifdef MADV_HUGEPAGE
+// For the whole pages of the memory, unless they are too few to be worth a call.
+static void advise(void *memory, size_t size, int advice) {
     const size_t page_size = (size_t)sysconf(_SC_PAGESIZE);
     const size_t skipped = page_size - (uintptr_t)memory % page_size;
-    madvise((char *)memory + skipped, size - skipped, MADV_HUGEPAGE);
-#else
-    (void)memory;
-    (void)size;
-#endif
+    if (advice != MADV_NORMAL && size >= 4 * page_size) {
+        madvise((char *)memory + skipped, (size - skipped) / page_size * page_size, advice);
+    }
+}
+
+void platform_expect_dense_use(void *memory, size_t size) {
+    advise(memory, size, MADV_HUGEPAGE);
+}
+
+void platform_expect_filling(void *memory, size_t size) {
+    if (size >= LARGE_PAGE_SIZE) {
+        advise(memory, size, MADV_HUGEPAGE);
+    }
+    advise(memory, size, MADV_POPULATE_WRITE);
 }
 
 struct PlatformThread {

@@ -14,6 +14,9 @@ uint32_t platform_core_count(void);
 // Says that a large allocation will be used densely, so that it may get large pages.
 void platform_expect_dense_use(void *memory, size_t size);
 
+// Says that fresh memory is about to be filled. Its pages cost half as much when mapped at once.
+void platform_expect_filling(void *memory, size_t size);
+
 typedef struct PlatformThread PlatformThread;
 
 // Returns NULL if the system has no thread to give.
