@@ -20,7 +20,8 @@
 ;;       (then
 ;;         (call $effect (i32.mul (local.get $y) (i32.const 9))))))
 ;;   (func $trapping (param $x i32) (param $y i32)
-;;     (local.set $y (i32.div_u (i32.const 9) (local.get $y)))
+;;     (local $r i32)
+;;     (local.set $r (i32.div_u (i32.const 9) (local.get $y)))
 ;;     (if (local.get $x)
 ;;       (then
-;;         (call $effect (local.get $y))))))
+;;         (call $effect (local.get $r))))))

@@ -13,8 +13,9 @@
 ;;   (import "host" "effect" (func $effect (param i32)))
 ;;   (export "test" (func $test))
 ;;   (func $test (param $y i32)
-;;     (local i32)
-;;     (local.set $y (i32.mul (local.get $y) (i32.const 9)))
-;;     (loop $loop0
-;;       (call $effect (local.get $y))
-;;       (br_if $loop0 (i32.lt_u (local.tee 1 (i32.add (local.get 1) (i32.const 1))) (i32.const 3))))))
+;;     (local $r i32)
+;;     (local $n i32)
+;;     (local.set $r (i32.mul (local.get $y) (i32.const 9)))
+;;     (loop $again
+;;       (call $effect (local.get $r))
+;;       (br_if $again (i32.lt_u (local.tee $n (i32.add (local.get $n) (i32.const 1))) (i32.const 3))))))

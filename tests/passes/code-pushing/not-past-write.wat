@@ -14,9 +14,9 @@
 ;;   (global $state (mut i32) (i32.const 1))
 ;;   (export "test" (func $test))
 ;;   (func $test (param $x i32)
-;;     (local i32)
-;;     (local.set 1 (global.get $state))
+;;     (local $r i32)
+;;     (local.set $r (global.get $state))
 ;;     (global.set $state (i32.const 2))
 ;;     (if (local.get $x)
 ;;       (then
-;;         (call $effect (local.get 1))))))
+;;         (call $effect (local.get $r))))))

@@ -30,6 +30,6 @@
 ;;   (func (;2;) (param $x (ref null $base))
 ;;     (struct.set $base 0 (ref.as_non_null (local.get $x)) (call $next)))
 ;;   (func (;3;) (param $x (ref null $base)) (result i32)
-;;     (struct.get $base 0 (ref.cast (ref $derived) (local.get $x))))
+;;     (struct.get $derived 0 (ref.cast (ref $derived) (local.get $x))))
 ;;   (func (;4;) (param $x anyref) (result i64)
 ;;     (struct.get $derived 1 (ref.cast (ref $derived) (local.get $x)))))
