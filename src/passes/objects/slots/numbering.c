@@ -60,14 +60,14 @@ static void pin_signature(Slots *slots, TypeId type) {
 void slots_expose_signatures(Slots *slots, IndexVector heaps) {
     const Hierarchy *const hierarchy = &slots->hierarchy;
     for (uint32_t i = 0; i < heaps.count; i++) {
-        if (heap_is_empty(heaps.items[i]) || heap_top(slots->module, heaps.items[i]) != HEAP_FUNC) {
+        if (heap_is_empty(heaps.items[i]) || heap_top(slots->module, heaps.items[i]) != HEAP_FUNC ||
+            bit_set_has(slots->exposed_heaps, heap_number(heaps.items[i]))) {
             continue;
         }
         const HeapPlace *const place = hierarchy_place(hierarchy, heaps.items[i]);
         for (uint32_t rank = place->rank; rank < place->rank + place->size; rank++) {
             const TypeId id = hierarchy->by_rank[rank];
-            if (heap_is_defined(id) &&
-                bit_set_add(slots->facts, fact_about(slots->of_type[id], READ))) {
+            if (bit_set_add(slots->exposed_heaps, heap_number(id)) && heap_is_defined(id)) {
                 pin_signature(slots, id);
                 slots_imply(slots, ALWAYS, fact_about(slots->of_type[id], KEPT));
             }
@@ -215,6 +215,7 @@ void slots_number(Slots *slots) {
     slots->of_type = ARENA_ZEROS(slots->arena, SlotId, module->types.count);
     slots->of_family = ARENA_ZEROS(slots->arena, SlotId, module->types.count);
     slots->of_function = ARENA_ZEROS(slots->arena, SlotId, module->functions.count);
+    slots->exposed_heaps = bit_set_make(slots->arena, heap_number(module->types.count));
     take_slots(slots, NO_SLOT + 1);
     number_types(slots);
     number_functions(slots);

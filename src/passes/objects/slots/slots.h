@@ -67,6 +67,7 @@ typedef struct Survey {
     Clauses clauses; // Those of a body count only if it may run.
     VECTOR(Supply) supplies;
     VECTOR(Check) checks;
+    IndexVector cleared; // Struct types that are made with default fields.
     IndexVector exposed; // Heap types whose functions the outside calls.
     uint32_t private_fact_count;
 } Survey;
@@ -86,6 +87,7 @@ typedef struct Slots {
     Arena *arena;
     Hierarchy hierarchy;
     PublicTypes public_types;
+    BitSet exposed_heaps;    // By `heap_number`.
     BitSet direct_functions; // Those that are only ever called by name.
     BitSet intrinsics;       // The imports that are `call.without.effects`.
 

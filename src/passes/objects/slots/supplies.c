@@ -7,7 +7,21 @@ static void add(const Slots *slots, Contents *contents, Contents more) {
     }
 }
 
-static void add_survey(Slots *slots, const Survey *survey) {
+static void add_defaults(const Slots *slots, TypeId type) {
+    const TypeList fields = slots->old->types.items[type].fields;
+    for (uint32_t i = 0; i < fields.count; i++) {
+        add(slots, &slots->items[field_slot(slots, type, i)].contents,
+            contents_default(&slots->hierarchy, fields.items[i]));
+    }
+}
+
+// `cleared` holds the types that have had their defaults.
+static void add_survey(Slots *slots, const Survey *survey, BitSet cleared) {
+    for (uint32_t i = 0; i < survey->cleared.count; i++) {
+        if (bit_set_add(cleared, survey->cleared.items[i])) {
+            add_defaults(slots, survey->cleared.items[i]);
+        }
+    }
     for (uint32_t i = 0; i < survey->supplies.count; i++) {
         const Supply *const supply = &survey->supplies.items[i];
         Slot *const slot = &slots->items[supply->slot];
@@ -67,9 +81,10 @@ static Fact needed_to_read(const Slots *slots, SlotId slot) {
 
 void slots_join_supplies(Slots *slots) {
     const uint32_t function_count = slots->old->functions.count;
-    add_survey(slots, &slots->outside);
+    const BitSet cleared = bit_set_make(slots->arena, slots->old->types.count);
+    add_survey(slots, &slots->outside, cleared);
     for (FunctionId id = 0; id < function_count; id++) {
-        add_survey(slots, &slots->bodies[id]);
+        add_survey(slots, &slots->bodies[id], cleared);
     }
     spread_fields(slots, false);
     spread_fields(slots, true);

@@ -85,12 +85,7 @@ static Contents as_stored(Contents contents, ValueType field) {
 }
 
 static void supply_defaults(Surveyor *surveyor, TypeId type) {
-    const Slots *const slots = surveyor->slots;
-    const TypeList fields = slots->old->types.items[type].fields;
-    for (uint32_t i = 0; i < fields.count; i++) {
-        supply(surveyor, field_slot(slots, type, i),
-               contents_default(&slots->hierarchy, fields.items[i]), false);
-    }
+    VECTOR_PUSH(surveyor->arena, surveyor->survey.cleared, type);
 }
 
 // Returns the gate of the field's value.
@@ -376,6 +371,7 @@ void slots_survey_body(const Slots *slots, FunctionId function, Worker *worker, 
     KEEP_ITEMS(arena, surveyor.survey.clauses);
     KEEP_ITEMS(arena, surveyor.survey.supplies);
     KEEP_ITEMS(arena, surveyor.survey.checks);
+    KEEP_ITEMS(arena, surveyor.survey.cleared);
     KEEP_ITEMS(arena, surveyor.survey.exposed);
     slots->bodies[function] = surveyor.survey;
 }
