@@ -69,17 +69,29 @@ static uint32_t new_position(const Folding *folding, uint32_t field) {
 
 // The hierarchy
 
-static TypeId largest_root(const Folding *folding) {
+static bool has_key(const Folding *folding, const PublicTypes *public_types, TypeId id) {
+    const DefinedType *const types = folding->module->types.items;
+    if (types[id].fields.count < 2 || *types[id].is_mutable) {
+        return false;
+    }
+    const ValueType key = *types[id].fields.items;
+    return type_names_id(key) && !type_is_nullable(key) &&
+           types[type_heap(key)].kind == KIND_STRUCT && !type_is_public(public_types, id) &&
+           !type_is_public(public_types, type_heap(key)) && !is_below(folding, type_heap(key), id);
+}
+
+static TypeId largest_root(const Folding *folding, const PublicTypes *public_types) {
     const HeapPlace *const all = hierarchy_place(&folding->hierarchy, HEAP_STRUCT);
     TypeId root = NO_INDEX;
-    for (uint32_t rank = all->rank + 1, most = 0, size; rank < all->rank + all->size;
-         rank += size) {
-        size = hierarchy_place(&folding->hierarchy, folding->hierarchy.by_rank[rank])->size;
-        const DefinedType *const type =
-            &folding->module->types.items[folding->hierarchy.by_rank[rank]];
-        const bool has_key = type->fields.count > 1 && type_names_id(*type->fields.items);
-        root = has_key && size > most ? folding->hierarchy.by_rank[rank] : root;
-        most = has_key ? max_u32(most, size) : most;
+    uint32_t most = 0;
+    for (uint32_t rank = all->rank + 1; rank < all->rank + all->size;) {
+        const TypeId id = folding->hierarchy.by_rank[rank];
+        const uint32_t size = hierarchy_place(&folding->hierarchy, id)->size;
+        if (size > most && has_key(folding, public_types, id)) {
+            root = id;
+            most = size;
+        }
+        rank += size;
     }
     return root;
 }
@@ -87,19 +99,13 @@ static TypeId largest_root(const Folding *folding) {
 // Returns whether any field might move.
 static bool choose_fields(Folding *folding, const PublicTypes *public_types) {
     const DefinedType *const types = folding->module->types.items;
-    folding->root = largest_root(folding);
+    folding->root = largest_root(folding, public_types);
     if (folding->root == NO_INDEX) {
         return false;
     }
     const DefinedType *const root = &types[folding->root];
     folding->vtable = type_heap(*root->fields.items);
     folding->vtable_size = types[folding->vtable].fields.count;
-    if (*root->is_mutable || type_is_nullable(*root->fields.items) ||
-        types[folding->vtable].kind != KIND_STRUCT || type_is_public(public_types, folding->root) ||
-        type_is_public(public_types, folding->vtable) ||
-        is_below(folding, folding->vtable, folding->root)) {
-        return false;
-    }
     for (uint32_t i = 1; i < min_u32(root->fields.count, HEADER_SIZE); i++) {
         folding->moves[i] = !root->is_mutable[i];
     }

@@ -231,7 +231,7 @@ class Hierarchy {
   // Some store their arguments after the allocation.
   defineConstructor(owner, descriptor) {
     const { random } = this;
-    const { heap } = owner;
+    const { heap } = Object.assign(owner, { descriptor });
     const fields = heap.fields.slice(HEADER);
     const result = random.pick(this.above(owner)).heap.nullRef;
     const params = fields.map((field) => unpacked(field.type));
@@ -251,10 +251,12 @@ class Hierarchy {
   }
 
   instance(body, owner) {
-    const { heap, create, vtable } = this.random.pick(this.below(owner));
+    const { random } = this;
+    const { heap, create, vtable, descriptor } = random.pick(this.below(owner));
     const values = heap.fields.slice(HEADER).map((field) => this.fieldValue(body, field));
-    if (this.random.chance(0.9)) return cast(owner.heap.nullRef, call(create, values));
-    return construct(heap, [get(vtable), get(this.random.pick(this.descriptors)), ...values]);
+    if (random.chance(0.4)) return cast(owner.heap.nullRef, call(create, values));
+    const second = random.chance(0.97) ? descriptor : random.pick(this.descriptors);
+    return construct(heap, [get(vtable), get(second), ...values]);
   }
 
   // The statements that make sure of a lazily initialized object, and the read of it.
@@ -275,14 +277,21 @@ class Hierarchy {
       ],
     );
     const calls = random.list(1, 2, () => call(initialize, []));
-    return sequence(object.results, [...calls, random.chance(0.7) ? object : this.instance(caller, owner)]);
+    // An export may be entered again while the initializer runs.
+    const read = caller.choose(
+      object.results,
+      isNull(get(holder)),
+      () => [this.instance(caller, owner)],
+      () => [object],
+    );
+    return sequence(object.results, [...calls, read]);
   }
 
   defineEntry() {
     const { world, random } = this;
     const entry = declareFunction(world, { params: [I32], results: [] });
     const body = this.body(entry);
-    const statements = random.list(1, 4, () => {
+    const statements = random.list(1, 6, () => {
       const owner = random.pick(this.classes);
       const self = body.temporary(owner.heap.nullRef);
       const make = () => this.instance(body, owner);
@@ -299,6 +308,7 @@ class Hierarchy {
     });
     entry.body = sequence([], [...statements.flat(), ...this.callWithoutEffects(body)]);
     exportEntity(world, "functions", entry);
+    return entry;
   }
 
   callWithoutEffects(body) {
@@ -332,5 +342,11 @@ export function defineClasses(world) {
   );
   classes.forEach((owner) => hierarchy.defineTable(owner));
   classes.forEach((owner, i) => hierarchy.defineConstructor(owner, hierarchy.descriptors[i]));
-  hierarchy.defineEntry();
+  const entry = hierarchy.defineEntry();
+  // Other code lets `anyref`s out, and so makes the identity of every object visible.
+  if (random.chance(0.3)) {
+    world.program.exports = world.program.exports.filter(
+      ({ kind, entity }) => kind !== "functions" || entity === entry || entity.isStartUp,
+    );
+  }
 }

@@ -68,9 +68,10 @@ static bool names_heap_type(const Code *code) {
 }
 
 static void rewrite_expression(void *state, Code *code, GlobalId global) {
-    (void)global;
     const Slots *const slots = state;
-    if (slots_affect(slots, code) || names_heap_type(code)) {
+    // A null may have to get the least type, to fit a global that has become sharper.
+    if (slots_affect(slots, code) || names_heap_type(code) ||
+        (global != NO_INDEX && bit_set_has(slots->changed[SPACE_GLOBAL], global))) {
         Arena *const scratch = &context_main_worker(slots->module->context)->temporary;
         const ArenaMark mark = arena_mark(scratch);
         *code = slots_rewrite_expression(slots, code, scratch);
