@@ -184,6 +184,7 @@ class Hierarchy {
         ),
       () =>
         random.pick([
+          () => observe(body, member(this.leaf, 0, member(this.descriptor, 1, get(other)))),
           () => observe(body, member(this.descriptor, 0, descriptor)),
           () => observe(body, member(this.leaf, 0, leaf)),
           () => observe(body, same(descriptor, get(other))),
@@ -335,9 +336,10 @@ export function defineClasses(world) {
   const { random } = world;
   const hierarchy = new Hierarchy(world);
   const { classes, descriptor, leaf } = hierarchy;
+  const number = () => i32(random.chance(0.8) ? 1e9 : random.below(2));
   hierarchy.descriptors = classes.map(() =>
     hierarchy.constant(
-      construct(descriptor, [i32(random.below(2)), construct(leaf, [i32(1e6 * random.below(2))])]),
+      construct(descriptor, [number(), construct(leaf, [number()])]),
     ),
   );
   classes.forEach((owner) => hierarchy.defineTable(owner));

@@ -44,9 +44,9 @@ export function generate(seed, { needsConstructor = false, needsGC = false } = {
   if (world.features.has("TAIL_CALL") && world.random.chance(0.04)) defineTailCalls(world);
   if (world.random.chance(0.4)) defineProbe(world);
   if (world.random.chance(0.5)) defineSampler(world);
-  if (world.features.has("GC") && world.random.chance(0.5)) defineClasses(world);
   if (world.program.mayTrap) world.random.list(1, 3, () => defineHazard(world));
   if (world.random.chance(0.1)) defineClones(world);
+  if (world.features.has("GC") && world.random.chance(0.5)) defineClasses(world);
   world.program.functions = world.random.shuffled(world.program.functions);
   return world.program;
 }
