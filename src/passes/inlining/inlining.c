@@ -113,7 +113,8 @@ static void classify(const Inliner *inliner, FunctionId id) {
     usage->is_classified = true;
     inliner->sizes[id] = size < UINT32_MAX ? (uint32_t)size : UINT32_MAX;
     usage->round = (uint8_t)round;
-    if (usage->calls == 0 || usage->closes_cycle || !callee_may_be_inlined(function)) {
+    if (usage->calls == 0 || usage->closes_cycle ||
+        !callee_may_be_inlined(inliner->module, function)) {
         return;
     }
     if (usage->calls == 1 && !usage->escapes &&
@@ -158,7 +159,7 @@ static void judge_candidates(const Inliner *inliner, uint32_t round) {
     for (FunctionId id = 0; id < inliner->module->functions.count; id++) {
         const Usage *const usage = &inliner->usages[id];
         if (usage->role != ROLE_CANDIDATE || usage->round != round ||
-            !callee_may_be_inlined(function_at(inliner, id))) {
+            !callee_may_be_inlined(inliner->module, function_at(inliner, id))) {
             continue;
         }
         if (callee_is_worth_inlining(inliner->module, id, usage->calls, usage->escapes,

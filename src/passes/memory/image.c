@@ -49,6 +49,9 @@ static void collect_extents(const Module *module, Arena *temporary, Image *image
         }
     }
     const bool ends_all = failure_is_visible(module);
+    if (module->memories.count == 1) {
+        VECTOR_RESERVE(temporary, images->extents, module->data.count);
+    }
     for (uint32_t position = 0; position < module->data.count; position++) {
         const DataId id = module_id_at(module, SPACE_DATA, position);
         const DataSegment *const segment = &module->data.items[id];

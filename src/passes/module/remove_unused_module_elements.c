@@ -27,7 +27,7 @@ typedef struct Search {
     Module *module;
     Arena *arena;
     BitSet reached[ENTITY_SPACE_COUNT];
-    VECTOR(Mention) pending; // Reached, and not yet looked into.
+    VECTOR(Mention) pending; // All that was reached, in the order in which to look into it.
     bool holds_references;   // Only the module's own code can call one.
     BitSet exposed_tables;
     BitSet held_functions;
@@ -89,6 +89,15 @@ static bool may_be_call_ref(const Code *body, Reference type) {
            (anchor_is(body, type, OP_CALL_REF) || anchor_is(body, type, OP_RETURN_CALL_REF));
 }
 
+// The type that reference number `index` calls, or NO_INDEX.
+static TypeId called_type(const Code *body, uint32_t index) {
+    const Reference reference = body->references[index];
+    if (reference.space == SPACE_TABLE) {
+        return code_indirect_call_type(body, index);
+    }
+    return may_be_call_ref(body, reference) ? reference.id : NO_INDEX;
+}
+
 static void look_into_function(Search *search, const Function *function) {
     const Code *const body = &function->body;
     reach(search, SPACE_TYPE, function->type);
@@ -100,9 +109,7 @@ static void look_into_function(Search *search, const Function *function) {
         const bool is_held =
             search->holds_references && reference_is_function_value(body, reference);
         (is_held ? hold : reach)(search, reference.space, reference.id);
-        const TypeId called = reference.space == SPACE_TABLE     ? code_indirect_call_type(body, i)
-                              : may_be_call_ref(body, reference) ? reference.id
-                                                                 : NO_INDEX;
+        const TypeId called = called_type(body, i);
         if (called != NO_INDEX && bit_set_add(search->called_types, called)) {
             reach_dependents(search, search->type_callees[called]);
         }
@@ -128,6 +135,53 @@ static void look_into(Search *search, Mention mention) {
         }
     }
     entity_visit_references(module, mention.space, mention.id, visit, search);
+}
+
+// In a large module most bodies name only what has been reached already. The workers find those.
+typedef struct Sieve {
+    const Search *search;
+    const Mention *mentions;
+    bool *is_spent;
+} Sieve;
+
+static void sift(void *state, Worker *worker, uint32_t item) {
+    (void)worker;
+    const Sieve *const sieve = state;
+    const Search *const search = sieve->search;
+    if (sieve->mentions[item].space != SPACE_FUNCTION) {
+        return;
+    }
+    const Function *const function = &search->module->functions.items[sieve->mentions[item].id];
+    const Code *const body = &function->body;
+    bool is_spent = bit_set_has(search->reached[SPACE_TYPE], function->type) &&
+                    (!body->accesses_first_memory || bit_set_has(search->reached[SPACE_MEMORY], 0));
+    for (uint32_t i = 0; is_spent && i < body->reference_count; i++) {
+        const TypeId called = called_type(body, i);
+        is_spent =
+            bit_set_has(search->reached[body->references[i].space], body->references[i].id) &&
+            (called == NO_INDEX || bit_set_has(search->called_types, called));
+    }
+    sieve->is_spent[item] = is_spent;
+}
+
+// Breadth first, a batch at a time.
+static void follow_mentions(Search *search) {
+    enum { LEAST_TO_SIFT = 1024, BATCH_SIZE = 4096 };
+    bool *const is_spent = ARENA_ARRAY(search->arena, bool, BATCH_SIZE);
+    for (uint32_t first = 0; first < search->pending.count;) {
+        const uint32_t count = min_u32(search->pending.count - first, BATCH_SIZE);
+        memset(is_spent, 0, count);
+        if (count >= LEAST_TO_SIFT) {
+            context_run(search->module->context, count, NULL, sift,
+                        &(Sieve){search, search->pending.items + first, is_spent});
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            if (!is_spent[i]) {
+                look_into(search, search->pending.items[first + i]);
+            }
+        }
+        first += count;
+    }
 }
 
 // What an active segment writes, in its table's or memory's own units.
@@ -236,9 +290,13 @@ static void remove_unused(const PassRun *run, Module *module, bool keeps_bodies)
         .memory_segments = ARENA_ONES(arena, uint32_t, module->memories.count),
         .type_callees = ARENA_ONES(arena, uint32_t, module->types.count),
     };
+    size_t entity_count = 0;
     for (Space space = 0; space < ENTITY_SPACE_COUNT; space++) {
         search.reached[space] = bit_set_make(arena, module_entity_count(module, space));
+        entity_count += module_entity_count(module, space);
     }
+    VECTOR_RESERVE(arena, search.pending, entity_count);
+    VECTOR_RESERVE(arena, search.dependents, module->data.count);
     module_visit_roots(module, reach, &search);
     for (FunctionId id = 0; keeps_bodies && id < module->functions.count; id++) {
         if (function_has_body(&module->functions.items[id])) {
@@ -246,9 +304,7 @@ static void remove_unused(const PassRun *run, Module *module, bool keeps_bodies)
         }
     }
     consider_active_segments(&search, run->options);
-    while (search.pending.count != 0) {
-        look_into(&search, VECTOR_POP(search.pending));
-    }
+    follow_mentions(&search);
     sweep(&search);
 }
 

@@ -3,6 +3,7 @@
 //
 // Writes do not matter if they all store the initial value, or if the only reads decide whether to
 // write again. The function passes then fold the reads, and the globals end up unused.
+#include "analysis/census.h"
 #include "analysis/exposure.h"
 #include "passes/registry.h"
 #include "passes/whole/nearby.h"
@@ -103,21 +104,25 @@ static bool writes_initial_value(const Simplification *simplification, const Cod
     return instruction_is_fixed(module, &initial) && instructions_equal(&initial, &written);
 }
 
-// One use settles each question about a busy global, so this decodes next to nothing.
-static void survey_body(const Simplification *simplification, const Code *body) {
+// One use settles each question about a busy global, so this decodes next to nothing. Returns how
+// many globals it found to be busy.
+static uint32_t survey_body(const Simplification *simplification, const Code *body) {
+    uint32_t found = 0;
     for (uint32_t i = 0; i < body->reference_count; i++) {
         const Reference reference = body->references[i];
         if (reference.space != SPACE_GLOBAL) {
             continue;
         }
         Usage *const usage = &simplification->usages[reference.id];
-        usage->mentions++;
+        const bool was_busy = usage->changes && usage->matters;
         if (anchor_is(body, reference, OP_GLOBAL_SET)) {
             usage->changes = usage->changes || !writes_initial_value(simplification, body, i);
         } else {
             usage->matters = usage->matters || !read_only_guards(body, i, simplification->failure);
         }
+        found += !was_busy && usage->changes && usage->matters;
     }
+    return found;
 }
 
 static void remove_writes(void *state, Worker *worker, FunctionId function) {
@@ -149,14 +154,18 @@ static bool is_private(const Simplification *simplification, GlobalId id) {
 
 static void settle_globals(Simplification *simplification) {
     Module *const module = simplification->module;
+    const Mentions *const mentions = census_take(module, SPACE_GLOBAL, NULL, simplification->arena);
+    uint32_t in_doubt = 0;
     for (GlobalId id = 0; id < module->globals.count; id++) {
         const bool is_settled = !module->globals.items[id].is_mutable;
         const bool is_beyond_us = is_settled || !is_private(simplification, id);
-        simplification->usages[id] = (Usage){.changes = is_beyond_us, .matters = is_beyond_us};
+        simplification->usages[id] = (Usage){
+            .mentions = mentions[id].count, .changes = is_beyond_us, .matters = is_beyond_us};
+        in_doubt += !is_beyond_us && mentions[id].count != 0;
     }
-    for (FunctionId id = 0; id < module->functions.count; id++) {
+    for (FunctionId id = 0; id < module->functions.count && in_doubt != 0; id++) {
         if (function_has_body(&module->functions.items[id])) {
-            survey_body(simplification, &module->functions.items[id].body);
+            in_doubt -= survey_body(simplification, &module->functions.items[id].body);
         }
     }
     bool settles = false;

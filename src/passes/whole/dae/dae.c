@@ -84,20 +84,28 @@ static void find_candidates(Elimination *elimination) {
     }
 }
 
-// The workers' own arenas last either too short or too long.
-static void make_room_for_sites(const Elimination *elimination, FunctionId function) {
+static void count_sites(void *state, Worker *worker, FunctionId function) {
+    (void)worker;
+    const Elimination *const elimination = state;
     const Code *const body = &elimination->module->functions.items[function].body;
     Summary *const summary = &elimination->summaries[function];
-    size_t argument_count = 0;
     for (uint32_t i = 0; i < body->reference_count; i++) {
         const Reference reference = body->references[i];
         if (reference.space == SPACE_FUNCTION) {
             summary->site_count += elimination->summaries[reference.id].slots != NULL;
-            argument_count += elimination->summaries[reference.id].parameter_count;
+            summary->argument_room += elimination->summaries[reference.id].parameter_count;
         }
     }
-    summary->sites = ARENA_ARRAY(elimination->arena, Site, summary->site_count);
-    summary->arguments = ARENA_ARRAY(elimination->arena, Operand, argument_count);
+}
+
+// The workers' own arenas last either too short or too long.
+static void make_room_for_sites(Elimination *elimination) {
+    module_for_each_body(elimination->module, count_sites, elimination);
+    for (FunctionId id = 0; id < elimination->module->functions.count; id++) {
+        Summary *const summary = &elimination->summaries[id];
+        summary->sites = ARENA_ARRAY(elimination->arena, Site, summary->site_count);
+        summary->arguments = ARENA_ARRAY(elimination->arena, Operand, summary->argument_room);
+    }
 }
 
 // Supplies and constants
@@ -454,11 +462,7 @@ static void eliminate_dead_arguments(const PassRun *run, Module *module) {
     if (elimination.candidates.count == 0) {
         return;
     }
-    for (FunctionId id = 0; id < module->functions.count; id++) {
-        if (function_has_body(&module->functions.items[id])) {
-            make_room_for_sites(&elimination, id);
-        }
-    }
+    make_room_for_sites(&elimination);
     module_for_each_body(module, survey_body, &elimination);
     for (FunctionId id = 0; id < module->functions.count; id++) {
         for (uint32_t i = 0; i < elimination.summaries[id].site_count; i++) {

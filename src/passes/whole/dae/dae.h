@@ -84,6 +84,7 @@ typedef struct Slot {
 // What is known of one body.
 typedef struct Summary {
     Site *sites; // In the order of the code.
+    size_t argument_room;
     uint32_t site_count;
     Operand *arguments; // Room for those of all the sites.
 
