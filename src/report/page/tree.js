@@ -5,7 +5,7 @@ function functionLeaf(row) {
   const index = row.input_index ?? row.output_index;
   const unnamed = `${row.before ? "function" : "new function"} ${index}`;
   const name = row.name ? readableName(row.name) : unnamed;
-  const path = row.name ? namePath(name) : [unnamed];
+  const path = row.name ? namePath(name) : [...(row.before ? [] : ["(added by passes)"]), unnamed];
   const label = path.pop();
   const groups = ["code", ...("module" in row ? [`module ${row.module}`] : []), ...path];
   return { name, label, groups, index, before: row.before, after: row.after, row };

@@ -96,7 +96,7 @@ class Treemap {
     for (const tile of layOut(group, this.measure, box)) {
       const { node, x, y, width, height } = tile;
       const isOpen = node.children && Math.min(width, height) > 3.5 * HEADING_HEIGHT;
-      const hasOwnHue = !inherited.isFixed && (node.children || !group.parent);
+      const hasOwnHue = !inherited.isFixed && (isOpen || !group.parent || (depth === 0 && node.children));
       const hue = hasOwnHue ? HUES[this.hueCount++ % HUES.length] : inherited.hue;
       if (this.colouring === "change") {
         this.pen.fillStyle = isOpen ? this.shade(depth % 2 ? 0.2 : -0.6, 0.005, 250) : this.changeColour(growth(node));
@@ -114,7 +114,7 @@ class Treemap {
           width: width - 2 * GROUP_PADDING,
           height: height - HEADING_HEIGHT - GROUP_PADDING,
         };
-        const isMinor = node[this.measure] < 0.4 * this.total;
+        const isMinor = node[this.measure] < 0.6 * this.total;
         this.paintChildren(node, inside, depth + 1, { hue, isFixed: inherited.isFixed || isMinor });
       }
     }
