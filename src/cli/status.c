@@ -3,7 +3,8 @@
 #include <errno.h>
 #include <time.h>
 
-enum { SILENT_SECONDS = 1, TICK_MILLISECONDS = 100 };
+enum { TICK_MILLISECONDS = 100 };
+static const double SILENT_SECONDS = 1;
 
 static double now(void) {
     struct timespec time = {0};

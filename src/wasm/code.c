@@ -7,7 +7,7 @@ Origin origin_cursor_advance(OriginCursor *cursor, const uint8_t *instruction) {
     if (provenance == NULL) {
         return NO_ORIGIN;
     }
-    const ptrdiff_t offset = instruction - cursor->code->bytes.data;
+    const size_t offset = (size_t)(instruction - cursor->code->bytes.data);
     while (cursor->passed < provenance->landmark_count &&
            provenance->landmarks[cursor->passed].offset <= offset) {
         cursor->passed++;
