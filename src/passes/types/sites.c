@@ -1,5 +1,6 @@
 #include "passes/types/sites.h"
 
+#include "passes/objects/expression.h"
 #include "passes/whole/nearby.h"
 
 typedef struct Tour {
@@ -56,6 +57,12 @@ static void visit_code(const Tour *tour, Worker *worker, Code *code, bool is_bod
     arena_release(scratch, mark);
 }
 
+static void visit_expression(void *state, Code *code, GlobalId global) {
+    (void)global;
+    const Tour *const tour = state;
+    visit_code(tour, context_main_worker(tour->module->context), code, false);
+}
+
 static void visit_body(void *state, Worker *worker, FunctionId id) {
     const Tour *const tour = state;
     visit_code(tour, worker, &tour->module->functions.items[id].body, true);
@@ -63,32 +70,14 @@ static void visit_body(void *state, Worker *worker, FunctionId id) {
 
 void types_visit_sites(Module *module, SiteOrder order, SiteVisitor *visit, void *state) {
     Tour tour = {module, visit, state};
-    Worker *const worker = context_main_worker(module->context);
-    for (TableId id = 0; id < module->tables.count; id++) {
-        if (!module->tables.items[id].entity.removed) {
-            visit_code(&tour, worker, &module->tables.items[id].initializer, false);
-        }
-    }
-    for (GlobalId id = 0; id < module->globals.count; id++) {
-        if (!module->globals.items[id].entity.removed) {
-            visit_code(&tour, worker, &module->globals.items[id].initializer, false);
-        }
-    }
-    for (ElementId id = 0; id < module->elements.count; id++) {
-        const ElementSegment *const segment = &module->elements.items[id];
-        for (uint32_t i = 0; !segment->entity.removed && i < segment->items.count; i++) {
-            if (segment->items.items[i].expression != NULL) {
-                visit_code(&tour, worker, segment->items.items[i].expression, false);
-            }
-        }
-    }
+    module_visit_expressions(module, visit_expression, &tour);
     if (order == SITES_IN_PARALLEL) {
         module_for_each_body(module, visit_body, &tour);
         return;
     }
     for (FunctionId id = 0; id < module->functions.count; id++) {
         if (function_has_body(&module->functions.items[id])) {
-            visit_body(&tour, worker, id);
+            visit_body(&tour, context_main_worker(module->context), id);
         }
     }
 }
