@@ -144,6 +144,7 @@ typedef struct Graph {
     IndexVector use_counts;
 
     bool traps_never_happen;
+    bool drops_removable_calls;   // See `call_is_removable`.
     const Traits *callee_effects; // By function; NULL if any call may do anything.
     Trace trace;
 } Graph;

@@ -165,7 +165,7 @@ _Static_assert(OP_RETURN_CALL_REF - OP_RETURN_CALL == OP_CALL_REF - OP_CALL, "li
 
 // A call that may go is better not inlined, if it is plain that nothing uses its result.
 static bool is_about_to_go(const Lifter *lifter, FunctionId callee) {
-    return lifter->module->has_removable_calls &&
+    return lifter->graph->drops_removable_calls &&
            call_is_removable(lifter->module, callee, lifter->origin) &&
            (module_function_type(lifter->module, callee)->results.count == 0 ||
             *lifter->active.reader.next == instruction_table[OP_DROP].encoding);
@@ -316,6 +316,7 @@ Graph *graph_lift_with(const Module *module, FunctionId function, Worker *worker
         options->sizes != NULL ? options->sizes[function] : (uint32_t)code->bytes.size;
     Graph *const graph = graph_create(module, function, size, &worker->scratch, &worker->temporary);
     graph->traps_never_happen = options->traps_never_happen;
+    graph->drops_removable_calls = options->drops_removable_calls && module->has_removable_calls;
     graph->callee_effects = options->callee_effects;
 
     const ArenaMark mark = arena_mark(graph->temporary);

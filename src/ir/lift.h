@@ -9,8 +9,10 @@
 typedef struct LiftOptions {
     bool traps_never_happen;
     const Traits *callee_effects; // For the graph.
-    bool keeps_names;             // Of locals.
-    bool keeps_locals;            // They all stay variables.
+    // An analysis must not ask for this: the code at rest still makes the calls.
+    bool drops_removable_calls;
+    bool keeps_names;  // Of locals.
+    bool keeps_locals; // They all stay variables.
     // A jump that sets a label number and re-enters a `br_table` becomes a direct branch.
     bool threads_dispatch_loops;
     // By function: the code to put in place of a call to it, or NULL. No chain of these may come

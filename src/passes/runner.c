@@ -205,6 +205,7 @@ static LiftOptions choose_lifting(const Runner *runner) {
     for (uint32_t stage = runner->first; stage < runner->end; stage++) {
         lifting.threads_dispatch_loops |= runner->plan->items[stage].pass->threads_dispatch_loops;
     }
+    lifting.drops_removable_calls = true;
     // Code only loses effects here, so what was found for the first round holds for the others.
     lifting.callee_effects = runner->lifting.callee_effects;
     if (lifting.callee_effects == NULL && leader->options.studies_callees) {

@@ -1,8 +1,9 @@
 // A module in memory.
 //
 // An entity keeps one id from read to write: its index in the input, or the next free one if a pass
-// adds it. Removing an entity only marks it, and the writer assigns the final indices. Byte strings
-// point into the input until something changes them; all else lives in the workers' lasting arenas.
+// adds it. Only regrouping gives types new ones. Removing an entity only marks it, and the writer
+// assigns the final indices. Byte strings point into the input until something changes them; all
+// else lives in the workers' arenas.
 #ifndef WASM_MODULE_H
 #define WASM_MODULE_H
 
