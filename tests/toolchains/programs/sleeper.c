@@ -10,6 +10,7 @@ __attribute__((noinline)) static double nap(double x) {
 
 static double (*volatile rest)(double) = nap;
 
+// NOLINTNEXTLINE(misc-no-recursion): many frames are to be unwound
 __attribute__((noinline)) static long long descend(int depth, long long seed) {
     long long sum = seed;
     for (int i = 0; i < depth; i++) {
