@@ -5,7 +5,8 @@
 #include "ir/flow.h"
 #include "support/sort.h"
 
-enum { LONGEST_RUN = 256 };
+// A run that grows one copy at a time is walked again for each, so many are first tried at once.
+enum { LONGEST_RUN = 256, MANY_MOVES = 32 };
 
 // A copy on an edge.
 typedef struct Move {
@@ -79,39 +80,42 @@ static void join_across_edge(const Lowering *lowering, const Edge *edge, MoveVec
 
 // Copies in a run have one destination and one source, and are all served by the first.
 typedef struct Run {
-    Move *moves[LONGEST_RUN];
+    Move **moves; // With room for all.
     uint32_t count;
     BlockId anchor; // The copy goes before its terminator; NO_BLOCK for the initial zero.
     RangeList ranges;
 } Run;
 
-// Adds the move if the destination is free all the way from the run's anchor to its edge.
-static bool try_to_extend(Lowering *lowering, LiveWalk *walk, Run *run, Move *move,
-                          BlockId anchor) {
-    if (run->count == LONGEST_RUN) {
-        return false;
-    }
-    run->moves[run->count] = move;
+// Makes a run of the first `count` moves, if the destination is free all the way from the anchor to
+// their edges.
+static bool try_to_serve(Lowering *lowering, LiveWalk *walk, Run *run, uint32_t count,
+                         BlockId anchor) {
     if (anchor == NO_BLOCK) {
         live_walk_begin(walk, ENTRY_BLOCK, 0);
     } else {
         live_walk_begin(walk, anchor, lowering->placements[anchor].terminator_step);
     }
-    for (uint32_t i = 0; i <= run->count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         if (!live_walk_add_use(walk, run->moves[i]->edge->from, WHOLE_BLOCK)) {
             return false;
         }
     }
     const uint32_t range_count = lowering->ranges.count;
     const RangeList ranges = live_walk_ranges(walk);
-    if (holder_overlaps(lowering, &lowering->holders[move->destination], ranges)) {
+    if (holder_overlaps(lowering, &lowering->holders[run->moves[0]->destination], ranges)) {
         lowering->ranges.count = range_count;
         return false;
     }
-    run->count++;
+    run->count = count;
     run->anchor = anchor;
     run->ranges = ranges;
     return true;
+}
+
+static bool try_to_extend(Lowering *lowering, LiveWalk *walk, Run *run, Move *move,
+                          BlockId anchor) {
+    run->moves[run->count] = move;
+    return run->count < LONGEST_RUN && try_to_serve(lowering, walk, run, run->count + 1, anchor);
 }
 
 // An edge whose argument is the parameter itself makes no copy.
@@ -140,14 +144,25 @@ static void finish_run(Lowering *lowering, Run *run) {
 
 // The moves have one destination and one source, and are in the order of the layout.
 static void hoist_group(Lowering *lowering, LiveWalk *walk, Move *moves, const uint32_t *next,
-                        uint32_t first) {
+                        uint32_t first, Run run) {
     const Graph *const graph = lowering->graph;
     const Node *const source = graph_node(graph, moves[first].source);
     const Holder *const destination = &lowering->holders[moves[first].destination];
-    Run run;
-    run.count = 0;
-    if (node_is_constant(source) && constant_is_default(source) &&
-        destination->parameter == NO_INDEX) {
+    const bool may_use_zero = node_is_constant(source) && constant_is_default(source) &&
+                              destination->parameter == NO_INDEX;
+    uint32_t count = 0;
+    BlockId anchor = may_use_zero ? NO_BLOCK : moves[first].edge->from;
+    for (uint32_t i = first; i != NO_INDEX; i = next[i]) {
+        run.moves[count++] = &moves[i];
+    }
+    for (uint32_t i = 0; count > MANY_MOVES && !may_use_zero && i < count; i++) {
+        anchor = flow_common_dominator(graph, anchor, run.moves[i]->edge->from);
+    }
+    if (count > MANY_MOVES && try_to_serve(lowering, walk, &run, count, anchor)) {
+        finish_run(lowering, &run);
+        return;
+    }
+    if (may_use_zero) {
         for (uint32_t i = first; i != NO_INDEX; i = next[i]) {
             try_to_extend(lowering, walk, &run, &moves[i], NO_BLOCK);
         }
@@ -188,9 +203,11 @@ static void hoist_moves(Lowering *lowering, LiveWalk *walk, MoveVector moves) {
             hash_probe_insert(&probe, i);
         }
     }
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers
+    const Run run = {.moves = ARENA_ARRAY(arena, Move *, moves.count)};
     for (uint32_t i = 0; i < moves.count; i++) {
         if (!follows[i]) {
-            hoist_group(lowering, walk, moves.items, next, i);
+            hoist_group(lowering, walk, moves.items, next, i, run);
         }
     }
 }

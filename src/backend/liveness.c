@@ -282,7 +282,9 @@ static void survey_steps(Survey *survey) {
     lowering->start_steps[lowering->layout.count] = lowering->steps.count;
 }
 
-static void survey_arguments(Survey *survey) {
+// Returns how many are constants.
+static uint32_t survey_arguments(Survey *survey) {
+    uint32_t constant_count = 0;
     const Lowering *const lowering = survey->lowering;
     const Graph *const graph = lowering->graph;
     for (uint32_t rank = 1; rank < lowering->layout.count; rank++) {
@@ -293,12 +295,15 @@ static void survey_arguments(Survey *survey) {
                  !parameter_is_stacked(&lowering->placements[id], p) && e < block->incoming_count;
                  e++) {
                 const ValueId argument = block->incoming[e]->arguments[p];
-                if (!node_is_constant(graph_node(graph, argument))) {
+                if (node_is_constant(graph_node(graph, argument))) {
+                    constant_count++;
+                } else {
                     add_use(survey, argument, block->incoming[e]->from, WHOLE_BLOCK);
                 }
             }
         }
     }
+    return constant_count;
 }
 
 static RangeList single_range(Lowering *lowering, uint32_t start, uint32_t end) {
@@ -372,10 +377,10 @@ LiveWalk *lowering_find_ranges(Lowering *lowering) {
     VECTOR_RESERVE(graph->temporary, survey.uses, lowering->steps.count / 2);
     define_variables(&survey);
     survey_steps(&survey);
-    survey_arguments(&survey);
+    const uint32_t constant_count = survey_arguments(&survey);
 
-    LiveWalk *const walk =
-        live_walk_create(lowering, (int64_t)lowering->steps.count + survey.uses.count);
+    LiveWalk *const walk = live_walk_create(lowering, (int64_t)lowering->steps.count +
+                                                          survey.uses.count + constant_count);
     for (uint32_t i = 0; i < lowering->held.count; i++) {
         Holder *const holder = &lowering->holders[lowering->held.items[i]];
         const RangeList list = find_ranges(&survey, walk, survey.sites[lowering->held.items[i]]);

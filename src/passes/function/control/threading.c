@@ -40,6 +40,9 @@ static bool is_skippable(const Graph *graph, BlockId id) {
     return (terminator->opcode == OP_BR || decides) && keeps_parameters_to_itself(graph, id);
 }
 
+// Each edge that is threaded gets a copy of the arguments, so there may not be many more of them.
+enum { MOST_ADDED_ARGUMENTS = 128 };
+
 static ValueId substitute(const Graph *graph, const Edge *arrival, ValueId value) {
     return is_parameter_of(graph, value, arrival->to)
                ? arrival->arguments[graph_node(graph, value)->index]
@@ -92,7 +95,10 @@ bool thread_jumps(const PassRun *run, Graph *graph) {
         const Block *const block = graph_block(graph, VECTOR_POP(skippable));
         for (uint32_t i = 0; i < block->incoming_count; i++) {
             const Edge *const departure = find_departure(graph, block->incoming[i]);
-            if (departure != NULL && pass_may_rewrite(run)) {
+            if (departure != NULL &&
+                edge_argument_count(graph, departure) <=
+                    block->parameters.count + MOST_ADDED_ARGUMENTS &&
+                pass_may_rewrite(run)) {
                 redirect(graph, block->incoming[i], departure);
             }
         }
