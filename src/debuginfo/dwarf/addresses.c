@@ -17,6 +17,9 @@ struct RunBounds {
 // So many instructions after a label, one may stand in for it.
 enum { LABEL_REACH = 64 };
 
+// Each of many scopes may be in as many pieces. Past the budget, only whole functions are mapped.
+enum { FREE_WORK = 1 << 20, WORK_PER_RUN = 256, WORK_PER_SEARCH = 256 };
+
 // Whether an instruction without an origin just leads on to the next, and so can share its place.
 static bool is_glue(Opcode opcode) {
     return opcode == OP_BLOCK || opcode == OP_LOOP || opcode == OP_END || opcode == OP_DROP ||
@@ -71,6 +74,7 @@ static void find_bounds(NewFunction *function, Arena *arena) {
     }
     function->bounds = bounds;
     function->leaf_count = leaves;
+    function->work_left = FREE_WORK + (int64_t)WORK_PER_RUN * function->run_count;
 }
 
 static void map_function(void *state, Worker *worker, uint32_t index) {
@@ -110,7 +114,7 @@ static void append_range(AddressRanges *ranges, AddressRange range, Arena *arena
 
 void address_map_range(const AddressMap *map, uint32_t index, AddressRange old,
                        AddressRanges *ranges, Arena *arena) {
-    const NewFunction *const function = &map->functions[index];
+    NewFunction *const function = &map->functions[index];
     const AddressRange body = map->dwarf->functions.items[index].body;
     const CodeRun *const runs = function->runs;
     if (function->placed == NULL) {
@@ -121,8 +125,13 @@ void address_map_range(const AddressMap *map, uint32_t index, AddressRange old,
                      arena);
         return;
     }
+    if (function->work_left < 0) {
+        return;
+    }
+    function->work_left += WORK_PER_SEARCH;
     for (uint32_t node = 1, width = function->leaf_count, first = 0; first < function->run_count;) {
         const RunBounds bounds = function->bounds[node];
+        function->work_left--;
         if (!bounds.has_gap && old.start <= bounds.least && bounds.greatest < old.end) {
             append_range(ranges, (AddressRange){runs[first].address, runs[first + width].address},
                          arena);

@@ -267,6 +267,7 @@ typedef struct NewFunction {
     uint32_t run_count;
     const RunBounds *bounds; // A complete binary tree over the runs.
     uint32_t leaf_count;
+    int64_t work_left; // For searches of `bounds`.
 } NewFunction;
 
 // Where an operand is, over some new code.
