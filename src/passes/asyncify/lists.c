@@ -125,8 +125,9 @@ bool asyncify_has_only_list(const PassOptions *options) {
 typedef struct Matcher {
     Module *module;
     Arena *arena;
-    HashTable by_name; // Functions, the removed ones too.
-    BitSet removed;    // Those on the remove list.
+    HashTable by_name;     // The last function with each, be it removed or not.
+    FunctionId *namesakes; // By function: the one before it with the same name, or NO_INDEX.
+    BitSet removed;        // Those on the remove list.
     const List *list;
 } Matcher;
 
@@ -156,6 +157,17 @@ static void enlist(const Matcher *matcher, FunctionId id) {
     }
 }
 
+// The last function with the name; or NO_INDEX, with the probe at the place for it.
+static FunctionId find_name(Matcher *matcher, Bytes name, HashProbe *probe) {
+    *probe = hash_table_probe(&matcher->by_name, hash_bytes(0, name));
+    for (FunctionId id; hash_probe_next(probe, &id);) {
+        if (bytes_equal(name, matcher->module->functions.items[id].entity.name)) {
+            return id;
+        }
+    }
+    return NO_INDEX;
+}
+
 // Returns whether it matches any function.
 static bool enlist_matches(Matcher *matcher, Bytes pattern) {
     const Function *const functions = matcher->module->functions.items;
@@ -170,28 +182,22 @@ static bool enlist_matches(Matcher *matcher, Bytes pattern) {
         }
         return has_match;
     }
-    HashProbe probe = hash_table_probe(&matcher->by_name, hash_bytes(0, pattern));
-    for (FunctionId id; hash_probe_next(&probe, &id);) {
-        if (bytes_equal(pattern, functions[id].entity.name)) {
-            enlist(matcher, id);
-            has_match = true;
-        }
+    HashProbe probe;
+    for (FunctionId id = find_name(matcher, pattern, &probe); id != NO_INDEX;
+         id = matcher->namesakes[id]) {
+        enlist(matcher, id);
+        has_match = true;
     }
     return has_match;
 }
 
-static HashTable index_names(const Module *module, Arena *arena) {
-    HashTable table = hash_table_make(arena, module->functions.count);
-    for (FunctionId id = 0; id < module->functions.count; id++) {
-        const Bytes name = module->functions.items[id].entity.name;
-        if (name.size != 0) {
-            HashProbe probe = hash_table_probe(&table, hash_bytes(0, name));
-            for (FunctionId namesake; hash_probe_next(&probe, &namesake);) {
-            }
-            hash_probe_insert(&probe, id);
-        }
+static void index_names(Matcher *matcher) {
+    for (FunctionId id = 0; id < matcher->module->functions.count; id++) {
+        HashProbe probe;
+        matcher->namesakes[id] =
+            find_name(matcher, matcher->module->functions.items[id].entity.name, &probe);
+        (matcher->namesakes[id] == NO_INDEX ? hash_probe_insert : hash_probe_replace)(&probe, id);
     }
-    return table;
 }
 
 // Returns whether there is any list. `log` may be NULL.
@@ -205,8 +211,13 @@ static bool apply_lists(const PassRun *run, Module *module, Buffer *log) {
         }
         return false;
     }
-    Matcher matcher = {module, arena, index_names(module, arena),
-                       bit_set_make(arena, module->functions.count), NULL};
+    Matcher matcher = {module,
+                       arena,
+                       hash_table_make(arena, module->functions.count),
+                       ARENA_ARRAY(arena, FunctionId, module->functions.count),
+                       bit_set_make(arena, module->functions.count),
+                       NULL};
+    index_names(&matcher);
     for (uint32_t list = 0; list < COUNT_OF(LISTS); list++) {
         matcher.list = &LISTS[list];
         const Names patterns = split_list(list_value(run->options, list), true, arena);

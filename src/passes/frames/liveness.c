@@ -89,15 +89,20 @@ static bool propagate(Solver *solver) {
     return growth != 0;
 }
 
-// Returns false, and leaves the sets alone, if no variable of the batch crosses a block.
+// The variables of the batch that some block reads before it writes them.
+static VariableSet find_crossing(const Solver *solver, uint32_t batch) {
+    VariableSet read = 0;
+    for (uint32_t i = solver->last_usages[batch]; i != NO_INDEX; i = solver->usages.items[i].next) {
+        read |= solver->usages.items[i].read;
+    }
+    return read;
+}
+
+// Returns false if the budget runs out.
 static bool solve_batch(Solver *solver, uint32_t batch) {
     const Graph *const graph = solver->graph;
     const Usage *const usages = solver->usages.items;
-    VariableSet read = 0;
-    for (uint32_t i = solver->last_usages[batch]; i != NO_INDEX; i = usages[i].next) {
-        read |= usages[i].read;
-    }
-    if (read == 0) {
+    if (solver->work_left < 0) {
         return false;
     }
     memset(solver->live, 0, graph->order.count * sizeof(VariableSet));
@@ -107,16 +112,15 @@ static bool solve_batch(Solver *solver, uint32_t batch) {
         solver->live[usages[i].position] = usages[i].read;
         solver->written[usages[i].position] = usages[i].written;
     }
-    while (solver->work_left >= 0 && propagate(solver)) {
-    }
-    for (uint32_t i = 0; solver->work_left < 0 && i < graph->order.count; i++) {
-        solver->live[i] = read;
+    while (propagate(solver)) {
+        if (solver->work_left < 0) {
+            return false;
+        }
     }
     return true;
 }
 
-static void report_batch(const Solver *solver, uint32_t batch, BlockVector blocks,
-                         Liveness liveness) {
+static void report_batch(Solver *solver, uint32_t batch, BlockVector blocks, Liveness liveness) {
     const Graph *const graph = solver->graph;
     const VariableId first = batch * BATCH_SIZE;
     const uint32_t size = min_u32(BATCH_SIZE, graph->variables.count - first);
@@ -125,8 +129,10 @@ static void report_batch(const Solver *solver, uint32_t batch, BlockVector block
         const ValueType type = graph->variables.items[first + i];
         exceptions |= (VariableSet)((type | TYPE_NULLABLE) == TYPE_EXNREF) << i;
     }
-    VariableSet anywhere = 0;
-    for (uint32_t i = 0; i < blocks.count; i++) {
+    const VariableSet crossing = find_crossing(solver, batch);
+    const bool is_solved = crossing != 0 && solve_batch(solver, batch);
+    VariableSet anywhere = is_solved || blocks.count == 0 ? 0 : crossing;
+    for (uint32_t i = 0; is_solved && i < blocks.count; i++) {
         const VariableSet live = solver->live[graph_block(graph, blocks.items[i])->position];
         liveness.holds_exception[i] |= (live & exceptions) != 0;
         anywhere |= live;
@@ -151,9 +157,7 @@ Liveness variables_find_live(const Graph *graph, BlockVector blocks) {
     VECTOR_RESERVE(arena, solver.usages, graph->order.count);
     collect_usages(&solver);
     for (uint32_t batch = 0; batch < batch_count; batch++) {
-        if (solve_batch(&solver, batch)) {
-            report_batch(&solver, batch, blocks, liveness);
-        }
+        report_batch(&solver, batch, blocks, liveness);
     }
     arena_release(arena, mark);
     return liveness;

@@ -53,7 +53,7 @@ void variables_carry_over_calls(Graph *graph, ValueType type);
 // Both tables are in the graph's temporary arena.
 typedef struct Liveness {
     bool *is_live;         // By variable: on entry to any of the blocks.
-    bool *holds_exception; // For each of the blocks: whether an `exnref` is live there.
+    bool *holds_exception; // For each of the blocks: whether an `exnref` is known to be live there.
 } Liveness;
 
 // The flow must be fresh. Past a budget, a variable that is ever read counts as live.
