@@ -1,4 +1,5 @@
 // Validates whole bodies and constant expressions, and makes Code of them.
+#include <inttypes.h>
 #include <stdatomic.h>
 
 #include "binary/validate_common.h"
@@ -8,6 +9,7 @@ static void begin_code(Validator *validator, bool is_constant) {
     validator->code = (Code){.bytes = {validator->reader.next, 0}};
     validator->references.count = 0;
     validator->is_constant = is_constant;
+    validator->wide_values = 0;
 }
 
 static Code finish_code(const Validator *validator) {
@@ -55,19 +57,22 @@ typedef struct BodyValidation {
     const Validator *sections; // The main thread's, which has read them.
     CommonRules rules;
     atomic_uint_least32_t used;
-    atomic_uint_least32_t locals_left;
+    atomic_uint_least32_t locals;
+    atomic_uint_least32_t wide_values;
 } BodyValidation;
 
-// A few bytes can declare a million locals, and everything after this costs time for each.
-static void spend_on_locals(BodyValidation *job, Failure *failure, uint32_t count) {
-    uint_least32_t left = atomic_load(&job->locals_left);
+// A few bytes can declare a million locals or push ten thousand values, and everything after this
+// costs time for each.
+static void spend(atomic_uint_least32_t *total, uint32_t count, uint32_t limit, const char *things,
+                  Failure *failure) {
+    uint_least32_t spent = atomic_load(total);
     do {
-        if (count > left) {
+        if (count > limit - spent) {
             failure->function = NO_INDEX;
-            fail(failure, "too many locals: the functions together are past the limit of %d",
-                 MAX_MODULE_LOCALS);
+            fail(failure, "too many %s: the functions together are past the limit of %" PRIu32,
+                 things, limit);
         }
-    } while (!atomic_compare_exchange_weak(&job->locals_left, &left, left - count));
+    } while (!atomic_compare_exchange_weak(total, &spent, spent + count));
 }
 
 static void read_locals(Validator *validator, TypeList parameters) {
@@ -128,11 +133,15 @@ static void validate_body(void *state, Worker *worker, uint32_t id) {
 
     validate_body_start(&validator, id);
     if (validator.locals.count > MANY_LOCALS) {
-        spend_on_locals(job, &worker->failure, validator.locals.count);
+        spend(&job->locals, validator.locals.count, MAX_MODULE_LOCALS, "locals", &worker->failure);
     }
     while (validator.frames.count != 0) {
         validate_common_instructions(&validator, &job->rules);
         validate_instruction(&validator);
+    }
+    if (validator.wide_values != 0) {
+        spend(&job->wide_values, validator.wide_values, MAX_WIDE_VALUES,
+              "values in wide signatures", &worker->failure);
     }
     if (!reader_at_end(&validator.reader)) {
         READER_FAIL(&validator.reader, validator.reader.next,
@@ -151,7 +160,8 @@ void validate_bodies(Validator *validator) {
     BodyValidation job = {.sections = validator};
     common_rules_make(validator->module, &job.rules);
     atomic_init(&job.used, validator->used);
-    atomic_init(&job.locals_left, MAX_MODULE_LOCALS);
+    atomic_init(&job.locals, 0);
+    atomic_init(&job.wide_values, 0);
     module_for_each_body(validator->module, validate_body, &job);
     validator->used = atomic_load(&job.used);
 }

@@ -27,6 +27,9 @@ static inline void push_list(Validator *validator, TypeList types) {
     if (types.count > 1) {
         reader_check_limit(&validator->reader, validator->at, validator->operands.count,
                            MAX_STACK_HEIGHT, "values on the stack");
+        validator->wide_values += types.count > MANY_VALUES ? types.count : 0;
+        reader_check_limit(&validator->reader, validator->at, validator->wide_values,
+                           MAX_WIDE_VALUES, "values in wide signatures");
     }
 }
 

@@ -48,6 +48,7 @@ typedef struct Validator {
     Code code;
     Opcode opcode;
     bool is_constant;
+    uint32_t wide_values; // So far; see MAX_WIDE_VALUES.
     // Each frame's operands lie above a fence of TYPE_NONE, which matches no type. Comparing an
     // operand's type thus also checks that there is one.
     VECTOR(ValueType) operands;

@@ -22,6 +22,8 @@ enum {
     MAX_LOCALS = 1000000,          // In one function, with its parameters.
     MAX_MODULE_LOCALS = 250000000, // Summed over the functions that have more than MANY_LOCALS.
     MANY_LOCALS = 1000,
+    MAX_WIDE_VALUES = 10000000, // In all the code, pushed more than MANY_VALUES at a time.
+    MANY_VALUES = 16,
     MAX_STACK_HEIGHT = 10000000, // Values that wait on the operand stack at one time.
 };
 

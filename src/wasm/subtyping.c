@@ -74,7 +74,14 @@ ValueType type_join(const Module *module, ValueType a, ValueType b) {
         return a == TYPE_BOTTOM ? b : a;
     }
     HeapType heap = heap_is_empty(type_heap(a)) ? type_heap(b) : type_heap(a);
-    while (!heap_is_subtype(module, type_heap(b), heap)) {
+    HeapType other = type_heap(b);
+    const DefinedType *const types = module->types.items;
+    while (!heap_is_subtype(module, other, heap)) {
+        // The two climb together, so that no test walks the same supertypes again.
+        while (heap_is_defined(heap) && heap_is_defined(other) &&
+               types[other].depth > types[heap].depth) {
+            other = types[other].supertype;
+        }
         heap = heap_parent(module, heap);
     }
     return type_reference(heap, type_is_nullable(a) || type_is_nullable(b));

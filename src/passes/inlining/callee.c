@@ -20,6 +20,9 @@ enum {
     GAIN_WITH_GC = 3 * BYTE,
 };
 
+// A few bytes can declare thousands, and each copy would have its own.
+enum { MOST_COPIED_LOCALS = 256 };
+
 // A tail call inside a `try` escapes its handlers, which an ordinary call in its place would not.
 bool callee_may_be_inlined(const Module *module, const Function *function) {
     const Code *const code = &function->body;
@@ -90,6 +93,10 @@ static Shape measure(const Module *module, FunctionId id) {
 bool callee_is_worth_inlining(const Module *module, FunctionId id, uint32_t calls, bool escapes,
                               const PassOptions *options) {
     const Shape shape = measure(module, id);
+    Reader reader = reader_make(module->functions.items[id].body.bytes, module->arena->failure);
+    if (decode_local_count(&reader) > MOST_COPIED_LOCALS) {
+        return false;
+    }
     const InliningOptions *const limits = &options->inlining;
     const bool is_leaf = !shape.has_call && (!shape.has_loop || limits->with_loops);
     if (module->functions.items[id].always_inline ||

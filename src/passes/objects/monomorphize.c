@@ -73,7 +73,7 @@ static bool describe_call(const Graph *graph, const Node *call, const uint32_t *
 static uint32_t find_context(const Specialization *specialization, HashTable *table,
                              const CallContext *wanted, HashProbe *probe) {
     const uint32_t count = parameters_of(specialization->module, wanted->callee).count;
-    uint64_t hash = wanted->callee;
+    uint64_t hash = hash_mix(0, wanted->callee);
     for (uint32_t i = 0; i < count; i++) {
         hash = hash_mix(hash_mix(hash, wanted->arguments[i].index), wanted->arguments[i].bits);
     }

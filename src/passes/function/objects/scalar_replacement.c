@@ -10,7 +10,8 @@
 #include "passes/registry.h"
 #include "wasm/subtyping.h"
 
-enum { LONGEST_ARRAY = 16 };
+// Without operands, a few bytes could ask for any number of variables.
+enum { LONGEST_ARRAY = 16, MOST_DEFAULT_FIELDS = 64 };
 
 typedef struct Replacer {
     Graph *graph;
@@ -23,9 +24,11 @@ typedef struct Replacer {
 // How many fields or elements the node makes; NO_INDEX unless it is an allocation that could go.
 static uint32_t member_count(const Graph *graph, const Node *node) {
     switch (node->opcode) {
+    case OP_STRUCT_NEW_DEFAULT: {
+        const uint32_t count = graph->module->types.items[node->index].fields.count;
+        return count <= MOST_DEFAULT_FIELDS ? count : NO_INDEX;
+    }
     case OP_STRUCT_NEW:
-    case OP_STRUCT_NEW_DEFAULT:
-        return graph->module->types.items[node->index].fields.count;
     case OP_ARRAY_NEW_FIXED:
         return node->operand_count;
     case OP_ARRAY_NEW:

@@ -51,7 +51,8 @@ static ValueId number_value(Rewriter *rewriter, ValueId value) {
     const uint32_t last_write = rewriter->facts.items[value].last_write;
     uint64_t operands = last_write;
     for (uint32_t i = 0; i < node->operand_count; i++) {
-        operands += hash_mix(node->opcode, (uint64_t)node->operands[i] << 16);
+        const uint64_t place = node->operand_count > 2 ? i : 0; // Two may commute.
+        operands += hash_mix(place << 48 | node->opcode, (uint64_t)node->operands[i] << 16);
     }
     HashProbe probe =
         hash_table_probe(&rewriter->numbers, hash_mix(operands + node->index, node->bits));

@@ -16,6 +16,7 @@ typedef struct Surveyor {
     Survey survey;
     const Graph *graph; // The rest is only for a body.
     Interface own;
+    uint32_t pinned_count; // Of its parameters.
     Fact *gates;
     Fact *loop_gates; // By value, for the parameters that a back edge has been seen to supply.
 } Surveyor;
@@ -239,9 +240,10 @@ static void survey_store(Surveyor *surveyor, const Node *store) {
 
 // The first variables are the parameters, which therefore keep their places up to this one.
 static void pin_variable(Surveyor *surveyor, VariableId variable) {
-    for (uint32_t i = 0; variable < surveyor->own.parameter_count && i <= variable; i++) {
-        supply(surveyor, surveyor->own.parameters + i, MANY_CONTENTS, false);
-        imply(surveyor, ALWAYS, ALWAYS, fact_about(surveyor->own.parameters + i, KEPT));
+    while (variable < surveyor->own.parameter_count && surveyor->pinned_count <= variable) {
+        const SlotId slot = surveyor->own.parameters + surveyor->pinned_count++;
+        supply(surveyor, slot, MANY_CONTENTS, false);
+        imply(surveyor, ALWAYS, ALWAYS, fact_about(slot, KEPT));
     }
 }
 
