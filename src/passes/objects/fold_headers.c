@@ -40,7 +40,7 @@ typedef struct Folding {
 
     Loan *loans;
     Sightings *sightings; // By function, and then one for the initializers.
-    IndexVector vtables;  // The globals that are.
+    IndexVector vtables;  // The globals whose initializers make one.
     Header *of_global;    // What comes with each, or zeros.
 } Folding;
 
@@ -276,11 +276,14 @@ static void complete_vtables(Folding *folding, BitSet late) {
 
 static void put_last(Module *module, BitSet late) {
     IndexVector order = {0};
-    for (uint32_t i = 0; i < 2 * module->globals.count; i++) {
-        const GlobalId id = module_id_at(module, SPACE_GLOBAL, i % module->globals.count);
-        if (bit_set_has(late, id) == (i >= module->globals.count)) {
-            VECTOR_PUSH(module->arena, order, id);
-        }
+    IndexVector last = {0};
+    for (uint32_t position = 0; position < module->globals.count; position++) {
+        const GlobalId id = module_id_at(module, SPACE_GLOBAL, position);
+        IndexVector *const list = bit_set_has(late, id) ? &last : &order;
+        VECTOR_PUSH(module->arena, *list, id);
+    }
+    for (uint32_t i = 0; i < last.count; i++) {
+        VECTOR_PUSH(module->arena, order, last.items[i]);
     }
     module->order[SPACE_GLOBAL] = order;
 }

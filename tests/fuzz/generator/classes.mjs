@@ -171,7 +171,10 @@ class Hierarchy {
     const choices = [
       () => this.virtualCall(body, owner, object, limit),
       () => this.virtualCall(body, owner, object, limit),
-      () => field && field.isRead !== false && this.observe(body, readField(body, heap, field, object)),
+      () =>
+        field &&
+        field.isRead !== false &&
+        this.observe(body, readField(body, heap, field, object)),
       () => field && drop(readField(body, heap, field, object)),
       () =>
         field?.mutable &&
@@ -245,9 +248,10 @@ class Hierarchy {
         ? [effect(OP.STRUCT_SET, [get(self), given[i]], heap, HEADER + i)]
         : [],
     );
+    const object = construct(heap, [get(owner.vtable), get(descriptor), ...given]);
     owner.create.body = sequence(
       [result],
-      [set(self, construct(heap, [get(owner.vtable), get(descriptor), ...given])), ...stores, get(self)],
+      [set(self, object), ...stores, get(self)],
     );
   }
 

@@ -33,12 +33,12 @@ static Fact new_fact(Surveyor *surveyor) {
     return surveyor->slots->count * ASPECT_COUNT + surveyor->survey.private_fact_count++;
 }
 
-static Fact both(Surveyor *surveyor, Fact gate, Fact other) {
+static Fact both(Surveyor *surveyor, Fact gate, Fact also) {
     if (gate == ALWAYS || gate == NEVER) {
-        return gate == ALWAYS ? other : NEVER;
+        return gate == ALWAYS ? also : NEVER;
     }
     const Fact fact = new_fact(surveyor);
-    imply(surveyor, gate, other, fact);
+    imply(surveyor, gate, also, fact);
     return fact;
 }
 
