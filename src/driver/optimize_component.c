@@ -61,6 +61,10 @@ void optimize_component(Run *run) {
     if (run->options->input_source_map != NULL || run->options->output_source_map != NULL) {
         fail(&worker->failure, "a source map describes one module, and the input is a component");
     }
+    if (run->options->input_source_map != NULL) {
+        fail(&worker->failure, "'%s' can describe one module, and the input is a component",
+             run->options->input_source_map);
+    }
     const Component component = component_read(run->input, &worker->scratch);
     Options options = *run->options;
     for (uint32_t i = 0; i < component.parts.count; i++) {

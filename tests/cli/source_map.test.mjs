@@ -55,6 +55,19 @@ test("inlined code keeps its own location, and code with none gets none", () => 
   assert.deepEqual(trace(optimizeWithMap(assembled, "-O2"), "run", 0), [DIVISION]);
 });
 
+test("a trap that is known in advance has the location of what would have trapped", () => {
+  for (const trap of [
+    "(i32.div_u (local.get 0) (i32.const 0))",
+    "(call_indirect (result i32) (i32.const 0))",
+    "(struct.get $a 0 (global.get $none))",
+    "(ref.is_null (ref.cast (ref $a) (struct.new $b)))",
+  ]) {
+    const module = `(type $a (struct (field i32))) (type $b (struct)) (table 1 funcref) (global $none (mut (ref null $a)) (ref.null none))
+      (func (export "run") (param i32) (result i32)\n;;@ a.c:1:0\n(i32.add (local.get 0)\n;;@ a.c:2:0\n${trap}))`;
+    assert.deepEqual(trace(optimizeWithMap({ module }, "-O3", "--closed-world"), "run", 1), ["a.c:2:0"], trap);
+  }
+});
+
 test("merged and outlined code has the location of one original, and its call that of its own", () => {
   const steps = (constant) => `(i32.div_u (i32.xor (i32.mul (i32.add (i32.rotl (local.get 0) (i32.const 0x12345678)) (i32.const 0x23456789))
     (i32.const ${constant})) (i32.const 0x3456789a)) (local.get 0))`;

@@ -4,15 +4,15 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { assertSuccess, emptyFolder, run } from "../cli/harness.mjs";
+import { CODE, assertSuccess, contentsOf, emptyFolder, run } from "../cli/harness.mjs";
 import { decodeMappings, identityMap, segmentAt } from "./maps.mjs";
 import { functionOffsets, instructionsOf, symbolize, variablesOf } from "./tools.mjs";
 
 // Optimizes with a map that tells where each instruction of the output was in the input.
 export function optimizeTraced(input, args) {
   const [path, map] = ["output.wasm", "output.map"].map(((folder) => (name) => join(folder, name))(emptyFolder()));
-  const before = instructionsOf(input);
-  writeFileSync(map, identityMap([...before.keys()]));
+  const before = new Map([...instructionsOf(input), ...functionOffsets(input).map((offset) => [offset, "func"])]);
+  writeFileSync(map, identityMap([...before.keys()].sort((a, b) => a - b)));
   assertSuccess(run([input, ...args, "-ism", map, "-osm", map, "-o", path]));
   const segments = decodeMappings(JSON.parse(readFileSync(map)).mappings);
   const instructions = [...instructionsOf(path)].map(([offset, text]) => {
@@ -24,9 +24,10 @@ export function optimizeTraced(input, args) {
 
 const isCall = (text) => /^(return_)?call/.test(text);
 
-// Each call comes from a call of the same function. Returns how many there are.
+// Each call comes from a call of the same function. A function that only forwards to another is new, and its call
+// comes from its start. Returns how many there are.
 export function checkCalls({ instructions }) {
-  const calls = instructions.filter(({ text }) => isCall(text));
+  const calls = instructions.filter(({ text, originalText }) => isCall(text) && originalText !== "func");
   assert.deepEqual(calls.filter(({ originalText }) => !isCall(originalText)).slice(0, 3), []);
   // A function may be merged into another, but its calls then all go there.
   const callees = new Map();
@@ -36,6 +37,29 @@ export function checkCalls({ instructions }) {
     callees.set(before, after);
   }
   return calls.length;
+}
+
+// For code that wasm-objdump cannot list, the comments of the text say where each call was. Returns
+// how many there are.
+export function checkCallsInText(input, args) {
+  const [bytes, map] = [readFileSync(input), join(emptyFolder(), "input.map")];
+  const code = contentsOf(bytes, CODE);
+  writeFileSync(map, identityMap(Array.from(code, (_, i) => code.byteOffset - bytes.byteOffset + i)));
+  const text = assertSuccess(run([input, ...args, "-ism", map, "-S", "-o", "-"])).stdout.toString();
+  const starts = new Set(functionOffsets(input));
+  const comments = [];
+  const strays = [];
+  let count = 0;
+  for (const [line, { length: depth }, offset, opening] of text.matchAll(/^( +)(?:;;@(?: input:(\d+):0)?$|(?:\(@.*?\) )*\((\S+).*)/gm)) {
+    while (comments.at(-1)?.depth > depth) comments.pop();
+    if (opening === undefined) comments.push({ depth, offset: offset - 1 });
+    if (!isCall(opening)) continue;
+    const { offset: origin } = comments.at(-1) ?? {};
+    count++;
+    if (!starts.has(origin) && !(bytes[origin] >= 0x10 && bytes[origin] <= 0x15)) strays.push(`${origin}: ${line.trim()}`);
+  }
+  assert.deepEqual(strays.slice(0, 9), [], `${strays.length} of ${count} calls come from no call: ${strays.slice(0, 9).join("\n")}`);
+  return count;
 }
 
 // Each call has the frames that it had, inlined ones too.

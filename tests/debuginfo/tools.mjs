@@ -3,6 +3,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { CODE, contentsOf } from "../cli/harness.mjs";
+import { bodiesOf } from "./synthetic.mjs";
 
 export const output = (command, ...args) =>
   execFileSync(command, args, { encoding: "latin1", maxBuffer: 1 << 29, stdio: ["ignore", "pipe", "ignore"] });
@@ -13,8 +14,10 @@ export function codeOffset(path) {
   return contentsOf(bytes, CODE).byteOffset - bytes.byteOffset;
 }
 
-export const functionOffsets = (path) =>
-  [...output("wasm-objdump", "-d", path).matchAll(/^([0-9a-f]+) func/gm)].map(([, offset]) => parseInt(offset, 16));
+export function functionOffsets(path) {
+  const base = codeOffset(path);
+  return bodiesOf(readFileSync(path)).map(([address]) => base + address);
+}
 
 // From each offset to the text of its instruction.
 export function instructionsOf(path) {

@@ -27,6 +27,28 @@ static bool is_glue(Opcode opcode) {
            opcode == OP_I64_CONST;
 }
 
+// The old instructions from the one that holds `address`, up to so many of them.
+static AddressRange old_instructions(const OldFunction *function, uint32_t address,
+                                     uint32_t count) {
+    const Landmark *const landmarks = function->provenance->landmarks;
+    const uint32_t start = function->body.start;
+    const uint32_t after =
+        address >= start ? provenance_count_up_to(function->provenance, address - start) : 0;
+    const uint32_t last = after + count - 1;
+    return (AddressRange){start + (after != 0 ? landmarks[after - 1].offset : 0),
+                          last < function->provenance->landmark_count
+                              ? start + landmarks[last].offset
+                              : function->body.end};
+}
+
+// An `else` has no origin, and would split every range that passes it. It shares the place of the
+// instruction before it; but after the write of a local, what holds is what held after that.
+static uint32_t address_of_else(const OldFunction *old, Opcode previous, uint32_t address) {
+    const bool is_own = old->body.start < address && address < old->body.end;
+    const bool writes = previous == OP_LOCAL_SET || previous == OP_LOCAL_TEE;
+    return is_own && writes ? old_instructions(old, address, 1).end : address;
+}
+
 static void find_runs(const AddressMap *map, const OldFunction *old, NewFunction *function,
                       Worker *worker) {
     PatchCursor cursor = layout_cursor(&map->layout, function->placed);
@@ -37,16 +59,20 @@ static void find_runs(const AddressMap *map, const OldFunction *old, NewFunction
     runs[0] = (CodeRun){start, old->body.start, 0};
     uint32_t count = 1;
     uint32_t address = 0; // Of the first instruction that is in no run yet, or 0.
+    Instruction instruction = {.opcode = OP_NOP};
     for (decode_local_count(&reader); !reader_at_end(&reader);) {
         const uint32_t own = start + patch_cursor_advance(&cursor, reader_offset(&reader));
         const Origin origin = origin_cursor_advance(&origins, reader.next) & ~ORIGIN_INVERTED;
-        Instruction instruction;
+        const Opcode previous = instruction.opcode;
         decode_instruction(&reader, &instruction);
         address = address != 0 ? address : own;
         if (origin == NO_ORIGIN && is_glue(instruction.opcode) && !reader_at_end(&reader)) {
             continue;
         }
-        const uint32_t old_address = origin != NO_ORIGIN ? origin - map->dwarf->code_origin : 0;
+        uint32_t old_address = origin != NO_ORIGIN ? origin - map->dwarf->code_origin : 0;
+        if (origin == NO_ORIGIN && instruction.opcode == OP_ELSE && address == own) {
+            old_address = address_of_else(old, previous, runs[count - 1].old_address);
+        }
         if (runs[count - 1].old_address != old_address || runs[count - 1].call != 0) {
             runs[count++] = (CodeRun){address, old_address, 0};
         }
@@ -145,20 +171,6 @@ void address_map_range(const AddressMap *map, uint32_t index, AddressRange old,
             width *= 2;
         }
     }
-}
-
-// The old instructions from the one that holds `address`, up to so many of them.
-static AddressRange old_instructions(const OldFunction *function, uint32_t address,
-                                     uint32_t count) {
-    const Landmark *const landmarks = function->provenance->landmarks;
-    const uint32_t start = function->body.start;
-    const uint32_t after =
-        address >= start ? provenance_count_up_to(function->provenance, address - start) : 0;
-    const uint32_t last = after + count - 1;
-    return (AddressRange){start + (after != 0 ? landmarks[after - 1].offset : 0),
-                          last < function->provenance->landmark_count
-                              ? start + landmarks[last].offset
-                              : function->body.end};
 }
 
 uint64_t address_map_site(const AddressMap *map, const Site *site, Arena *scratch) {

@@ -159,6 +159,8 @@ static void choose_frame(Instrumenter *instrumenter) {
     }
     for (ValueType type = TYPE_I32; type <= TYPE_V128; type++) {
         for (VariableId id = 0; id < graph->variables.count; id++) {
+            // A debugger may read it after the code has done with it.
+            is_saved[id] |= trace_watches(&graph->trace, id) && graph->variables.items[id] == type;
             if (is_saved[id] && type_is_reference(graph->variables.items[id])) {
                 fail(graph->arena->failure, "Asyncify cannot save a reference, and one is live "
                                             "across a call that can suspend");

@@ -27,6 +27,7 @@ typedef struct Applier {
     BlockId block;
     ValueVector listed; // The nodes of that block so far.
     ValueVector uncast; // Those of them, and of its parameters, that wait for their cast.
+    Origin origin;      // Of the node at hand, for the casts and traps that stand for it.
 } Applier;
 
 static bool is_cast(Opcode opcode) {
@@ -62,6 +63,7 @@ static bool may_add_casts(const Applier *applier) {
 static ValueId emit(Applier *applier, Instruction instruction, ValueType type, ValueId operand) {
     const ValueId value = graph_add_node(applier->graph, applier->block, instruction, type,
                                          &operand, operand != NO_VALUE);
+    graph_attribute(applier->graph, value, applier->origin);
     VECTOR_PUSH(applier->graph->temporary, applier->listed, value);
     return value;
 }
@@ -220,6 +222,8 @@ static void add_waiting_casts(Applier *applier) {
 static void cut_block(Applier *applier) {
     graph_terminate(applier->graph, applier->block, (Instruction){.opcode = OP_UNREACHABLE}, NULL,
                     0, 0);
+    graph_attribute(applier->graph, graph_block(applier->graph, applier->block)->terminator,
+                    applier->origin);
 }
 
 static void make_direct(Applier *applier, const CallFact *fact) {
@@ -281,6 +285,7 @@ static void sharpen_cast(Applier *applier, ValueId value) {
 static bool rewrite_node(Applier *applier, ValueId value) {
     Graph *const graph = applier->graph;
     const bool is_projection = graph_node(graph, value)->opcode == OP_PROJECTION;
+    applier->origin = graph_origin(graph, value);
     if (!is_projection) {
         add_waiting_casts(applier);
     }
@@ -323,6 +328,7 @@ static void decide_reference_branch(Applier *applier, uint32_t taken) {
 static bool rewrite_terminator(Applier *applier) {
     Graph *const graph = applier->graph;
     const Block *const block = graph_block(graph, applier->block);
+    applier->origin = graph_origin(graph, block->terminator) & ~ORIGIN_INVERTED;
     add_waiting_casts(applier);
     rewrite_operands(applier, block->terminator);
     if (!rewrite_call(applier, block->terminator)) {
@@ -399,6 +405,7 @@ bool apply_contents(const PassRun *run, const PossibleContents *analysis, Graph 
             continue;
         }
         applier.listed.count = applier.uncast.count = 0;
+        applier.origin = NO_ORIGIN;
         if (!rewrite_block(&applier)) {
             cut_block(&applier);
         }
