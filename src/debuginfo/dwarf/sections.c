@@ -155,6 +155,12 @@ static void watch_variables(void *state, Worker *worker, FunctionId id) {
 static void read_all_sites(void *state) {
     Dwarf *const dwarf = state;
     Arena *const scratch = &context_main_worker(dwarf->module->context)->scratch;
+    // About what LLVM's output needs, since an arena keeps every copy that growth leaves behind.
+    const Bytes *const sections = dwarf->sections;
+    VECTOR_RESERVE(dwarf->arena, dwarf->sites, sections[DEBUG_INFO].size / 32);
+    VECTOR_RESERVE(dwarf->arena, dwarf->spans,
+                   sections[DEBUG_INFO].size / 64 +
+                       (sections[DEBUG_LOC].size + sections[DEBUG_LOCLISTS].size) / 12);
     read_sites(dwarf, DEBUG_INFO, scratch);
     read_sites(dwarf, DEBUG_TYPES, scratch);
 }
