@@ -126,7 +126,7 @@ export function checkVariables({ input, path, instructions }, command, most = In
   const actual = readVariables(path, after, stops.map(({ offset }) => offset), command);
 
   let values = 0;
-  const wrong = [];
+  let wrong = [];
   for (const stop of stops.filter(({ origin }) => copies.get(origin).length === 1)) {
     for (const [id, pieces] of (expected.has(stop.origin) && actual.get(stop.offset)) || []) {
       const old = expected.get(stop.origin).get(id);
@@ -134,6 +134,9 @@ export function checkVariables({ input, path, instructions }, command, most = In
       if (pieces.some((piece, i) => piece !== "" && piece !== old?.[i])) wrong.push({ id, ...stop, pieces, old });
     }
   }
+  // Unused bytes of a frame may hold a time or a name that differs between any two runs.
+  const again = wrong.length > 0 && readVariables(input, before, wrong.map(({ origin }) => origin), command);
+  wrong = wrong.filter(({ id, origin, old }) => String(again.get(origin)?.get(id)) === String(old));
   assert.deepEqual(wrong.slice(0, 5), [], `${wrong.length} of ${values} values are wrong:\n${JSON.stringify(wrong.slice(0, 5), null, 1)}`);
   return { located: located.length, kept: kept.length, values };
 }

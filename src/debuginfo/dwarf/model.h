@@ -287,8 +287,8 @@ typedef struct AddressMap {
 
 AddressMap address_map_make(const Dwarf *dwarf, CodeLayout layout, Arena *arena);
 
-// Appends the new code that comes from a range of a function's old code, by address.
-void address_map_range(const AddressMap *map, uint32_t function, AddressRange old,
+// Appends, by address, the new code that comes from a range of the old function with this index.
+void address_map_range(const AddressMap *map, uint32_t index, AddressRange old,
                        AddressRanges *ranges, Arena *arena);
 
 // For a label, a call or a return; TOMBSTONE if its code is gone.
