@@ -96,9 +96,9 @@ export const asyncify = (...words) => ({
   addedExports: [STACK_EXPORT],
   refusal: /Asyncify cannot (save|make up) a reference/,
   hidesFunctions: true,
-  imports({ fuzz }, host) {
+  imports({ fuzz, ...others }, host) {
     const suspender = (host.suspender = new Suspender(host, hasHandlers(host.program)));
-    return { fuzz: mapFunctions(fuzz, (action) => suspender.wrapImport(action)) };
+    return { ...others, fuzz: mapFunctions(fuzz, (action) => suspender.wrapImport(action)) };
   },
   exports(exports, { suspender }) {
     suspender.exports = exports;
