@@ -23,14 +23,17 @@ import { ANY, EQ, EXN, EXTERN, FUNC, I31, I32, isBottom, isSubheap } from "../pr
 import { allocate, readField } from "./objects.mjs";
 import { consume, consumeStack, digest } from "./variables.mjs";
 
+// Only the class hierarchy makes objects of its types.
+const isForeign = (world, heap) => heap.kind && !world.heaps.includes(heap);
+
 // A null or a new reference, valid in a constant expression if the values from `make` are. Nullable
 // types are null often enough for this to end.
 export function plainReference(world, type, make) {
   const { random } = world;
   const { heap } = type;
   const hasGC = world.features.has("GC");
-  const isForeign = heap.kind && !world.heaps.includes(heap);
-  const isEmpty = isForeign || isBottom(heap) || heap === EXN || (heap === EXTERN && !hasGC);
+  const isEmpty =
+    isForeign(world, heap) || isBottom(heap) || heap === EXN || (heap === EXTERN && !hasGC);
   if (type.nullable && (isEmpty || world.nesting > 1 || random.chance(0.3))) {
     return nullOf(hasGC && random.chance(0.5) ? heap.top.bottom : heap);
   }
@@ -130,7 +133,7 @@ export function castReference(body, type) {
     case 1:
       return cast(type, cast(source, body.value(type)));
     case 2:
-      if (isBottom(type.heap)) return null;
+      if (isBottom(type.heap) || isForeign(world, type.heap)) return null;
       return new Node(
         OP.REF_AS_NON_NULL,
         [type.heap.ref],
