@@ -36,3 +36,13 @@ void arena_release(Arena *arena, ArenaMark mark) {
 void arena_destroy(Arena *arena) {
     arena_release(arena, (ArenaMark){0});
 }
+
+// No chunk is ever spare.
+
+void arena_share_spares(Arena *arena) {
+    (void)arena;
+}
+
+void arena_pool_destroy(ArenaPool *pool) {
+    (void)pool;
+}
