@@ -106,11 +106,11 @@ for (const name of ["binaryen.inline", "metadata.code.inline"]) {
     assert.deepEqual([...contentsOf(output, name)], [1, 0, 1, 0, 1, 0]);
   });
 
-  test(`${name} on a call is honoured, and goes when the code changes`, () => {
+  test(`${name} on a call is honoured, and follows the call`, () => {
     const input = annotated(name, 1, 2, 1, 1, 1, 0);
     assert.deepEqual(optimize(optimize(input, "-S")), input);
     assert.match(textAfter(input, "-O2"), /\(call /);
-    assert.equal(contentsOf(optimize(input, "-O2"), name), undefined);
+    assert.match(textAfter(input, "-O2"), new RegExp(`\\(@${name} "\\\\00"\\)\\s+\\(call `));
   });
 
   test(`a malformed ${name}, or one for no function, is ignored`, () => {

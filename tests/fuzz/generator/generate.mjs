@@ -24,6 +24,7 @@ import {
   importFunctions,
 } from "./functions.mjs";
 import { Random } from "./random.mjs";
+import { defineStrings } from "./strings.mjs";
 import { World } from "./world.mjs";
 
 export function generate(seed, { needsConstructor = false, needsGC = false } = {}) {
@@ -37,6 +38,7 @@ export function generate(seed, { needsConstructor = false, needsGC = false } = {
   defineArrayElements(world);
   defineTags(world);
   defineRuntimeState(world);
+  if (world.features.has("STRINGS")) defineStrings(world);
   defineUnknown(world);
   defineBodies(world);
   defineStartUp(world, needsConstructor);

@@ -10,6 +10,7 @@ import * as memory from "./memory.mjs";
 import * as numbers from "./numbers.mjs";
 import * as objects from "./objects.mjs";
 import * as references from "./references.mjs";
+import * as strings from "./strings.mjs";
 import * as tables from "./tables.mjs";
 import * as variables from "./variables.mjs";
 
@@ -62,6 +63,7 @@ const NUMBERS = [
   [tables.tableSize, 0.5, "REFERENCE_TYPES"],
   [references.i31Value, 2, "GC"],
   [objects.arrayLength, 2, "GC"],
+  [strings.stringValue, 15, "STRINGS"],
 ];
 
 const REFERENCES = [
@@ -129,6 +131,7 @@ const STATEMENTS = [
   [objects.setField, 6, "GC", EFFECTS],
   [objects.objectLifetime, 4, "GC"],
   [objects.bulkArrayWrite, 2, "GC", EFFECTS],
+  [strings.setString, 4, "STRINGS", EFFECTS],
 ];
 
 const SCALES = [0, 0.3, 1, 1, 1, 1, 1, 3];

@@ -29,8 +29,8 @@ import { makeMenus } from "./menus.mjs";
 import { isOperator } from "./numbers.mjs";
 import { plainReference } from "./references.mjs";
 
-// Each feature with its likelihood and those that it brings. The two styles of exceptions are the
-// fuzzer's own names.
+// Each feature with its likelihood and those that it brings. The two styles of exceptions, and
+// UTF8 for the string instructions that have no builtin, are the fuzzer's own names.
 const FEATURES = [
   ["SIGN_EXT", 0.6],
   ["MUTABLE_GLOBALS", 0.6],
@@ -47,6 +47,8 @@ const FEATURES = [
   ["SIMD", 0.2],
   ["LEGACY_EXCEPTIONS", 0.35, "EXCEPTION_HANDLING"],
   ["EXNREF", 0.35, "EXCEPTION_HANDLING", "REFERENCE_TYPES"],
+  ["UTF8", 0.01, "STRINGS"],
+  ["STRINGS", 0.03, "GC"],
   ["GC", 0.4, "REFERENCE_TYPES"],
   ["REFERENCE_TYPES", 0.2, "BULK_MEMORY"],
   ["BULK_MEMORY", 0.3, "BULK_MEMORY_OPT"],
@@ -137,6 +139,7 @@ export class World {
       tags: [],
       elements: [],
       data: [],
+      strings: [],
       exports: [],
       start: null,
       mayTrap: this.risk > 0,

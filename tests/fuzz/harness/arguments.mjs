@@ -2,6 +2,7 @@
 import { CONSTRUCTOR } from "../generator/functions.mjs";
 import { Random } from "../generator/random.mjs";
 import { LOWERINGS } from "./lowerings.mjs";
+import { stringLowering } from "./strings.mjs";
 
 const LEVELS = ["-O1", "-O2", "-O2", "-O3", "-O3", "-O4", "-Os", "-Oz", "-Oz"];
 
@@ -17,7 +18,7 @@ const LOWERING_CHANCE = 0.15;
 const NOT_FUZZED = /^print|metrics$|^nm$|^llvm-memory|=$/;
 
 // The generator's names that are not the optimizer's.
-const STYLES = ["LEGACY_EXCEPTIONS", "DELEGATE", "EXNREF"];
+const STYLES = ["LEGACY_EXCEPTIONS", "DELEGATE", "EXNREF", "UTF8"];
 
 export const passFlags = (passes) =>
   passes.filter((name) => !NOT_FUZZED.test(name)).map((name) => `--${name}`);
@@ -35,6 +36,7 @@ function featureFlags(random, features) {
 // matches, or null if none of those suits.
 export function chooseLowering(seed, program, pattern) {
   const random = new Random(seed, 2);
+  if (!pattern && stringLowering.suits(program) && random.chance(0.5)) return stringLowering.words;
   if (!pattern && !random.chance(LOWERING_CHANCE)) return [];
   const row = random.pick(
     LOWERINGS.filter(({ words, suits }) => words[0].match(pattern ?? "") && suits(program)),

@@ -7,6 +7,7 @@ import { encode } from "../program/encode.mjs";
 import { OP } from "../program/instructions.mjs";
 import { Label, call, conditional, effect } from "../program/tree.mjs";
 import { I32, I64 } from "../program/types.mjs";
+import { COMPILE_OPTIONS } from "./strings.mjs";
 
 // Each module runs once, so compiling it must be cheap, and so must reserving its memory.
 for (const flag of [
@@ -26,8 +27,9 @@ const ARGUMENTS = [
   [1, -7, 2147483647],
 ];
 
-// Node implements neither of the first two, and lets a delegated exception slip past a `try_table`.
-export const runsInNode = ({ features }) =>
+// Node implements none of the first three, and lets a delegated exception slip past a `try_table`.
+export const runsInNode = ({ features }, lowering = null) =>
+  (!features.has("STRINGS") || Boolean(lowering?.reference)) &&
   !features.has("WIDE_ARITHMETIC") &&
   !features.has("CUSTOM_PAGE_SIZES") &&
   !(features.has("DELEGATE") && features.has("EXNREF"));
@@ -237,7 +239,7 @@ const watched = createContext({ action: null });
 export function execute(program, bytes, { timeLimit, ...settings }) {
   const host = new Host(program, settings);
   try {
-    const module = new WebAssembly.Module(bytes);
+    const module = new WebAssembly.Module(bytes, COMPILE_OPTIONS);
     watched.action = () => host.run(module);
     watchdog.runInContext(watched, { timeout: timeLimit });
   } catch (error) {

@@ -6,6 +6,7 @@
 //   fit(program)        edits the program beforehand, to suit more often
 //   prepare(host)       runs after instantiation, for the input and the output alike
 //   addedExports        the names of those that `fit` adds, which a reduced program must keep
+//   reference(program)  the bytes to run in place of the input, which node cannot run
 //   refusal             matches the error for a program that the pass may refuse
 //   hidesFunctions      the host calls no function that the program hands out
 //
@@ -22,6 +23,7 @@ import { CONSTRUCTOR } from "../generator/functions.mjs";
 import { constant } from "../program/tree.mjs";
 import { I32, I64 } from "../program/types.mjs";
 import { asyncify } from "./asyncify.mjs";
+import { stringLowering } from "./strings.mjs";
 
 const uses = (program, ...features) => features.some((feature) => program.features.has(feature));
 
@@ -143,6 +145,7 @@ export const LOWERINGS = [
     hidesFunctions: true,
   },
   legalize,
+  stringLowering,
   {
     words: ["--safe-heap"],
     suits: (program) => program.memories.length === 1,

@@ -25,7 +25,7 @@ function nodeFinding(program, words, input, output, timeLimit) {
   if (lowering?.addedExports?.every(isExported) === false) return null;
   const isClosedWorld = words.includes("--closed-world") || lowering?.hidesFunctions;
   const settings = { isClosedWorld, prepare: lowering?.prepare };
-  const before = execute(program, input, settings);
+  const before = execute(program, lowering?.reference?.(program) ?? input, settings);
   if (before.failure) return finding("generator", withoutNumbers(before.failure), before.failure);
   if (before.trapped && words.some((word) => ASSUMES_NO_TRAPS.test(word))) {
     return finding("generator", "trap", "a program that must not trap did");
@@ -54,6 +54,6 @@ export async function trial(
     if (parallel.error) return optimizerFinding(parallel.error);
     if (!parallel.output.equals(output)) return optimizerFinding("threads change the output");
   }
-  if (skipsNode || !runsInNode(program)) return null;
+  if (skipsNode || !runsInNode(program, loweringOf(words))) return null;
   return nodeFinding(program, words, input, output, timeLimit);
 }

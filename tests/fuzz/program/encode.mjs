@@ -1,8 +1,9 @@
 // A program to the binary format. It shares no code with the optimizer's writer.
 //
 // A program has the lists `groups` (of defined heap types), `functions`, `tables`, `memories`,
-// `globals`, `tags`, `elements`, `data` and `exports`, and perhaps a `start`. An entity with an
-// `import` name comes from its `module`, or "fuzz". A function or tag without a `signature` gets one.
+// `globals`, `tags`, `elements`, `data`, `strings` and `exports`, and perhaps a `start`. An entity with
+// an `import` name comes from its `module`, or "fuzz". A function or tag without a `signature` gets one.
+// Its `substitute`, if any, says what to write for each instruction and abstract heap type.
 import { OP } from "./instructions.mjs";
 import { FUNC, Heap, I64 } from "./types.mjs";
 
@@ -86,10 +87,11 @@ class Encoder {
   constructor(program, preamble) {
     this.program = program;
     this.preamble = preamble;
+    this.substitute = program.substitute ?? ((item) => item);
     const types = program.groups.flat();
     this.typeCount = types.length;
     const spaces = EXTERNAL_KINDS.map((kind) => [...this.imported(kind), ...this.defined(kind)]);
-    for (const space of [types, ...spaces, program.elements, program.data]) {
+    for (const space of [types, ...spaces, program.elements, program.data, program.strings]) {
       space.forEach((entity, index) => this.indices.set(entity, index));
     }
   }
@@ -127,7 +129,7 @@ class Encoder {
   }
 
   heap(heap) {
-    if (heap.code) out.byte(heap.code);
+    if (heap.code) out.byte(this.substitute(heap).code);
     else out.signed(BigInt(this.indexOf(heap)));
   }
 
@@ -233,7 +235,7 @@ class Encoder {
     for (let i = 0; i < nodes.length; i++) {
       const node = nodes[i];
       this.nodes(node.operands);
-      if (node.op) this.instruction(node);
+      if (node.op) this.instruction(this.substitute(node));
       if (node.arms.length > 0) this.arms(node);
     }
   }
@@ -348,6 +350,14 @@ class Encoder {
     out.string(bytes);
   }
 
+  literals() {
+    out.byte(14);
+    out.sized(() => {
+      out.byte(0);
+      out.vector(this.program.strings, ({ text }) => out.string(text));
+    });
+  }
+
   // Later sections come first here, since they decide what the earlier ones must declare.
   module() {
     const { program } = this;
@@ -369,6 +379,7 @@ class Encoder {
     this.definitions(4, "tables");
     this.definitions(5, "memories");
     this.definitions(13, "tags");
+    if (program.strings.length > 0) this.literals();
     this.definitions(6, "globals");
     out.section(7, program.exports, ({ name, kind, entity }) => {
       out.string(name);

@@ -29,6 +29,7 @@ export const STRUCT = new Heap({ code: 0x6b, parent: EQ });
 export const ARRAY = new Heap({ code: 0x6a, parent: EQ });
 export const FUNC = new Heap({ code: 0x70 });
 export const EXTERN = new Heap({ code: 0x6f });
+export const STRING = new Heap({ code: 0x67, parent: EXTERN });
 export const EXN = new Heap({ code: 0x69 });
 
 ANY.bottom = new Heap({ code: 0x71, parent: ANY });
