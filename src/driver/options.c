@@ -1,5 +1,6 @@
 #include "driver/options.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -313,7 +314,10 @@ _Noreturn static void fail_unknown_option(const Parser *parser, const char *name
 
 // Returns whether the option took `next`, which may be NULL, as its value.
 static bool parse_option(Parser *parser, const char *argument, const char *next) {
-    const Halves halves = split(parser->arena, argument, '=');
+    const char *const jobs = after_prefix(argument, "-j"); // As make has it: -j4.
+    const Halves halves = jobs != NULL && isdigit((unsigned char)*jobs)
+                              ? (Halves){"-j", jobs}
+                              : split(parser->arena, argument, '=');
     const char *const name = halves.before;
     const Option *const option = find_option(parser->options.tool, name);
     if (option != NULL && option->value_name != NULL) {

@@ -29,6 +29,7 @@ test("the output is byte-identical for any thread count", () => {
     const expected = optimize(input, ...passes, "-j", "1");
     assert.ok(WebAssembly.validate(expected));
     for (const jobs of ["2", "16"]) assert.ok(optimize(input, ...passes, "-j", jobs).equals(expected), `-j ${jobs}`);
+    assert.ok(optimize(input, ...passes, "-j3").equals(expected), "-j3");
   }
 });
 

@@ -284,21 +284,30 @@ void sites_visit_expression(Module *module, Code *code, SiteWalk walk) {
     arena_release(&worker->scratch, mark);
 }
 
+static void visit_part_of(Module *module, const Entity *owner, Code *code, SiteWalk walk) {
+    if (!owner->removed) {
+        sites_visit_expression(module, code, walk);
+    }
+}
+
 void sites_visit_expressions(Module *module, SiteWalk walk) {
     for (GlobalId id = 0; id < module->globals.count; id++) {
-        sites_visit_expression(module, &module->globals.items[id].initializer, walk);
+        Global *const global = &module->globals.items[id];
+        visit_part_of(module, &global->entity, &global->initializer, walk);
     }
     for (TableId id = 0; id < module->tables.count; id++) {
-        sites_visit_expression(module, &module->tables.items[id].initializer, walk);
+        Table *const table = &module->tables.items[id];
+        visit_part_of(module, &table->entity, &table->initializer, walk);
     }
     for (DataId id = 0; id < module->data.count; id++) {
-        sites_visit_expression(module, &module->data.items[id].offset, walk);
+        DataSegment *const segment = &module->data.items[id];
+        visit_part_of(module, &segment->entity, &segment->offset, walk);
     }
     for (ElementId id = 0; id < module->elements.count; id++) {
         ElementSegment *const segment = &module->elements.items[id];
-        sites_visit_expression(module, &segment->offset, walk);
+        visit_part_of(module, &segment->entity, &segment->offset, walk);
         for (uint32_t i = 0; i < segment->items.count; i++) {
-            sites_visit_expression(module, segment->items.items[i].expression, walk);
+            visit_part_of(module, &segment->entity, segment->items.items[i].expression, walk);
         }
     }
 }

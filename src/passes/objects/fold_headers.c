@@ -244,6 +244,9 @@ static BitSet find_late_globals(const Folding *folding, BitSet vtables) {
     const BitSet late = bit_set_make(folding->arena, module->globals.count);
     for (uint32_t position = 0; position < module->globals.count; position++) {
         const GlobalId id = module_id_at(module, SPACE_GLOBAL, position);
+        if (module->globals.items[id].entity.removed) {
+            continue;
+        }
         const Code *const code = &module->globals.items[id].initializer;
         bool is_late = bit_set_has(vtables, id);
         for (uint32_t i = 0; i < code->reference_count; i++) {
