@@ -44,9 +44,15 @@ void timing_end_step(Timing *timing, const Context *context, uint32_t stage) {
     }
 }
 
+static const char *stage_name(const Plan *plan, uint32_t stage) {
+    if (stage < plan->count) {
+        return plan->items[stage].pass->name;
+    }
+    return stage == plan->count + STAGE_LIFT ? "(lift)" : "(back end)";
+}
+
 // A pass that never ran has no line.
 void timing_report(const Timing *timing, const Context *context, const Plan *plan, Buffer *log) {
-    static const char *const extra_names[] = {"(lift)", "(back end)"};
     buffer_printf(log, "%-36s %12s %12s %12s\n", "pass", "milliseconds", "arena KiB", "serial ms");
     for (uint32_t stage = 0; stage < timing->stage_count; stage++) {
         Cost total = {0};
@@ -55,9 +61,7 @@ void timing_report(const Timing *timing, const Context *context, const Plan *pla
             total.arena_bytes += cost_of(timing, i, stage)->arena_bytes;
         }
         if (total.seconds != 0 || total.arena_bytes != 0) {
-            buffer_printf(log, "%-36s %12.3f %12zu %12.3f\n",
-                          stage < plan->count ? plan->items[stage].pass->name
-                                              : extra_names[stage - plan->count],
+            buffer_printf(log, "%-36s %12.3f %12zu %12.3f\n", stage_name(plan, stage),
                           total.seconds * 1e3, total.arena_bytes / 1024,
                           cost_of(timing, 0, stage)->serial_seconds * 1e3);
         }

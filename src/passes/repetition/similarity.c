@@ -208,8 +208,8 @@ void order_by_similarity(const Module *module, FunctionId *functions, uint32_t c
     const ArenaMark mark = arena_mark(arena);
     Tour tour = {.module = module,
                  .bodies = ARENA_ARRAY(arena, Body, count),
-                 .spacing = max_u32(spacing, (uint32_t)(size / MOST_SAMPLES)),
-                 .functions = functions};
+                 .spacing = max_u32(spacing, (uint32_t)(size / MOST_SAMPLES))};
+    tour.functions = functions;
     const uint32_t room = make_bodies(&tour, count, arena);
     tour.samples = ARENA_ARRAY(arena, Sample, room);
     context_run(module->context, count, NULL, take_samples, &tour);

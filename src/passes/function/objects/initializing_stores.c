@@ -86,21 +86,21 @@ static void spell_out_zeros(Graph *graph, ValueId allocation) {
 }
 
 // The store's node becomes the allocation.
-static void fold(const Folder *folder, ValueId value) {
+static void fold(const Folder *folder, ValueId merged) {
     Graph *const graph = folder->graph;
-    const Node store = *graph_node(graph, value);
+    const Node store = *graph_node(graph, merged);
     const ValueId allocation = store.operands[0];
     if (graph_node(graph, allocation)->opcode == OP_STRUCT_NEW_DEFAULT) {
         spell_out_zeros(graph, allocation);
     }
-    Node *const node = graph_node(graph, value);
+    Node *const node = graph_node(graph, merged);
     *node = *graph_node(graph, allocation);
     node->block = store.block;
     node->operands[store.second] = store.operands[1];
     note_uses(folder, &store.operands[1], 1, store.block);
-    folder->last_users[value] = folder->last_users[allocation];
-    graph_set_origin(graph, value, graph_origin(graph, allocation));
-    graph_forward(graph, allocation, value);
+    folder->last_users[merged] = folder->last_users[allocation];
+    graph_set_origin(graph, merged, graph_origin(graph, allocation));
+    graph_forward(graph, allocation, merged);
 }
 
 static bool fold_stores(const PassRun *run, Graph *graph) {
