@@ -8,6 +8,9 @@
 // module points into `input`, which must outlive it.
 Module *binary_read(Context *context, Bytes input, FeatureFlags flags);
 
+// The same, but the names of locals, labels and fields are left out.
+Module *binary_read_without_inner_names(Context *context, Bytes input, FeatureFlags flags);
+
 // Checks bytes as `binary_read` does, but keeps nothing. Returns the features that they use.
 FeatureSet binary_validate(Context *context, Bytes bytes);
 

@@ -12,7 +12,7 @@
 #define TARGET_FEATURES_SECTION "target_features"
 
 // Gives the entities their names. A name for an entity that does not exist is ignored.
-void read_names(Module *module, Bytes contents);
+void read_names(Module *module, Bytes contents, bool keeps_inner_names);
 
 // Returns false, having changed nothing, if the section is malformed.
 bool read_target_features(Module *module, Bytes contents);

@@ -53,15 +53,25 @@ static InnerNames read_inner_names(Reader *reader, Arena *arena) {
     return is_sorted ? (InnerNames){names, count} : sort_names(arena, names, count);
 }
 
-static void read_subsection(Module *module, uint32_t subsection, Reader *reader) {
+typedef struct NameReader {
+    Module *module;
+    Reader reader;
+    bool keeps_inner_names;
+} NameReader;
+
+static void read_subsection(const NameReader *state, uint32_t subsection, Reader *reader) {
+    Module *const module = state->module;
     const Space space = subsection_spaces[subsection];
     const uint32_t entity_count = module_entity_count(module, space);
     for (uint32_t left = read_count(reader); left > 0; left--) {
         const uint32_t id = read_u32(reader);
         if (names_insides(subsection)) {
+            const ArenaMark mark = arena_mark(module->arena);
             const InnerNames names = read_inner_names(reader, module->arena);
-            if (id < entity_count) {
+            if (state->keeps_inner_names && id < entity_count) {
                 *inner_names(module, subsection, id) = names;
+            } else {
+                arena_release(module->arena, mark);
             }
         } else {
             const Bytes name = read_name(reader);
@@ -72,11 +82,6 @@ static void read_subsection(Module *module, uint32_t subsection, Reader *reader)
     }
 }
 
-typedef struct NameReader {
-    Module *module;
-    Reader reader;
-} NameReader;
-
 static void read_subsections(void *state) {
     NameReader *const names = state;
     while (!reader_at_end(&names->reader)) {
@@ -85,7 +90,7 @@ static void read_subsections(void *state) {
         if (subsection == NAMES_OF_MODULE) {
             names->module->name = read_name(&contents);
         } else if (subsection < COUNT_OF(subsection_spaces)) {
-            read_subsection(names->module, subsection, &contents);
+            read_subsection(names, subsection, &contents);
         }
     }
 }
@@ -104,9 +109,9 @@ static void forget_names(Module *module) {
     }
 }
 
-void read_names(Module *module, Bytes contents) {
+void read_names(Module *module, Bytes contents, bool keeps_inner_names) {
     Failure *const failure = module->arena->failure;
-    NameReader names = {module, reader_make(contents, failure)};
+    NameReader names = {module, reader_make(contents, failure), keeps_inner_names};
     if (!read_leniently(failure, read_subsections, &names)) {
         forget_names(module);
     }

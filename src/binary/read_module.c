@@ -10,6 +10,8 @@
 #include "support/platform.h"
 #include "wasm/limits.h"
 
+typedef enum Keeping { KEEP_NOTHING, KEEP_ALL_BUT_INNER_NAMES, KEEP_ALL } Keeping;
+
 typedef struct ModuleReader {
     Module *module;
     Validation validation;
@@ -138,7 +140,29 @@ static void find_bodies(ModuleReader *state) {
     }
 }
 
-// Sizes the long vectors once, since an arena keeps every copy that growth leaves behind.
+// What a section says of its length, as far as its size bears that out.
+static uint32_t claimed_count(const ModuleReader *state, SectionId id) {
+    const Bytes section = state->sections[id];
+    uint64_t count = 0;
+    for (size_t i = 0; i < section.size && i < 5 && (i == 0 || section.data[i - 1] >= 0x80); i++) {
+        count |= (uint64_t)(section.data[i] & 0x7F) << 7 * i;
+    }
+    return count <= section.size && count <= MAX_ENTITIES ? (uint32_t)count : 0;
+}
+
+// An arena keeps every copy that growth leaves behind, and room that is never touched costs
+// nothing. So these have room for the imports, and for most of what the passes add.
+static void reserve_entities(ModuleReader *state) {
+    Module *const module = state->module;
+    const uint32_t imports = claimed_count(state, SECTION_IMPORT);
+    const uint32_t functions = claimed_count(state, SECTION_FUNCTION);
+    const uint32_t globals = claimed_count(state, SECTION_GLOBAL);
+    const uint32_t spare = state->validation.keeps_references ? 1 : 0;
+    VECTOR_RESERVE(module->arena, module->functions, imports + functions + functions / 2 * spare);
+    VECTOR_RESERVE(module->arena, module->globals, imports + globals + globals / 2 * spare);
+}
+
+// Sizes the other long vectors once.
 static void reserve_entries(ModuleReader *state, SectionId id, uint32_t count) {
     Module *const module = state->module;
     Arena *const arena = module->arena;
@@ -148,10 +172,8 @@ static void reserve_entries(ModuleReader *state, SectionId id, uint32_t count) {
     } else if (id == SECTION_IMPORT) {
         VECTOR_RESERVE(arena, module->imports, count);
     } else if (id == SECTION_FUNCTION) {
-        VECTOR_RESERVE(arena, module->functions, count);
         platform_expect_filling(module->functions.items, count * sizeof(Function));
     } else if (id == SECTION_GLOBAL) {
-        VECTOR_RESERVE(arena, module->globals, count);
         platform_expect_filling(module->globals.items, count * sizeof(Global));
     } else if (id == SECTION_EXPORT) {
         state->validator.export_names = hash_table_make(state->validator.scratch, count);
@@ -246,7 +268,8 @@ _Noreturn static void fail_naming_function(const Module *module, Failure *failur
     fail_with(failure, &diagnostic);
 }
 
-static void read_module(Module *module, Bytes input, FeatureFlags flags, bool keeps_all) {
+static void read_module(Module *module, Bytes input, FeatureFlags flags, Keeping keeping) {
+    const bool keeps_module = keeping != KEEP_NOTHING;
     Worker *const worker = context_main_worker(module->context);
     const ArenaMark mark = arena_mark(&worker->temporary);
     module->input = input.size == 0 ? bytes_of("") : input;
@@ -261,20 +284,21 @@ static void read_module(Module *module, Bytes input, FeatureFlags flags, bool ke
 
     state.validation = (Validation){.module = module,
                                     .accepted = features_accepted(module->declared_features, flags),
-                                    .keeps_references = keeps_all};
+                                    .keeps_references = keeps_module};
     state.validator = (Validator){.validation = &state.validation,
                                   .module = module,
                                   .reader = reader,
                                   .scratch = &worker->temporary,
                                   .lasting = module->arena};
+    reserve_entities(&state);
     read_standard_sections(&state);
-    if (keeps_all && state.names.size != 0) {
-        read_names(module, state.names);
+    if (keeps_module && state.names.size != 0) {
+        read_names(module, state.names, keeping == KEEP_ALL);
     }
     if (!failure_guard(&worker->failure, read_bodies, &state)) {
         fail_naming_function(module, &worker->failure);
     }
-    if (keeps_all) {
+    if (keeps_module) {
         read_hints(module, &worker->temporary);
     }
 
@@ -290,7 +314,13 @@ static void read_module(Module *module, Bytes input, FeatureFlags flags, bool ke
 
 Module *binary_read(Context *context, Bytes input, FeatureFlags flags) {
     Module *const module = module_create(context);
-    read_module(module, input, flags, true);
+    read_module(module, input, flags, KEEP_ALL);
+    return module;
+}
+
+Module *binary_read_without_inner_names(Context *context, Bytes input, FeatureFlags flags) {
+    Module *const module = module_create(context);
+    read_module(module, input, flags, KEEP_ALL_BUT_INNER_NAMES);
     return module;
 }
 
@@ -298,7 +328,7 @@ FeatureSet binary_validate(Context *context, Bytes bytes) {
     Arena *const scratch = &context_main_worker(context)->scratch;
     const ArenaMark mark = arena_mark(scratch);
     Module *const module = module_create_in(context, scratch);
-    read_module(module, bytes, (FeatureFlags){0}, false);
+    read_module(module, bytes, (FeatureFlags){0}, KEEP_NOTHING);
     const FeatureSet used = module->used_features;
     arena_release(scratch, mark);
     return used;

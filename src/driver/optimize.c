@@ -7,10 +7,20 @@
 #include "driver/debug_information.h"
 #include "driver/fuzz_exec.h"
 #include "driver/plan.h"
+#include "passes/registry.h"
 #include "text/text.h"
 
 static Failure *run_failure(const Run *run) {
     return &context_main_worker(run->context)->failure;
+}
+
+static bool shows_inner_names(const Options *options) {
+    bool shows =
+        options->pass.keep_names || options->emit_text || options->debug.level != DEBUG_OFF;
+    for (uint32_t i = 0; i < options->steps.count; i++) {
+        shows |= options->steps.items[i].pass == &print_pass;
+    }
+    return shows;
 }
 
 static Module *read_input(const Run *run) {
@@ -26,7 +36,8 @@ static Module *read_input(const Run *run) {
         input.data =
             arena_copy(&context_main_worker(run->context)->lasting, input.data, input.size);
     }
-    return binary_read(run->context, input, run->options->features);
+    return (shows_inner_names(run->options) ? binary_read : binary_read_without_inner_names)(
+        run->context, input, run->options->features);
 }
 
 static Written run_plan(Run *run, const Plan *plan) {

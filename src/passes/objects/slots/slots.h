@@ -174,6 +174,7 @@ void slots_expose_signatures(Slots *slots, IndexVector heaps);
 void slots_survey_initializers(Slots *slots);
 void slots_survey_body(const Slots *slots, FunctionId function, Worker *worker, Arena *arena);
 
+void slots_add_supply(const Slots *slots, Supply supply);
 void slots_join_supplies(Slots *slots);
 
 void slots_solve(Slots *slots);

@@ -15,6 +15,12 @@ static void add_defaults(const Slots *slots, TypeId type) {
     }
 }
 
+void slots_add_supply(const Slots *slots, Supply supply) {
+    Slot *const slot = &slots->items[supply.slot];
+    add(slots, supply.is_store ? &slot->stored : &slot->contents, supply.contents);
+    slot->is_written |= supply.is_store;
+}
+
 // `cleared` holds the types that have had their defaults.
 static void add_survey(Slots *slots, const Survey *survey, BitSet cleared) {
     for (uint32_t i = 0; i < survey->cleared.count; i++) {
@@ -23,10 +29,7 @@ static void add_survey(Slots *slots, const Survey *survey, BitSet cleared) {
         }
     }
     for (uint32_t i = 0; i < survey->supplies.count; i++) {
-        const Supply *const supply = &survey->supplies.items[i];
-        Slot *const slot = &slots->items[supply->slot];
-        add(slots, supply->is_store ? &slot->stored : &slot->contents, supply->contents);
-        slot->is_written |= supply->is_store;
+        slots_add_supply(slots, survey->supplies.items[i]);
     }
     slots_expose_signatures(slots, survey->exposed);
 }
@@ -66,19 +69,6 @@ static void price_checks(const Slots *slots, const Survey *survey) {
     }
 }
 
-// Reading a constant needs what the constant names, and not the slot.
-static Fact needed_to_read(const Slots *slots, SlotId slot) {
-    const Contents contents = slots->items[slot].contents;
-    const uint32_t id = (uint32_t)contents.value.low;
-    if (contents.kind == CONTENTS_GLOBAL) {
-        return fact_about(slots->first_global + id, READ);
-    }
-    if (contents_are_function(contents)) {
-        return fact_about(slots->first_function + id, READ);
-    }
-    return contents.kind == CONTENTS_LITERAL ? ALWAYS : fact_about(slot, KEPT);
-}
-
 void slots_join_supplies(Slots *slots) {
     const uint32_t function_count = slots->old->functions.count;
     const BitSet cleared = bit_set_make(slots->arena, slots->old->types.count);
@@ -90,10 +80,5 @@ void slots_join_supplies(Slots *slots) {
     spread_fields(slots, true);
     for (FunctionId id = 0; id < function_count; id++) {
         price_checks(slots, &slots->bodies[id]);
-    }
-    for (SlotId slot = NO_SLOT + 1; slot < slots->count; slot++) {
-        if (slot - slots->first_function >= function_count) {
-            slots_imply(slots, fact_about(slot, READ), needed_to_read(slots, slot));
-        }
     }
 }

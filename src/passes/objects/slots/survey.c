@@ -62,8 +62,11 @@ static void read_slot(Surveyor *surveyor, Fact gate, SlotId slot) {
 // Supplies
 
 static void supply(Surveyor *surveyor, SlotId slot, Contents contents, bool is_store) {
-    if (slot != NO_SLOT) {
-        VECTOR_PUSH(surveyor->arena, surveyor->survey.supplies, (Supply){contents, slot, is_store});
+    const Supply supplied = {contents, slot, is_store};
+    if (slot != NO_SLOT && surveyor->graph == NULL) { // No other worker is running.
+        slots_add_supply(surveyor->slots, supplied);
+    } else if (slot != NO_SLOT) {
+        VECTOR_PUSH(surveyor->arena, surveyor->survey.supplies, supplied);
     }
 }
 
