@@ -195,7 +195,7 @@ void read_import(Validator *validator) {
 
 void read_export(Validator *validator) {
     Module *const module = validator->module;
-    Export export = {.name = read_name(&validator->reader)};
+    Export export = {.name = read_sized_bytes(&validator->reader)};
     export.space = read_external_kind(&validator->reader, false);
     export.id = read_id(validator, export.space);
     if (export.space == SPACE_FUNCTION) {
@@ -203,14 +203,25 @@ void read_export(Validator *validator) {
     } else if (export.space == SPACE_GLOBAL && module->globals.items[export.id].is_mutable) {
         validator_use(validator, FEATURE_MUTABLE_GLOBALS, "exporting a mutable global");
     }
-
-    HashProbe probe = hash_table_probe(&validator->export_names, hash_bytes(0, export.name));
-    for (uint32_t other; hash_probe_next(&probe, &other);) {
-        if (bytes_equal(module->exports.items[other].name, export.name)) {
-            VALIDATOR_FAIL(validator, "duplicate export name, in exports %" PRIu32 " and %" PRIu32,
-                           other, module->exports.count);
-        }
-    }
-    hash_probe_insert(&probe, module->exports.count);
     VECTOR_PUSH(validator->lasting, module->exports, export);
+}
+
+void check_export_names(Validator *validator) {
+    const Module *const module = validator->module;
+    HashTable seen = hash_table_make(validator->scratch, module->exports.count);
+    for (uint32_t i = 0; i < module->exports.count; i++) {
+        validator->at = validator->reader.next;
+        const Bytes name = read_name(&validator->reader);
+        HashProbe probe = hash_table_probe(&seen, hash_bytes(0, name));
+        for (uint32_t other; hash_probe_next(&probe, &other);) {
+            if (bytes_equal(module->exports.items[other].name, name)) {
+                VALIDATOR_FAIL(validator,
+                               "duplicate export name, in exports %" PRIu32 " and %" PRIu32, other,
+                               i);
+            }
+        }
+        hash_probe_insert(&probe, i);
+        read_byte(&validator->reader);
+        read_u32(&validator->reader);
+    }
 }

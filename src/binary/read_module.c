@@ -1,5 +1,5 @@
 // Reads a module in three steps: find its sections, read the standard ones in order, and validate
-// the bodies on the workers.
+// the bodies on the workers. What is long and no body depends on is left to the workers too.
 #include <inttypes.h>
 
 #include "binary/binary.h"
@@ -21,6 +21,7 @@ typedef struct ModuleReader {
     FunctionId first_defined_function;
     uint32_t body_count;
     uint32_t data_count;
+    FeatureSet used_by_data;
 } ModuleReader;
 
 static void read_header(Reader *reader) {
@@ -176,10 +177,10 @@ static void reserve_entries(ModuleReader *state, SectionId id, uint32_t count) {
     } else if (id == SECTION_GLOBAL) {
         platform_expect_filling(module->globals.items, count * sizeof(Global));
     } else if (id == SECTION_EXPORT) {
-        state->validator.export_names = hash_table_make(state->validator.scratch, count);
         VECTOR_RESERVE(arena, module->exports, count);
     } else if (id == SECTION_DATA) {
-        VECTOR_RESERVE(arena, module->data, count);
+        VECTOR_RESERVE(arena, module->data, state->validation.keeps_references ? count : 0);
+        module->data.count = count;
     }
 }
 
@@ -189,8 +190,7 @@ static void read_entries(ModuleReader *state, SectionId id) {
         [SECTION_FUNCTION] = read_function,       [SECTION_TABLE] = read_table,
         [SECTION_MEMORY] = read_memory,           [SECTION_TAG] = read_tag,
         [SECTION_GLOBAL] = read_global,           [SECTION_EXPORT] = read_export,
-        [SECTION_ELEMENT] = read_element_segment, [SECTION_DATA] = read_data_segment,
-        [SECTION_STRINGS] = read_string_literal,
+        [SECTION_ELEMENT] = read_element_segment, [SECTION_STRINGS] = read_string_literal,
     };
     Validator *const validator = &state->validator;
     if (id == SECTION_STRINGS &&
@@ -201,17 +201,30 @@ static void read_entries(ModuleReader *state, SectionId id) {
     reader_check_limit(&validator->reader, validator->at, count,
                        id == SECTION_TYPE ? MAX_TYPES : MAX_ENTITIES, "entries in one section");
     reserve_entries(state, id, count);
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; id != SECTION_DATA && i < count; i++) {
         validator->at = validator->reader.next;
         read_entry[id](validator);
     }
 }
 
+static void enter_section(Validator *validator, Bytes contents) {
+    validator->reader.next = validator->at = contents.data;
+    validator->reader.end = contents.data + contents.size;
+}
+
+static void leave_section(const Reader *reader, SectionId id) {
+    if (!reader_at_end(reader)) {
+        READER_FAIL(reader, reader->next,
+                    "section size mismatch: the %s section goes on after its last entry",
+                    section_name(id));
+    }
+}
+
+// Of the data section, this reads only the count.
 static void read_section(ModuleReader *state, SectionId id) {
     Validator *const validator = &state->validator;
     Reader *const reader = &validator->reader;
-    reader->next = validator->at = state->sections[id].data;
-    reader->end = reader->next + state->sections[id].size;
+    enter_section(validator, state->sections[id]);
     if (id == SECTION_START) {
         read_start(validator);
     } else if (id == SECTION_DATA_COUNT) {
@@ -222,10 +235,8 @@ static void read_section(ModuleReader *state, SectionId id) {
     } else {
         read_entries(state, id);
     }
-    if (!reader_at_end(reader)) {
-        READER_FAIL(reader, reader->next,
-                    "section size mismatch: the %s section goes on after its last entry",
-                    section_name(id));
+    if (id != SECTION_DATA) {
+        leave_section(reader, id);
     }
 }
 
@@ -254,12 +265,52 @@ static void read_standard_sections(ModuleReader *state) {
     }
 }
 
-static void read_bodies(void *state) {
-    validate_bodies(&((ModuleReader *)state)->validator);
+static void read_data_segments(Validator *validator) {
+    const Module *const module = validator->module;
+    for (DataId id = 0; id < module->data.count; id++) {
+        validator->at = validator->reader.next;
+        const DataSegment segment = read_data_segment(validator);
+        if (validator->validation->keeps_references) {
+            module->data.items[id] = segment;
+        }
+    }
 }
 
-_Noreturn static void fail_naming_function(const Module *module, Failure *failure) {
-    Diagnostic diagnostic = failure->diagnostic;
+static const SectionId LONG_SECTIONS[] = {SECTION_EXPORT, SECTION_DATA};
+
+static void finish_long_section(void *argument, Worker *worker, uint32_t chore) {
+    ModuleReader *const state = argument;
+    const SectionId id = LONG_SECTIONS[chore];
+    if (state->sections[id].data == NULL) {
+        return;
+    }
+    // An invalid offset could declare a function, and the bodies are reading the shared set.
+    Validation validation = state->validation;
+    validation.declared_functions = bit_set_make(&worker->scratch, state->module->functions.count);
+    Validator validator = {.validation = &validation,
+                           .module = state->module,
+                           .reader = reader_make(state->module->input, &worker->failure),
+                           .scratch = &worker->scratch,
+                           .lasting = &worker->lasting};
+    enter_section(&validator, state->sections[id]);
+    read_count(&validator.reader);
+    if (id == SECTION_EXPORT) {
+        check_export_names(&validator);
+    } else {
+        read_data_segments(&validator);
+        state->used_by_data = validator.used;
+    }
+    leave_section(&validator.reader, id);
+}
+
+static void read_bodies(void *argument) {
+    ModuleReader *const state = argument;
+    validate_bodies(&state->validator,
+                    (Chores){COUNT_OF(LONG_SECTIONS), finish_long_section, state});
+}
+
+_Noreturn static void fail_naming_function(const Module *module, Failure *failure,
+                                           Diagnostic diagnostic) {
     if (diagnostic.function != NO_INDEX) {
         const Bytes name = module->functions.items[diagnostic.function].entity.name;
         diagnostic.function_name = name.data;
@@ -292,17 +343,19 @@ static void read_module(Module *module, Bytes input, FeatureFlags flags, Keeping
                                   .lasting = module->arena};
     reserve_entities(&state);
     read_standard_sections(&state);
+    const bool is_valid = failure_guard(&worker->failure, read_bodies, &state);
+    const Diagnostic diagnostic = worker->failure.diagnostic;
     if (keeps_module && state.names.size != 0) {
         read_names(module, state.names, keeping == KEEP_ALL);
     }
-    if (!failure_guard(&worker->failure, read_bodies, &state)) {
-        fail_naming_function(module, &worker->failure);
+    if (!is_valid) {
+        fail_naming_function(module, &worker->failure, diagnostic);
     }
     if (keeps_module) {
         read_hints(module, &worker->temporary);
     }
 
-    FeatureSet used = state.validator.used;
+    FeatureSet used = state.validator.used | state.used_by_data;
     used |= (used & FEATURE_STRINGS) != 0 ? FEATURE_GC : 0; // For `(ref string)`.
     module->uses_legacy_exceptions = (used & USES_LEGACY_EXCEPTIONS) != 0;
     module->uses_exnref = (used & USES_EXNREF) != 0;

@@ -15,8 +15,12 @@ void read_tag(Validator *validator);
 void read_global(Validator *validator);
 void read_export(Validator *validator);
 void read_element_segment(Validator *validator);
-void read_data_segment(Validator *validator);
 void read_string_literal(Validator *validator);
+
+// These two leave the module as it is, so that they can run beside the bodies. The second goes over
+// all the exports again, for what `read_export` leaves unchecked.
+DataSegment read_data_segment(Validator *validator);
+void check_export_names(Validator *validator);
 
 // These read one part of an entry.
 ValueType read_checked_type(Validator *validator);

@@ -98,8 +98,8 @@ void read_element_segment(Validator *validator) {
     VECTOR_PUSH(validator->lasting, module->elements, segment);
 }
 
-void read_data_segment(Validator *validator) {
-    Module *const module = validator->module;
+DataSegment read_data_segment(Validator *validator) {
+    const Module *const module = validator->module;
     const uint32_t flags =
         read_segment_flags(&validator->reader, SEGMENT_FLAG_TARGET, "malformed data segment kind");
     DataSegment segment = {.mode = SEGMENT_ACTIVE};
@@ -112,7 +112,7 @@ void read_data_segment(Validator *validator) {
         segment.offset = validate_constant(validator, memory->limits.address_type);
     }
     segment.bytes = read_sized_bytes(&validator->reader);
-    VECTOR_PUSH(validator->lasting, module->data, segment);
+    return segment;
 }
 
 void read_string_literal(Validator *validator) {

@@ -156,12 +156,12 @@ static void validate_body(void *state, Worker *worker, uint32_t id) {
     }
 }
 
-void validate_bodies(Validator *validator) {
+void validate_bodies(Validator *validator, Chores chores) {
     BodyValidation job = {.sections = validator};
     common_rules_make(validator->module, &job.rules);
     atomic_init(&job.used, validator->used);
     atomic_init(&job.locals, 0);
     atomic_init(&job.wide_values, 0);
-    module_for_each_body(validator->module, validate_body, &job);
+    module_for_each_body_beside(validator->module, chores, validate_body, &job);
     validator->used = atomic_load(&job.used);
 }

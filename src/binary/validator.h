@@ -41,7 +41,6 @@ typedef struct Validator {
     FeatureSet used;
     Arena *scratch;
     Arena *lasting;
-    HashTable export_names; // Of the exports read so far.
     Subtypings *subtypings; // NULL unless they are wanted.
 
     // The rest serves one body or constant expression at a time.
@@ -102,6 +101,6 @@ void validate_instruction(Validator *validator);
 Code validate_constant(Validator *validator, ValueType type);
 
 // Checks every body on the workers, and fills in its Code. Adds to `validator->used`.
-void validate_bodies(Validator *validator);
+void validate_bodies(Validator *validator, Chores chores);
 
 #endif

@@ -97,16 +97,22 @@ static uint32_t size_class(const Module *module, const uint32_t *sizes, Function
 typedef struct BodyJob {
     Task *task;
     void *state;
+    Chores chores;
+    uint32_t first_chore; // The items below it are functions.
 } BodyJob;
 
-static void run_on_body(void *state, Worker *worker, uint32_t function) {
+static void run_item(void *state, Worker *worker, uint32_t item) {
     const BodyJob *const job = state;
-    worker->failure.function = function;
-    job->task(job->state, worker, function);
+    if (item < job->first_chore) {
+        worker->failure.function = item;
+        job->task(job->state, worker, item);
+    } else {
+        worker->failure.function = NO_INDEX;
+        job->chores.task(job->chores.state, worker, item - job->first_chore);
+    }
 }
 
-void module_for_each_body_sized(const Module *module, const uint32_t *sizes, Task *task,
-                                void *state) {
+static void run_body_job(const Module *module, const uint32_t *sizes, BodyJob job) {
     // A counting sort by the logarithm of the size.
     Arena *const temporary = &context_main_worker(module->context)->temporary;
     const ArenaMark mark = arena_mark(temporary);
@@ -118,20 +124,31 @@ void module_for_each_body_sized(const Module *module, const uint32_t *sizes, Tas
             places[classes[id]]++;
         }
     }
-    uint32_t count = 0;
+    uint32_t count = job.chores.count;
     for (uint32_t i = SIZE_CLASS_COUNT; i-- > 0;) {
         const uint32_t members = places[i];
         places[i] = count;
         count += members;
     }
 
-    FunctionId *const order = ARENA_ARRAY(temporary, FunctionId, count);
+    uint32_t *const order = ARENA_ARRAY(temporary, uint32_t, count);
+    for (uint32_t i = 0; i < job.chores.count; i++) {
+        order[i] = job.first_chore + i;
+    }
     for (FunctionId id = 0; id < module->functions.count; id++) {
         if (classes[id] < SIZE_CLASS_COUNT) {
             order[places[classes[id]]++] = id;
         }
     }
-    BodyJob job = {task, state};
-    context_run(module->context, count, order, run_on_body, &job);
+    context_run(module->context, count, order, run_item, &job);
     arena_release(temporary, mark);
+}
+
+void module_for_each_body_sized(const Module *module, const uint32_t *sizes, Task *task,
+                                void *state) {
+    run_body_job(module, sizes, (BodyJob){task, state, .first_chore = module->functions.count});
+}
+
+void module_for_each_body_beside(const Module *module, Chores chores, Task *task, void *state) {
+    run_body_job(module, NULL, (BodyJob){task, state, chores, module->functions.count});
 }

@@ -279,4 +279,14 @@ static inline void module_for_each_body(const Module *module, Task *task, void *
     module_for_each_body_sized(module, NULL, task, state);
 }
 
+// Long tasks that cannot be divided, numbered from 0.
+typedef struct Chores {
+    uint32_t count;
+    Task *task;
+    void *state;
+} Chores;
+
+// The chores start first, so that the bodies keep the other workers busy meanwhile.
+void module_for_each_body_beside(const Module *module, Chores chores, Task *task, void *state);
+
 #endif
