@@ -182,6 +182,7 @@ static void follow_mentions(Search *search) {
         }
         first += count;
     }
+    search->pending.count = 0;
 }
 
 // What an active segment writes, in its table's or memory's own units.
@@ -191,6 +192,7 @@ typedef struct Write {
     uint64_t size;
     uint64_t room; // How large the target is sure to be.
     bool target_is_imported;
+    bool target_is_reached;
     uint32_t *target_segments;
 } Write;
 
@@ -206,8 +208,11 @@ static bool write_may_trap(const Search *search, const Write *write) {
 }
 
 static void consider_write(Search *search, const PassOptions *options, Write write) {
-    if ((write.size != 0 && write.target_is_imported) ||
-        (!options->traps_never_happen && write_may_trap(search, &write))) {
+    if (write.size != 0 && write.target_is_reached && write.segment.space == SPACE_DATA &&
+        write.offset->reference_count == 0) {
+        bit_set_add(search->reached[SPACE_DATA], write.segment.id); // It leads to nothing new.
+    } else if ((write.size != 0 && (write.target_is_imported || write.target_is_reached)) ||
+               (!options->traps_never_happen && write_may_trap(search, &write))) {
         reach(search, write.segment.space, write.segment.id);
     } else if (write.size != 0) {
         add_dependent(search, write.target_segments, write.segment);
@@ -232,6 +237,8 @@ static void consider_active_segments(Search *search, const PassOptions *options)
                                    .size = segment->items.count,
                                    .room = table->limits.minimum,
                                    .target_is_imported = table->entity.imported,
+                                   .target_is_reached =
+                                       bit_set_has(search->reached[SPACE_TABLE], segment->table),
                                    .target_segments = &search->table_segments[segment->table]});
         }
     }
@@ -245,6 +252,8 @@ static void consider_active_segments(Search *search, const PassOptions *options)
                                    .size = segment->bytes.size,
                                    .room = memory_minimum_size(memory),
                                    .target_is_imported = memory->entity.imported,
+                                   .target_is_reached =
+                                       bit_set_has(search->reached[SPACE_MEMORY], segment->memory),
                                    .target_segments = &search->memory_segments[segment->memory]});
         }
     }
@@ -296,13 +305,13 @@ static void remove_unused(const PassRun *run, Module *module, bool keeps_bodies)
         entity_count += module_entity_count(module, space);
     }
     VECTOR_RESERVE(arena, search.pending, entity_count);
-    VECTOR_RESERVE(arena, search.dependents, module->data.count);
     module_visit_roots(module, reach, &search);
     for (FunctionId id = 0; keeps_bodies && id < module->functions.count; id++) {
         if (function_has_body(&module->functions.items[id])) {
             reach(&search, SPACE_FUNCTION, id);
         }
     }
+    follow_mentions(&search);
     consider_active_segments(&search, run->options);
     follow_mentions(&search);
     sweep(&search);
