@@ -53,6 +53,9 @@ export default {
   "threaded-many-values": (n) =>
     program(`${locals(n / 4)} block $all (br_if $all ${is(1)}) ${times(n / 4, (i) => set(i, see(X)))}
       block ${times(n / 4, (i) => `(br_if 0 (i32.eq ${see(X)} ${int(i)}))`)} ${show(X)} end end ${useAll(n / 4)}`),
+  "interleaved-ranges": (n) =>
+    program(`${locals(2)} block $out loop $top ${set(1, see(X))} ${nest(n / 2, () => "block", `(br_table ${times(n / 2, (i) => i)} $out ${get(1)})`,
+      (i) => `end ${i % 2 ? `${show(int(i))} ${set(0, get(1))} br $top` : `${show(get(0))} br $out`}`)} end end`),
   "rotating-locals": (n) =>
     program(`${locals(n / 4 + 1)} loop ${times(n / 4, (i) => set(i, get(i + 1)))} ${set(n / 4, see(X))}
       (br_if 0 ${rarely}) end ${mix(get(0))}`),

@@ -40,6 +40,10 @@ export default {
   "many-tables": (n) =>
     also(program(times(n / 4, (i) => mix(`(call_indirect $t${i} (param i32) (result i32) ${X} ${int(0)})`)),
       times(n / 4, (i) => `(table $t${i} funcref (elem $see))`)), "--gufa"),
+  "huge-empty-tables": (n) =>
+    unrun(program(times(n / 100, (i) => mix(`(call_indirect $t${i} (param i32) (result i32) ${X} ${X})`)),
+      times(n / 100, (i) => `(table $t${i} ${100 * n} funcref) (elem (table $t${i}) ${int(100 * n - 1)} func $see)`) + `(func (export "c"))`),
+    "--eval-ctors=c"),
   "many-element-segments": (n) =>
     program(times(n, (i) => mix(`(call_indirect (param i32) (result i32) ${X} ${int(i)})`)),
       `(table ${n} funcref) ${times(n, (i) => `(elem ${int(n - 1 - i)} $see)`)}`),
@@ -82,5 +86,7 @@ export default {
   "wide-signatures": (n) =>
     program(times(100, () => X) + times(n / 4, () => " call $wide") + times(100, () => " drop"), "",
       `(import "host" "wide" (func $wide (param ${ints(100)}) (result ${ints(100)})))`),
+  "wide-table-branch": (n) =>
+    program(`(block (result ${ints(n / 200)}) ${times(n / 200, () => X)} (br_table ${"0 ".repeat(n / 2)} ${X})) ${"drop ".repeat(n / 200)}`),
   "many-modules": (n) => unrun(bytes("\0asm\x0d\0\x01\0", repeat(n / 10, section(1, binary())))),
 };
