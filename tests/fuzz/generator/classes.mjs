@@ -5,10 +5,12 @@
 // those are never read, never written or always the same.
 import { OP } from "../program/instructions.mjs";
 import {
+  Label,
   Node,
   branchIf,
   call,
   cast,
+  conditional,
   drop,
   effect,
   functionReference,
@@ -282,12 +284,12 @@ class Hierarchy {
       ],
     );
     const calls = random.list(1, 2, () => call(initialize, []));
-    // An export may be entered again while the initializer runs.
-    const read = caller.choose(
-      object.results,
-      isNull(get(holder)),
-      () => [this.instance(caller, owner)],
-      () => [object],
+    // An export may be entered again while the initializer runs. No branch may bring a null here.
+    const read = conditional(
+      new Label([], object.results),
+      [isNull(get(holder))],
+      caller.scoped(() => [this.instance(caller, owner)]),
+      [object],
     );
     return sequence(object.results, [...calls, read]);
   }

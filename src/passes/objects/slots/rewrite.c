@@ -115,7 +115,7 @@ static void rewrite_access(Rewrite *rewrite, ValueId value, TypeId holder) {
 
 static void rewrite_call(Rewrite *rewrite, ValueId value) {
     const Slots *const slots = rewrite->slots;
-    Node *const node = graph_node(rewrite->graph, value);
+    Node *node = graph_node(rewrite->graph, value);
     const Interface callee = call_interface(slots, node);
     uint32_t count = 0;
     for (uint32_t i = 0; i < node->operand_count; i++) {
@@ -126,17 +126,20 @@ static void rewrite_call(Rewrite *rewrite, ValueId value) {
     if ((node_traits(node) & ENDS_FLOW) != 0) {
         return;
     }
+    // A value that is to become a constant keeps its type, by which its users are judged.
+    ValueId call = value;
+    if (slot_is_constant(slots, callee.result)) {
+        call = list_copy(rewrite, value);
+        read_constant(rewrite, value, callee.result);
+    } else {
+        list(rewrite, value);
+    }
     if (callee.result != NO_SLOT) {
+        node = graph_node(rewrite->graph, call);
         const TypeList results = node_is_direct_call(node)
                                      ? module_function_type(slots->module, node->index)->results
                                      : slots->module->types.items[node->index].results;
         node->type = results.count != 0 ? type_canonical(slots->module, *results.items) : TYPE_NONE;
-    }
-    if (slot_is_constant(slots, callee.result)) {
-        list_copy(rewrite, value);
-        read_constant(rewrite, value, callee.result);
-    } else {
-        list(rewrite, value);
     }
 }
 
