@@ -19,6 +19,11 @@ uint32_t platform_core_count(void) {
     return system.dwNumberOfProcessors;
 }
 
+void platform_expect_filling(void *memory, size_t size) {
+    (void)memory;
+    (void)size;
+}
+
 void platform_expect_dense_use(void *memory, size_t size) {
     (void)memory;
     (void)size;
