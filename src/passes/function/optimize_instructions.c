@@ -3,7 +3,7 @@
 #include "passes/registry.h"
 
 static bool optimize_instructions(const PassRun *run, Graph *graph) {
-    return rewrite_graph(run, graph, false);
+    return rewrite_graph(run, graph);
 }
 
 const Pass optimize_instructions_pass = {

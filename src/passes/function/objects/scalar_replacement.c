@@ -196,7 +196,7 @@ static bool replace_objects(const PassRun *run, Graph *graph) {
     uint32_t rounds = 0;
     for (; rounds < DEEPEST_NESTING && replace_once(run, graph); rounds++) {
         graph_tidy(graph);
-        if (rewrite_graph(run, graph, false)) {
+        if (rewrite_graph(run, graph)) {
             graph_tidy(graph);
         }
     }

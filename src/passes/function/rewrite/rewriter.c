@@ -178,7 +178,7 @@ static ValueId apply_rules(Rewriter *rewriter, ValueId root) {
 static ValueId improve(Rewriter *rewriter, ValueId value) {
     const Node *const node = node_of(rewriter, value);
     const ValueId folded = fold_node(rewriter->graph, node, node->operands);
-    if (folded != NO_VALUE || rewriter->only_folds) {
+    if (folded != NO_VALUE) {
         return folded;
     }
     const ValueId rewritten = apply_rules(rewriter, value);
@@ -230,12 +230,12 @@ static void visit_node(Rewriter *rewriter, ValueId value) {
         }
     }
     const Node *const node = graph_node(graph, value);
-    if (node->type == TYPE_NONE && !rewriter->only_folds && history_repeats(rewriter, value) &&
+    if (node->type == TYPE_NONE && history_repeats(rewriter, value) &&
         pass_may_rewrite(rewriter->run)) {
         rewriter->changed = true;
         return;
     }
-    if (list(rewriter, value) && !rewriter->only_folds && node_is_removable(graph, node) &&
+    if (list(rewriter, value) && node_is_removable(graph, node) &&
         pass_may_rewrite(rewriter->run)) {
         rewriter->changed = true;
         graph_forward(graph, value, number(rewriter, node->type, 0));
@@ -300,8 +300,7 @@ static void learn_from_branch(Rewriter *rewriter, const Block *block) {
     const Graph *const graph = rewriter->graph;
     const Block *const source = graph_block(graph, block->incoming[0]->from);
     const Node *const branch = graph_node(graph, source->terminator);
-    if (branch->opcode == OP_BR_IF && !rewriter->only_folds &&
-        !node_is_constant(graph_node(graph, branch->operands[0]))) {
+    if (branch->opcode == OP_BR_IF && !node_is_constant(graph_node(graph, branch->operands[0]))) {
         note_tested(rewriter, branch->operands[0], source->edges[0].to == rewriter->block);
     }
     if (rewriter->refines) {
@@ -318,7 +317,7 @@ static void visit_terminator(Rewriter *rewriter) {
     if (node->operand_count == 0 || is_past_limit(rewriter)) {
         return;
     }
-    if (node->opcode == OP_BR_IF && !rewriter->only_folds) {
+    if (node->opcode == OP_BR_IF) {
         bool is_negated = false;
         const ValueId condition = simplify_condition(rewriter, node->operands[0], &is_negated);
         if (condition != node->operands[0]) {
@@ -368,12 +367,11 @@ static void visit_block(Rewriter *rewriter) {
     }
 }
 
-bool rewrite_graph(const PassRun *run, Graph *graph, bool only_folds) {
+bool rewrite_graph(const PassRun *run, Graph *graph) {
     Rewriter rewriter = {
         .run = run,
         .graph = graph,
-        .only_folds = only_folds,
-        .refines = !only_folds && (graph->module->used_features & FEATURE_GC) != 0,
+        .refines = (graph->module->used_features & FEATURE_GC) != 0,
         .numbers = hash_table_make(graph->temporary, graph->nodes.count / 4),
         .is_reached = ARENA_ZEROS(graph->temporary, bool, graph->blocks.count),
         .last_writes = ARENA_ARRAY(graph->temporary, uint32_t, graph->blocks.count),

@@ -40,7 +40,6 @@ typedef struct Refinement {
 typedef struct Rewriter {
     const PassRun *run;
     Graph *graph;
-    bool only_folds;
     bool refines; // There are references to learn about, and rules that could use that.
     bool changed;
     BlockId block;
@@ -59,7 +58,7 @@ static inline bool is_live_edge(const Rewriter *rewriter, const Edge *edge) {
 }
 
 // Returns whether anything changed.
-bool rewrite_graph(const PassRun *run, Graph *graph, bool only_folds);
+bool rewrite_graph(const PassRun *run, Graph *graph);
 
 // A rule returns NO_VALUE if it does not fit, the root if it has changed that in place, and
 // otherwise the root's replacement. Pointers to nodes stay valid during one rule.
