@@ -109,7 +109,7 @@ if(use_lto)
   describe_for_clients(wasm_opt_c_lto)
   # What few runs need stays out of it, and so lies together in pages that the others never load.
   set(rare_sources ${library_sources})
-  set(rare_passes "asyncify|constructors|frames|instrument|lowering|report")
+  set(rare_passes "asyncify|constructors|emscripten|frames|instrument|lowering|report|strings")
   list(FILTER rare_sources INCLUDE REGEX "/src/(debuginfo|eval|report|passes/(${rare_passes}))/")
   set_source_files_properties(${rare_sources} PROPERTIES COMPILE_OPTIONS -fno-lto)
   set_target_properties(wasm_opt_c_lto wasm-opt-c PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
