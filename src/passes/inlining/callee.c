@@ -195,8 +195,8 @@ const Code *callee_guards(const Module *module, FunctionId id, const PassOptions
             for (uint32_t i = 0; i < parameter_count; i++) {
                 encode_instruction(&writer, &(Instruction){.opcode = OP_LOCAL_GET, .index = i});
             }
-            encode_instruction(&writer, &(Instruction){.opcode = OP_CALL, .index = id});
-            encode_instruction(&writer, &(Instruction){.opcode = OP_RETURN});
+            // The lifter keeps this a tail call only where it inlines at one.
+            encode_indexed(&writer, OP_RETURN_CALL, id);
             skip_rest_of_arm(&reader, &instruction);
         }
         guards += instruction.opcode == OP_IF || instruction.opcode == OP_BR_IF;

@@ -1,6 +1,7 @@
 // Exports with one purpose each, beside those with random bodies.
 import { OP } from "../program/instructions.mjs";
 import {
+  apply,
   binary,
   branchIf,
   call,
@@ -65,7 +66,9 @@ export function defineTailCalls(world) {
       ring[(i + 1) % ring.length],
     );
     const leave = drop(branchIf(owner.label, [get(count)], binary("LE_S", get(count), i32(0))));
-    owner.body = sequence([I32], i === 0 || random.chance(0.5) ? [leave, onward] : [onward]);
+    const guard = drop(branchIf(owner.label, [get(count)], apply(OP.I32_EQZ, get(count))));
+    const checks = [random.chance(0.5) && guard, (i === 0 || random.chance(0.5)) && leave];
+    owner.body = sequence([I32], [...checks.filter(Boolean), onward]);
   });
   const entry = declareFunction(world, { params: [], results: [I32] });
   const rounds = privateGlobal(world, i32(40000));

@@ -6,6 +6,7 @@ import {
   binary,
   branchIf,
   call,
+  conditional,
   constant,
   copy,
   drop,
@@ -42,6 +43,7 @@ export function importFunctions(world) {
     Object.assign(logged, { func: FUNC.nullRef, extern: EXTERN.nullRef });
   if (features.has("GC")) logged.any = ANY.nullRef;
   world.logs = Object.entries(logged).map(([name, type]) => declare(`log_${name}`, [type]));
+  world.logs.push(declare("log_i32", [I32])); // The same import again.
   world.callExport = declare("call_export", [I32]);
   world.throwImport = declare("throw", [I32]);
   world.disturb = declare("disturb", [], [I32]);
@@ -158,6 +160,22 @@ function results(body) {
   return random.chance(0.15) ? [effect(OP.RETURN, values)] : values;
 }
 
+// A first test of a parameter or a global, of the kind that partial inlining copies.
+function guard({ owner, random, world }) {
+  const tested = random.pick(
+    [...owner.locals.slice(0, owner.params.length), ...world.globals].filter(
+      ({ type }) => type === I32,
+    ),
+  );
+  if (!tested || !owner.results.every((type) => type === I32)) return null;
+  const condition = random.chance(0.5) ? get(tested) : apply(OP.I32_EQZ, get(tested));
+  const leave = effect(
+    OP.RETURN,
+    owner.results.map(() => random.pick([get(tested), i32(7)])),
+  );
+  return conditional(new Label([], []), [condition], [leave]);
+}
+
 function defineBody(world, owner, size) {
   const { random } = world;
   owner.isPure = !owner.isEntry && owner.results.length > 0 && random.chance(0.35);
@@ -172,7 +190,13 @@ function defineBody(world, owner, size) {
   const isTiny = size < 6;
   const hasFrame = world.stackPointer && !owner.isPure && !isTiny && random.chance(0.3);
   const [prologue, epilogue] = hasFrame ? stackFrame(body) : [];
-  const nodes = [prologue, ...declareLocals(body, isTiny ? 1 : 7), !isTiny && setPointer(body)];
+  const guards = random.chance(0.1) ? random.list(1, 2, () => guard(body)) : [];
+  const nodes = [
+    ...guards,
+    prologue,
+    ...declareLocals(body, isTiny ? 1 : 7),
+    !isTiny && setPointer(body),
+  ];
   while (body.size > 2) nodes.push(body.statement());
   for (const local of isTiny ? [] : body.variables.slice(0, 10)) {
     if (body.isReadable(local) && random.chance(0.5)) nodes.push(observe(body, body.read(local)));

@@ -54,7 +54,8 @@ export function observe(body, value) {
   const { world, random, checksum } = body;
   if (checksum) return set(checksum, mix(digest(body, value), get(checksum)));
   const [type] = value.results;
-  const log = world.logs.find(({ params }) => isSubtype(type, params[0]));
+  const fits = ({ params }) => isSubtype(type, params[0]);
+  const log = type === I32 ? random.pick(world.logs.filter(fits)) : world.logs.find(fits);
   if (!log || (type.heap && random.chance(0.8))) return call(world.logs[0], [digest(body, value)]);
   return call(log, [world.program.allowsFastMath ? determinate(body, value) : value]);
 }

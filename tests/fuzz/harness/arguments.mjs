@@ -67,6 +67,9 @@ export function chooseArguments(seed, program, passes, required) {
     random.chance(0.05) && "--optimize-for=download",
     random.chance(0.1) && `--shrink-level=${random.below(3)}`,
     random.chance(0.1) && `--optimize-level=${random.below(5)}`,
+    random.chance(0.2) && `--partial-inlining-ifs=${random.between(1, 4)}`,
+    random.chance(0.1) && `--always-inline-max-function-size=${random.between(1, 200)}`,
+    random.chance(0.1) && "--inline-functions-with-loops",
     hasConstructor && random.chance(0.3) && `--kept-exports=${CONSTRUCTOR}`,
     hasConstructor && random.chance(0.3) && `--ctor-steps=${random.between(1, 2000)}`,
   ];
