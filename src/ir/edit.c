@@ -60,3 +60,10 @@ bool graph_decide_branch(Graph *graph, BlockId block, uint32_t taken) {
     graph_terminate_with_jump(graph, block, *edge);
     return true;
 }
+
+void call_make_direct(Node *call, FunctionId target) {
+    call->opcode = (node_traits(call) & ENDS_FLOW) != 0 ? OP_RETURN_CALL : OP_CALL;
+    call->index = target;
+    call->second = 0;
+    call->operand_count--;
+}

@@ -102,4 +102,7 @@ void asyncify_instrument(const Asyncify *asyncify, Graph *graph);
 // A value of the type, for where any will do. Fails if there is none to be had.
 ValueId asyncify_dummy(Graph *graph, ValueType type);
 
+// Runs just before Asyncify.
+extern const Pass asyncify_callees_pass;
+
 #endif

@@ -79,6 +79,8 @@ void asyncify_schedule(Arena *arena, Plan *plan) {
             VECTOR_PUSH(arena, *plan, *planned);
         }
     }
+    VECTOR_PUSH(arena, *plan,
+                (PlannedPass){.pass = &asyncify_callees_pass, .options = asyncify.options});
     VECTOR_PUSH(arena, *plan, asyncify);
     for (uint32_t rank = 0; rank < COUNT_OF(FINISHING); rank++) {
         if (finishing[rank] != NULL) {

@@ -232,11 +232,7 @@ static void make_direct(Applier *applier, const CallFact *fact) {
         const ValueId callee = call.operands[call.operand_count - 1];
         emit_cast(applier, callee, type_as_non_null(graph_node(applier->graph, callee)->type));
     }
-    Node *const node = graph_node(applier->graph, fact->call);
-    node->opcode = (node_traits(node) & ENDS_FLOW) != 0 ? OP_RETURN_CALL : OP_CALL;
-    node->index = fact->target;
-    node->second = 0;
-    node->operand_count--;
+    call_make_direct(graph_node(applier->graph, fact->call), fact->target);
 }
 
 // Returns false if the call can only trap. No instruction checks just an entry of a table, so a

@@ -53,9 +53,7 @@ static ValueId rewrite_call_ref(Rewriter *rewriter, ValueId root) {
     if (callee->opcode != OP_REF_FUNC) {
         return NO_VALUE;
     }
-    node->opcode = OP_CALL;
-    node->index = callee->index;
-    node->operand_count--;
+    call_make_direct(node, callee->index);
     return root;
 }
 
