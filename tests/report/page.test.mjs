@@ -55,7 +55,7 @@ describe("in Chromium", () => {
     const names = Array.from({ length: 50000 }, (_, i) => `space${i % 7}::Type${i % 100}::method${i}(int)`);
     const seen = inBrowser(moduleNaming(names, (i) => (i === 123 ? 5000 : 1 + (i % 50))), (page) => {
       const seen = { functions: page.texts("#totals dd").at(-1) };
-      page.point("click", 30, 10);
+      page.point("click", 700, 10); // The heading of the code, which is right of the larger exports.
       page.press("fieldset span", "Saved");
       seen.mostSaved = page.column("functions")[0];
       seen.trail = page.texts("#trail button");
