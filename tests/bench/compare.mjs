@@ -24,9 +24,10 @@ const FEATURE_LADDER = [[], WASM_2, [...WASM_2, ...WASM_3]];
 // More runs of one program on one module are not started after this long.
 const PATIENCE_SECONDS = 2;
 
+// wasm-opt can print a whole module with its refusal. It is stopped then, and has no status.
 function run(command, args) {
   const result = spawnSync(command, args, { encoding: "utf8", env: { ...process.env, LC_ALL: "C" } });
-  if (result.error) throw result.error;
+  if (result.error && result.error.code !== "ENOBUFS") throw result.error;
   return result;
 }
 
