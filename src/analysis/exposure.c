@@ -95,6 +95,7 @@ static void expose_held_by_code(const Module *module, BitSet functions, Arena *a
 }
 
 BitSet exposed_functions(const Module *module, bool closed_world, Arena *arena) {
+    closed_world = closed_world && !module_has_js_callees(module);
     BitSet functions = exported_entities(module, SPACE_FUNCTION, arena);
     const BitSet tables = closed_world ? host_tables(module, arena) : exposed_tables(module, arena);
     for (TableId id = 0; id < module->tables.count; id++) {
@@ -130,14 +131,58 @@ BitSet directly_called_functions(const Module *module, Arena *arena) {
     return direct;
 }
 
-bool module_marks_js_callees(const Module *module) {
-    for (FunctionId id = 0; id < module->functions.count; id++) {
-        const Function *const function = &module->functions.items[id];
-        if (!function->entity.removed && function_is_marked(function, HINT_JS_CALLED)) {
+BitSet referenced_functions(const Module *module, Arena *arena) {
+    BitSet functions = bit_set_make(arena, module->functions.count);
+    expose_held_by_code(module, functions, arena);
+    for (TableId id = 0; id < module->tables.count; id++) {
+        if (!module->tables.items[id].entity.removed) {
+            entity_visit_references(module, SPACE_TABLE, id, expose, &functions);
+        }
+    }
+    for (ElementId id = 0; id < module->elements.count; id++) {
+        const ElementSegment *const segment = &module->elements.items[id];
+        if (!segment->entity.removed && segment->mode != SEGMENT_DECLARATIVE) {
+            entity_visit_references(module, SPACE_ELEMENT, id, expose, &functions);
+        }
+    }
+    return functions;
+}
+
+static bool configures_prototypes(const Module *module) {
+    for (uint32_t i = 0; i < module->imports.count; i++) {
+        const Import *const import = &module->imports.items[i];
+        if (import->space == SPACE_FUNCTION && bytes_is(import->module, "wasm:js-prototypes") &&
+            bytes_is(import->name, "configureAll") &&
+            !module->functions.items[import->id].entity.removed) {
             return true;
         }
     }
     return false;
+}
+
+static bool is_marked_js_callee(const Function *function) {
+    return !function->entity.removed && function_is_marked(function, HINT_JS_CALLED);
+}
+
+BitSet js_callees(const Module *module, Arena *arena) {
+    const BitSet callees = configures_prototypes(module)
+                               ? referenced_functions(module, arena)
+                               : bit_set_make(arena, module->functions.count);
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        if (is_marked_js_callee(&module->functions.items[id])) {
+            bit_set_add(callees, id);
+        }
+    }
+    return callees;
+}
+
+bool module_has_js_callees(const Module *module) {
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        if (is_marked_js_callee(&module->functions.items[id])) {
+            return true;
+        }
+    }
+    return configures_prototypes(module);
 }
 
 BitSet call_intrinsics(const Module *module, Arena *arena) {
@@ -159,7 +204,7 @@ BitSet call_intrinsics(const Module *module, Arena *arena) {
 bool outside_calls_references(const Module *module, Arena *arena) {
     const BitSet tables = host_tables(module, arena);
     const BitSet intrinsics = call_intrinsics(module, arena);
-    bool calls = module_marks_js_callees(module);
+    bool calls = module_has_js_callees(module);
     for (TableId id = 0; id < module->tables.count; id++) {
         calls |= bit_set_has(tables, id) && !module->tables.items[id].entity.removed;
     }

@@ -25,8 +25,15 @@ BitSet exposed_functions(const Module *module, bool closed_world, Arena *arena);
 // The functions that have bodies and are only ever called by name, so that their types are free.
 BitSet directly_called_functions(const Module *module, Arena *arena);
 
-// Whether it marks any function as called from JavaScript, even in a closed world.
-bool module_marks_js_callees(const Module *module);
+// The functions that a reference may stand for. A declaration or an export makes none.
+BitSet referenced_functions(const Module *module, Arena *arena);
+
+// The functions that JavaScript calls through references, even in a closed world: those marked so,
+// and all that could be given to `wasm:js-prototypes`.`configureAll`, which makes methods of them.
+BitSet js_callees(const Module *module, Arena *arena);
+
+// Whether there may be any. It reads no code.
+bool module_has_js_callees(const Module *module);
 
 // Whether, even in a closed world, anything but the module's own code may call a function
 // reference.

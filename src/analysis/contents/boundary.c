@@ -3,7 +3,7 @@
 // In an open world it looks inside every object that it gets, calls every function, and makes its
 // own of any type. In a closed one it only holds references and hands them back, but for these:
 //   - It calls the functions in a table that it shares, and may put in its own.
-//   - It calls the functions that it gets, if the module marks any as called from JavaScript.
+//   - It calls the functions that it gets, if the module has any that JavaScript calls.
 //   - It sees the structs and arrays whose types the boundary names, as string builtins do.
 #include "analysis/contents/network.h"
 #include "analysis/exposure.h"
@@ -159,7 +159,7 @@ static void watch_types(Network *network) {
 
 void boundary_add_roots(Network *network) {
     const Module *const module = network->module;
-    network->has_js_callees = module_marks_js_callees(module);
+    network->has_js_callees = module_has_js_callees(module);
     network->intrinsics = call_intrinsics(module, network->arena);
     watch_types(network);
     for (uint32_t i = 0; i < module->imports.count; i++) {

@@ -110,7 +110,7 @@ BitSet types_with_identity(const Module *module, bool closed_world, Arena *arena
     module_visit_expressions(module, search_expression, &search);
     const PublicTypes public_types = public_types_find(module, closed_world, arena);
     observe_boundary(module, &public_types, *search.observed);
-    if (module_marks_js_callees(module)) {
+    if (module_has_js_callees(module)) {
         bit_set_add(*search.observed, heap_number(HEAP_ANY));
     }
 

@@ -1,6 +1,6 @@
 #include "passes/types/public_types.h"
 
-#include "binary/hints.h"
+#include "analysis/exposure.h"
 #include "passes/types/definition.h"
 #include "wasm/subtyping.h"
 
@@ -82,8 +82,9 @@ static void reach_boundary(Search *search) {
         reach_from_entity(search, module->exports.items[i].space, module->exports.items[i].id);
     }
     // JavaScript checks the arguments of the functions that it calls against their types.
+    const BitSet callees = js_callees(module, search->arena);
     for (FunctionId id = 0; id < module->functions.count; id++) {
-        if (function_is_marked(&module->functions.items[id], HINT_JS_CALLED)) {
+        if (bit_set_has(callees, id)) {
             reach_from_entity(search, SPACE_FUNCTION, id);
         }
     }

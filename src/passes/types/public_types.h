@@ -1,6 +1,6 @@
 // The types whose identity something outside the module may rely on. No pass changes one.
 //
-// They are those of imports, exports and functions marked as called from JavaScript, with all that
+// They are those of imports, exports and the functions that JavaScript calls, with all that
 // those name and their group mates. Where the outside can look at a reference, each type that it
 // could have is public too: anywhere in an open world, and in a closed one only in a shared table
 // of functions.
@@ -18,7 +18,7 @@ typedef struct PublicTypes {
     bool has_private;
 } PublicTypes;
 
-// Reads no code. Without GC types cannot be grouped, so every one is public.
+// For the main worker. Without GC types cannot be grouped, so every one is public.
 PublicTypes public_types_find(const Module *module, bool closed_world, Arena *arena);
 
 static inline bool type_is_public(const PublicTypes *types, TypeId id) {

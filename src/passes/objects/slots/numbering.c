@@ -193,7 +193,7 @@ static void relate_segments(Slots *slots) {
     }
 }
 
-// Even in a closed world, the outside calls what is in its tables and what is marked for it.
+// Even in a closed world, the outside calls what is in its tables and what JavaScript is given.
 static void expose_to_host(Slots *slots) {
     const Module *const module = slots->module;
     const BitSet tables = host_tables(module, slots->arena);
@@ -204,7 +204,7 @@ static void expose_to_host(Slots *slots) {
                         type_heap(type_canonical(module, module->tables.items[id].element_type)));
         }
     }
-    if (module_marks_js_callees(module)) {
+    if (module_has_js_callees(module)) {
         VECTOR_PUSH(slots->arena, heaps, HEAP_FUNC);
     }
     slots_expose_signatures(slots, heaps);
