@@ -158,3 +158,34 @@ test("many unsorted neighbours become one segment", () => {
   const memory = new Uint8Array(instantiate(packed).memory.buffer);
   assert.ok(slots.every((slot) => memory[2 * slot] === 1 + (slot % 255) && memory[2 * slot + 1] === 0));
 });
+
+test("if traps never happen, an imported memory is as large as its segments need", () => {
+  const zeros = "\\00".repeat(100);
+  const program = (memory, offset = `i32.const ${PAGE - 50}`) => `(module ${memory} (data (${offset}) "${zeros}a${zeros}b${zeros}"))`;
+  const imported = (limits) => `(import "env" "memory" (memory ${limits}))`;
+  const isPacked = (text, ...args) => contentsOf(pack(text, ...args), DATA).length < 100;
+  const both = ["-tnh", "--zero-filled-memory"];
+
+  const memory = new WebAssembly.Memory({ initial: 2, maximum: 2 });
+  instantiate(pack(program(imported("1 2")), ...both), { env: { memory } });
+  const written = [...new Uint8Array(memory.buffer).entries()].filter(([, byte]) => byte !== 0);
+  assert.deepEqual(written, [[PAGE + 50, 0x61], [PAGE + 151, 0x62]]);
+
+  for (const limits of ["0", "1", "1 2"]) assert.ok(isPacked(program(imported(limits)), ...both), limits);
+  assert.ok(isPacked(program(imported("1"), "i32.const -302"), ...both));
+  assert.ok(isPacked(program(imported("i64 1"), `i64.const ${2 ** 32 - 50}`), ...both));
+
+  for (const flag of both) assert.ok(!isPacked(program(imported("1")), flag), flag);
+  // These fail in any memory, and go on failing.
+  assert.ok(!isPacked(program("(memory 1 2)"), ...both));
+  assert.ok(!isPacked(program(imported("1 1")), ...both));
+  assert.ok(!isPacked(program(imported("1"), "i32.const -301"), ...both));
+  assert.ok(!isPacked(program(imported("i64 1"), "i64.const -50"), ...both));
+});
+
+test("if traps never happen, a segment that may lie anywhere holds back no other memory", () => {
+  const text = `(module (import "env" "base" (global i32)) (import "env" "memory" (memory 1)) (memory $own 1)
+    (data (global.get 0) "a") (data (memory $own) (i32.const 0) "b${"\\00".repeat(100)}"))`;
+  assert.ok(contentsOf(pack(text, "-tnh"), DATA).length < 100);
+  assert.ok(contentsOf(pack(text), DATA).length > 100);
+});

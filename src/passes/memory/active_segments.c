@@ -233,7 +233,7 @@ IndexVector pack_active_segments(const PassRun *run, Module *module, BitSet name
     Arena *const temporary = &run->worker->temporary;
     uint32_t room = data_segment_room(module);
     const Image *const images =
-        images_make(module, temporary, find_pinned(module, temporary, named, &room));
+        images_make(module, run->options, temporary, find_pinned(module, temporary, named, &room));
 
     Layout *const layouts = ARENA_ARRAY(temporary, Layout, module->memories.count);
     uint32_t layout_count = 0;

@@ -4,8 +4,21 @@
 
 #include "binary/decode.h"
 
-// Whether the segment is at a constant address, and within the least size of its memory.
-static bool find_safe_address(const Module *module, const DataSegment *segment, uint64_t *address) {
+// How many bytes of a memory a write may be taken to find. An import may be larger than it is
+// declared, and if traps never happen it is large enough for any write that could succeed.
+static uint64_t assumed_size(const Memory *memory, const PassOptions *options) {
+    if (!memory->entity.imported || !options->traps_never_happen) {
+        return memory_least_size(memory);
+    }
+    Memory grown = *memory;
+    grown.limits.minimum = memory->limits.has_maximum ? memory->limits.maximum : UINT64_MAX;
+    const uint64_t size = memory_least_size(&grown);
+    return memory->limits.address_type == TYPE_I32 && size > UINT32_MAX ? UINT64_C(1) << 32 : size;
+}
+
+// Whether the segment is at a constant address, and within its memory.
+static bool find_safe_address(const Module *module, const PassOptions *options,
+                              const DataSegment *segment, uint64_t *address) {
     Reader reader = reader_make(segment->offset.bytes, module->arena->failure);
     Instruction instruction;
     decode_instruction(&reader, &instruction);
@@ -13,7 +26,7 @@ static bool find_safe_address(const Module *module, const DataSegment *segment, 
         reader_remaining(&reader) != 1) {
         return false;
     }
-    const uint64_t size = memory_least_size(&module->memories.items[segment->memory]);
+    const uint64_t size = assumed_size(&module->memories.items[segment->memory], options);
     *address = instruction.bits;
     return *address <= size && segment->bytes.size <= size - *address;
 }
@@ -40,7 +53,8 @@ static bool failure_is_visible(const Module *module) {
 }
 
 // A segment that may trap, or lie anywhere, ends the image of its memory.
-static void collect_extents(const Module *module, Arena *temporary, Image *images) {
+static void collect_extents(const Module *module, const PassOptions *options, Arena *temporary,
+                            Image *images) {
     const BitSet ended = bit_set_make(temporary, module->memories.count);
     const bool may_alias = imports_may_alias(module);
     for (MemoryId id = 0; may_alias && id < module->memories.count; id++) {
@@ -48,7 +62,7 @@ static void collect_extents(const Module *module, Arena *temporary, Image *image
             bit_set_add(ended, id);
         }
     }
-    const bool ends_all = failure_is_visible(module);
+    const bool ends_all = !options->traps_never_happen && failure_is_visible(module);
     if (module->memories.count == 1) {
         VECTOR_RESERVE(temporary, images->extents, module->data.count);
     }
@@ -59,7 +73,7 @@ static void collect_extents(const Module *module, Arena *temporary, Image *image
             continue;
         }
         uint64_t address;
-        if (!find_safe_address(module, segment, &address)) {
+        if (!find_safe_address(module, options, segment, &address)) {
             if (ends_all) {
                 return;
             }
@@ -135,9 +149,9 @@ static void resolve_overlaps(Module *module, Arena *temporary, BitSet pinned, Im
     image->extents.count = kept;
 }
 
-Image *images_make(Module *module, Arena *temporary, BitSet pinned) {
+Image *images_make(Module *module, const PassOptions *options, Arena *temporary, BitSet pinned) {
     Image *const images = ARENA_ZEROS(temporary, Image, module->memories.count);
-    collect_extents(module, temporary, images);
+    collect_extents(module, options, temporary, images);
     for (MemoryId memory = 0; memory < module->memories.count; memory++) {
         sort_by_address(&images[memory]);
         resolve_overlaps(module, temporary, pinned, &images[memory]);

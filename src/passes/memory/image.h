@@ -19,7 +19,7 @@ typedef struct Image {
 
 // An image for each memory, in `temporary`. Applying it, and then the segments that are not its
 // sources, does what instantiation does. The segments in `pinned` are never sources.
-Image *images_make(Module *module, Arena *temporary, BitSet pinned);
+Image *images_make(Module *module, const PassOptions *options, Arena *temporary, BitSet pinned);
 
 static inline uint64_t extent_end(const Extent *extent) {
     return extent->address + extent->bytes.size;

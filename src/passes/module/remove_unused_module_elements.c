@@ -219,12 +219,6 @@ static void consider_write(Search *search, const PassOptions *options, Write wri
     }
 }
 
-static uint64_t memory_minimum_size(const Memory *memory) {
-    const uint64_t pages = memory->limits.minimum;
-    return pages > UINT64_MAX >> memory->page_size_log2 ? UINT64_MAX
-                                                        : pages << memory->page_size_log2;
-}
-
 static void consider_active_segments(Search *search, const PassOptions *options) {
     const Module *const module = search->module;
     for (ElementId id = 0; id < module->elements.count; id++) {
@@ -250,7 +244,7 @@ static void consider_active_segments(Search *search, const PassOptions *options)
                            (Write){.segment = {SPACE_DATA, id},
                                    .offset = &segment->offset,
                                    .size = segment->bytes.size,
-                                   .room = memory_minimum_size(memory),
+                                   .room = memory_least_size(memory),
                                    .target_is_imported = memory->entity.imported,
                                    .target_is_reached =
                                        bit_set_has(search->reached[SPACE_MEMORY], segment->memory),

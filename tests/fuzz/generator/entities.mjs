@@ -104,6 +104,8 @@ export function defineMemories(world) {
       bytes: tinyPages ? minimum : PAGE,
     };
     expose(world, "memories", memory, 0.12, 0.75);
+    // The host may give more than an import asks for.
+    if (memory.import && random.chance(0.3)) memory.declared = 0;
     if (count > 1) importTwice(world, "memories", memory);
     for (let segments = random.between(0, 4); segments > 0; segments--) {
       const bytes = segmentBytes(random);

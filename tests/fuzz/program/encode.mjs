@@ -300,11 +300,11 @@ class Encoder {
     for (const heap of members) this.definedType(heap);
   }
 
-  limits({ minimum, maximum, shared, address, tinyPages }) {
+  limits({ minimum, declared = minimum, maximum, shared, address, tinyPages }) {
     out.byte(
       (maximum ? 1 : 0) | (shared ? 2 : 0) | (address === I64 ? 4 : 0) | (tinyPages ? 8 : 0),
     );
-    out.unsigned(minimum);
+    out.unsigned(declared);
     if (maximum) out.unsigned(maximum);
     if (tinyPages) out.byte(0);
   }
