@@ -237,27 +237,56 @@ static Cell *collect_allocation(const Collector *collector, const Node *node) {
 
 // Calls
 
+// Each argument of an indirect call has a rule that looks at all of them, which is quadratic.
+enum { MOST_ADMITTED_ARGUMENTS = 32 };
+
+static bool may_narrow(const Collector *collector, ValueId argument, const Cell *cell) {
+    return type_is_reference(graph_node(collector->graph, argument)->type) && !cell->is_fixed;
+}
+
 // An argument has the type that its callee demands on entry: after the call, and also from its
 // definition onwards if nothing in between can keep the call from happening.
-static void narrow_arguments(const Collector *collector, const Node *node) {
+static void narrow(const Collector *collector, ValueId argument, Cell *narrowed) {
+    const Node *const node = graph_node(collector->graph, argument);
+    ValueState *const state = &collector->values[argument];
+    refine(collector, argument, narrowed);
+    // A loop's parameter keeps its cell, into which the back edges have yet to flow.
+    const bool is_carried =
+        node->opcode == OP_PARAMETER && flow_is_loop_header(collector->graph, node->block);
+    if (state->stretch == collector->stretch && !is_carried) {
+        state->cell = narrowed;
+    }
+}
+
+static void narrow_to_callee(const Collector *collector, const Node *node) {
     Cell *const parameters = network_parameters(collector->network, node->index);
     for (uint32_t i = 0; i < node->operand_count; i++) {
-        const Node *const argument = graph_node(collector->graph, node->operands[i]);
-        Cell *const source = operand(collector, node, i);
-        if (!type_is_reference(argument->type) || source->is_fixed) {
+        const ValueId argument = node->operands[i];
+        const Rule rule = {
+            .kind = RULE_NARROW, .source = operand(collector, node, i), .other = &parameters[i]};
+        if (may_narrow(collector, argument, rule.source)) {
+            narrow(collector, argument,
+                   derive(collector, graph_node(collector->graph, argument)->type, rule));
+        }
+    }
+}
+
+// The cells of the arguments that stay as they are have no type.
+static void narrow_to_targets(const Collector *collector, const Node *node, Call *call) {
+    for (uint32_t i = 0; i < call->argument_count; i++) {
+        const ValueId argument = node->operands[i];
+        if (!may_narrow(collector, argument, call->arguments[i])) {
             continue;
         }
-        Cell *const narrowed =
-            derive(collector, argument->type,
-                   (Rule){.kind = RULE_NARROW, .source = source, .other = &parameters[i]});
-        ValueState *const state = &collector->values[node->operands[i]];
-        refine(collector, node->operands[i], narrowed);
-        // A loop's parameter keeps its cell, into which the back edges have yet to flow.
-        const bool is_carried = argument->opcode == OP_PARAMETER &&
-                                flow_is_loop_header(collector->graph, argument->block);
-        if (state->stretch == collector->stretch && !is_carried) {
-            state->cell = narrowed;
+        if (call->admitted == NULL) {
+            call->admitted = ARENA_ZEROS(collector->arena, Cell, call->argument_count);
+            collector_add_rule(collector,
+                               (Rule){.kind = RULE_ADMIT, .source = &call->targets, .call = call});
         }
+        call->admitted[i].type = graph_node(collector->graph, argument)->type;
+        collector_add_rule(collector,
+                           (Rule){.kind = RULE_ADMIT, .source = call->arguments[i], .call = call});
+        narrow(collector, argument, &call->admitted[i]);
     }
 }
 
@@ -270,7 +299,7 @@ static Cell *collect_direct_call(const Collector *collector, const Node *node) {
     Cell *const results = network_results(network, node->index);
     spread(collector, node, &network->functions[node->index][FUNCTION_REACHED], 1);
     if (network->assumptions.traps_never_happen) {
-        narrow_arguments(collector, node);
+        narrow_to_callee(collector, node);
     }
     const uint32_t count = module_function_type(network->module, node->index)->results.count;
     for (uint32_t i = 0; is_tail_call(node) && i < count; i++) {
@@ -319,6 +348,10 @@ static Cell *collect_indirect_call(Collector *collector, ValueId value) {
                         derive(collector, type_reference(type->canonical, false), fetch));
         call->position = last;
         call->table = table;
+    }
+    if (network->assumptions.traps_never_happen &&
+        call->argument_count <= MOST_ADMITTED_ARGUMENTS) {
+        narrow_to_targets(collector, node, call);
     }
     VECTOR_PUSH(collector->graph->temporary, collector->calls, call);
     return call->results;

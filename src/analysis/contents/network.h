@@ -9,7 +9,8 @@
 //   boundary.c      models the outside
 //   collect.c       turns each body into rules, on the workers
 //   solve.c         runs the rules to their fixed point
-//   targets.c       finds the indirect calls with at most one target
+//   targets.c       finds what the targets of an indirect call let in, and whether there is only
+//   one
 #ifndef ANALYSIS_CONTENTS_NETWORK_H
 #define ANALYSIS_CONTENTS_NETWORK_H
 
@@ -51,6 +52,7 @@ typedef struct Region {
 typedef struct Call {
     Cell *callee;
     Cell **arguments;
+    Cell *admitted; // By argument: the part of it that some target lets in. Or NULL.
     Cell *results;
     uint32_t argument_count;
     uint32_t result_count;
@@ -74,6 +76,7 @@ typedef enum RuleKind {
     RULE_CLEAR,   // An object of type `index` is made with default fields.
     RULE_PICK,    // Copies the entry of table `index` at the source.
     RULE_CALL,    // Connects `call` to the functions in the source.
+    RULE_ADMIT,   // Tries the arguments of `call` on its targets.
     RULE_BLUR,    // Connects function `index` to its signature.
     RULE_GATHER,  // Connects the hub number `index` to the cells of its cone.
     RULE_TAKE_IN, // The outside supplies `target`.
@@ -140,6 +143,12 @@ typedef struct TableImage {
     uint32_t count;
 } TableImage;
 
+// Functions, ordered by the rank of their types.
+typedef struct Candidates {
+    FunctionId *functions;
+    uint32_t *starts; // By rank, and one more.
+} Candidates;
+
 typedef struct Network {
     const Module *module;
     Assumptions assumptions;
@@ -157,12 +166,13 @@ typedef struct Network {
     Summary *summaries;
     Contents **global_fields; // For a global that is a new struct, what its fields start as.
     TableImage *table_images;
-    BitSet intrinsics;    // The imports that are `call.without.effects`.
-    BitSet cleared;       // The types whose fields have had their defaults.
-    BitSet blurred;       // The functions that some cone holds.
-    BitSet exposed;       // The functions that the outside can call.
-    bool has_js_callees;  // The module marks functions as called from JavaScript.
-    VECTOR(Rule *) fresh; // Lists of rules that have yet to start.
+    BitSet intrinsics;     // The imports that are `call.without.effects`.
+    BitSet cleared;        // The types whose fields have had their defaults.
+    BitSet blurred;        // The functions that some cone holds.
+    BitSet exposed;        // The functions that the outside can call.
+    bool has_js_callees;   // JavaScript calls some of the references that it gets.
+    Candidates referenced; // All that a cone could come to hold; empty until a RULE_ADMIT asks.
+    VECTOR(Rule *) fresh;  // Lists of rules that have yet to start.
     VECTOR(Cell *) changed;
     VECTOR(Hub) hubs;
     HashTable hub_numbers;
@@ -222,6 +232,9 @@ void boundary_run_rule(Network *network, const Rule *rule);
 void collect_body(Network *network, FunctionId function, Worker *worker);
 
 void solve(Network *network);
+
+// Adds to the `admitted` of a call.
+void targets_admit(Network *network, Call *call);
 
 // Fills in the `calls` of each function that is reached.
 void targets_find(const Network *network, FunctionFacts *facts, Arena *arena);

@@ -241,6 +241,9 @@ static void run_rule(Network *network, Rule *rule) {
     case RULE_CALL:
         dereference(network, rule);
         break;
+    case RULE_ADMIT:
+        targets_admit(network, rule->call);
+        break;
     case RULE_CLEAR:
         network_clear(network, rule->index);
         break;

@@ -1,28 +1,23 @@
-// The targets of indirect calls, once the network is solved. If traps never happen, a function
-// that would trap on entry with a call's arguments is not among them.
+// The targets of indirect calls. If traps never happen, a function that would trap on entry with a
+// call's arguments is not among them, and the arguments are only what the others let in.
 #include "analysis/contents/network.h"
+#include "analysis/exposure.h"
 
 // How many functions one call may try its arguments on.
 enum { MOST_CANDIDATES = 256 };
-
-// The functions that cones hold, ordered by the rank of their types.
-typedef struct Candidates {
-    FunctionId *functions;
-    uint32_t *starts; // By rank, and one more.
-} Candidates;
 
 static uint32_t rank_of(const Network *network, FunctionId function) {
     const TypeId type = module_function_type(network->module, function)->canonical;
     return hierarchy_place(&network->hierarchy, type)->rank;
 }
 
-static Candidates sort_candidates(const Network *network) {
+static Candidates sort_candidates(const Network *network, BitSet functions) {
     const uint32_t count = network->module->functions.count;
     const Candidates candidates = {
         ARENA_ARRAY(network->arena, FunctionId, count),
         ARENA_ZEROS(network->arena, uint32_t, network->hierarchy.count + 1)};
     for (FunctionId id = 0; id < count; id++) {
-        if (bit_set_has(network->blurred, id)) {
+        if (bit_set_has(functions, id)) {
             candidates.starts[rank_of(network, id)]++;
         }
     }
@@ -30,7 +25,7 @@ static Candidates sort_candidates(const Network *network) {
         candidates.starts[rank + 1] += candidates.starts[rank];
     }
     for (FunctionId id = count; id-- > 0;) {
-        if (bit_set_has(network->blurred, id)) {
+        if (bit_set_has(functions, id)) {
             candidates.functions[--candidates.starts[rank_of(network, id)]] = id;
         }
     }
@@ -42,31 +37,89 @@ static bool accepts(const Network *network, FunctionId function, const Call *cal
     bool fits = !network->summaries[function].traps_on_entry;
     for (uint32_t i = 0; fits && i < call->argument_count; i++) {
         const Contents argument = call->arguments[i]->contents;
-        fits = contents_filter(&network->hierarchy, argument, parameters[i].type).kind !=
-               CONTENTS_NONE;
+        const ValueType type = parameters[i].type;
+        fits = !type_is_reference(type) ||
+               contents_filter(&network->hierarchy, argument, type).kind != CONTENTS_NONE;
     }
     return fits;
 }
 
+// A stretch of some candidates.
+typedef struct FunctionSpan {
+    const FunctionId *first;
+    const FunctionId *end;
+} FunctionSpan;
+
+// Those whose types are at or below the tip of the cone.
+static FunctionSpan candidates_below(const Network *network, const Candidates *candidates,
+                                     Contents cone) {
+    const HeapPlace *const place = hierarchy_place(&network->hierarchy, type_heap(cone.type));
+    return (FunctionSpan){candidates->functions + candidates->starts[place->rank],
+                          candidates->functions + candidates->starts[place->rank + place->size]};
+}
+
+static bool is_target(const Network *network, FunctionId function, const Call *call) {
+    return contents_contain(&network->hierarchy, call->targets.contents,
+                            network->functions[function][FUNCTION_REFERENCE].contents) &&
+           accepts(network, function, call);
+}
+
+// While the network is solved
+
+// Adds what these parameters let in, or without any, all. Returns whether that leaves nothing out.
+static bool admit(Network *network, Call *call, const Cell *parameters) {
+    bool is_complete = true;
+    for (uint32_t i = 0; i < call->argument_count; i++) {
+        Cell *const admitted = &call->admitted[i];
+        if (admitted->type != TYPE_NONE) {
+            const Contents argument = call->arguments[i]->contents;
+            const ValueType type = parameters != NULL ? parameters[i].type : admitted->type;
+            network_pour(network, admitted, contents_filter(&network->hierarchy, argument, type));
+            is_complete &= contents_equal(admitted->contents, argument);
+        }
+    }
+    return is_complete;
+}
+
+// No rule runs when one more function comes into a cone, so all that ever could are tried.
+void targets_admit(Network *network, Call *call) {
+    const Contents targets = call->targets.contents;
+    const FunctionId only = (FunctionId)targets.value.low;
+    FunctionSpan span = {&only, &only + (targets.kind == CONTENTS_LITERAL)};
+    if (targets.kind == CONTENTS_CONE) {
+        if (network->referenced.starts == NULL) {
+            network->referenced =
+                sort_candidates(network, referenced_functions(network->module, network->arena));
+        }
+        span = candidates_below(network, &network->referenced, targets);
+    }
+    if (targets.kind == CONTENTS_MANY || span.end - span.first > MOST_CANDIDATES) {
+        admit(network, call, NULL);
+        return;
+    }
+    for (const FunctionId *function = span.first; function != span.end; function++) {
+        if (is_target(network, *function, call) &&
+            admit(network, call, network_parameters(network, *function))) {
+            return;
+        }
+    }
+}
+
+// Once it is solved
+
 // Returns false if several may be left.
 static bool sift(const Network *network, const Candidates *candidates, const Call *call,
                  FunctionId *target) {
-    const Hierarchy *const hierarchy = &network->hierarchy;
-    const Contents cone = call->targets.contents;
-    const HeapPlace *const place = hierarchy_place(hierarchy, type_heap(cone.type));
-    const uint32_t first = candidates->starts[place->rank];
-    for (uint32_t i = first; i < candidates->starts[place->rank + place->size]; i++) {
-        const FunctionId function = candidates->functions[i];
-        if (i - first == MOST_CANDIDATES) {
+    const FunctionSpan span = candidates_below(network, candidates, call->targets.contents);
+    for (const FunctionId *function = span.first; function != span.end; function++) {
+        if (function - span.first == MOST_CANDIDATES) {
             return false;
         }
-        if (contents_contain(hierarchy, cone,
-                             network->functions[function][FUNCTION_REFERENCE].contents) &&
-            accepts(network, function, call)) {
+        if (is_target(network, *function, call)) {
             if (*target != NO_INDEX) {
                 return false;
             }
-            *target = function;
+            *target = *function;
         }
     }
     return true;
@@ -98,7 +151,7 @@ static bool find_target(const Network *network, const Candidates *candidates, co
 }
 
 void targets_find(const Network *network, FunctionFacts *facts, Arena *arena) {
-    const Candidates candidates = sort_candidates(network);
+    const Candidates candidates = sort_candidates(network, network->blurred);
     for (FunctionId id = 0; id < network->module->functions.count; id++) {
         const Summary *const summary = &network->summaries[id];
         for (uint32_t i = 0; facts[id].is_reached && i < summary->calls.count; i++) {

@@ -7,6 +7,7 @@ import { OP } from "../program/instructions.mjs";
 import {
   Label,
   Node,
+  binary,
   branchIf,
   call,
   cast,
@@ -313,9 +314,38 @@ class Hierarchy {
         ...random.list(1, 6, () => this.statement(body, owner, get(self), this.slots.length)),
       ];
     });
-    entry.body = sequence([], [...statements.flat(), ...this.callWithoutEffects(body)]);
+    statements.push(this.visit(body, get(entry.locals[0])), this.callWithoutEffects(body));
+    entry.body = sequence([], statements.flat());
     exportEntity(world, "functions", entry);
     return entry;
+  }
+
+  // One of two visitors gets an object that suits it. Only their casts rule out the decoy.
+  visit(body, choice) {
+    const { world, random } = this;
+    if (random.chance(0.5)) return [];
+    const self = body.temporary(this.root.heap.nullRef);
+    const shape = { params: [self.type], results: [] };
+    const signature = new Heap({ kind: "func", parent: FUNC, ...shape });
+    world.program.groups.push([signature]);
+    const owners = random.list(2, 2, () => random.pick(this.classes));
+    const visitors = owners.map(({ heap }) => {
+      const visitor = declareFunction(world, shape, signature);
+      const object = get(visitor.locals[0]);
+      const check = cast(random.pick([heap.ref, heap.nullRef]), object);
+      visitor.body = sequence([], [drop(random.chance(0.8) ? check : object)]);
+      return functionReference(visitor);
+    });
+    const suited = select(self.type, ...owners.map((owner) => this.instance(body, owner)), choice);
+    const decoy = random.chance(0.5) ? nullOf(this.root.heap) : this.instance(body, this.root);
+    const operands = [get(self), select(signature.ref, ...visitors, choice)];
+    const probes = () => random.list(0, 2, () => this.observe(body, get(self)));
+    return [
+      set(self, select(self.type, suited, decoy, binary("OR", choice, i32(1)))),
+      ...probes(),
+      new Node(OP.CALL_REF, [], operands, signature),
+      ...probes(),
+    ];
   }
 
   callWithoutEffects(body) {
