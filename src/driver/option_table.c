@@ -3,6 +3,7 @@
 #define FLAG(member) .kind = OPTION_FLAG, .field = offsetof(Options, member)
 #define TEXT(member) .kind = OPTION_TEXT, .field = offsetof(Options, member)
 #define NUMBER(member) .kind = OPTION_NUMBER, .field = offsetof(Options, member)
+#define LIMIT(member) .kind = OPTION_LIMIT, .field = offsetof(Options, member)
 #define LEVEL(member, top)                                                                         \
     .kind = OPTION_LEVEL, .field = offsetof(Options, member), .maximum = (top)
 #define PIPELINE(optimize, shrink)                                                                 \
@@ -55,20 +56,19 @@ const Option option_table[] = {
     {"--shrink-level", "-s", "N", "The shrink level of named passes, 0 to 2", GROUP_PASSES,
      LEVEL(pass.shrink_level, 2)},
     {"--always-inline-max-function-size", "-aimfs", "N",
-     "Inline any function of up to N instructions", GROUP_PASSES,
-     NUMBER(pass.inlining.always_size)},
+     "Inline any function of up to N instructions", GROUP_PASSES, LIMIT(pass.inlining.always_size)},
     {"--flexible-inline-max-function-size", "-fimfs", "N",
      "From -O3, inline leaf functions of up to N instructions (20)", GROUP_PASSES,
-     NUMBER(pass.inlining.flexible_size)},
+     LIMIT(pass.inlining.flexible_size)},
     {"--one-caller-inline-max-function-size", "-ocimfs", "N",
      "Inline a function into its one caller up to about N instructions (1500)", GROUP_PASSES,
-     NUMBER(pass.inlining.one_caller_size)},
+     LIMIT(pass.inlining.one_caller_size)},
     {"--inline-max-combined-binary-size", "-imcbs", "N",
      "Never inline past N bytes in one body (262144)", GROUP_PASSES,
-     NUMBER(pass.inlining.combined_size)},
+     LIMIT(pass.inlining.combined_size)},
     {"--partial-inlining-ifs", "-pii", "N",
      "From -O3, inline up to N of a function's first tests (0)", GROUP_PASSES,
-     NUMBER(pass.inlining.partial_guards)},
+     LIMIT(pass.inlining.partial_guards)},
     {"--inline-functions-with-loops", "-ifwl", NULL, "Let those leaf functions have loops",
      GROUP_PASSES, FLAG(pass.inlining.with_loops)},
 

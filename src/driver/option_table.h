@@ -9,6 +9,7 @@ typedef enum OptionKind {
     OPTION_FLAG,   // bool
     OPTION_TEXT,   // const char *
     OPTION_NUMBER, // uint64_t
+    OPTION_LIMIT,  // uint64_t, up to UINT32_MAX, which -1 gives too
     OPTION_LEVEL,  // uint8_t, up to `maximum`
 
     OPTION_PIPELINE,

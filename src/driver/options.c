@@ -1,7 +1,6 @@
 #include "driver/options.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "driver/list_files.h"
@@ -10,6 +9,7 @@
 #include "passes/registry.h"
 #include "report/report.h"
 #include "support/bits.h"
+#include "support/number.h"
 #include "support/platform.h"
 
 enum { MOST_WORKERS = 1024, DEFAULT_CONSTRUCTOR_STEPS = 500000000 };
@@ -42,17 +42,6 @@ static Halves split(Arena *arena, const char *text, char separator) {
 // NULL if `text` does not start with `prefix`.
 static const char *after_prefix(const char *text, const char *prefix) {
     return bytes_start_with(bytes_of(text), prefix) ? text + strlen(prefix) : NULL;
-}
-
-static uint64_t parse_number(const Parser *parser, const char *name, const char *text,
-                             uint64_t minimum, uint64_t maximum) {
-    char *end = NULL;
-    const uint64_t number = strtoull(text, &end, 10); // Overflow gives UINT64_MAX.
-    if (text[0] < '0' || text[0] > '9' || *end != '\0' || number < minimum || number > maximum) {
-        fail(parser->failure, "%s takes a number from %" PRIu64 " to %" PRIu64 ", not '%s'", name,
-             minimum, maximum, text);
-    }
-    return number;
 }
 
 // Passes.
@@ -215,9 +204,10 @@ static Goal parse_goal(const Parser *parser, const char *name, const char *value
 
 static void set_function_range(Parser *parser, const char *name, const char *text) {
     const Halves halves = split(parser->arena, text, '-');
-    const uint64_t first = parse_number(parser, name, halves.before, 0, UINT32_MAX);
-    const uint64_t last =
-        halves.after != NULL ? parse_number(parser, name, halves.after, first, UINT32_MAX) : first;
+    const uint64_t first = number_parse(parser->failure, name, halves.before, 0, UINT32_MAX);
+    const uint64_t last = halves.after != NULL
+                              ? number_parse(parser->failure, name, halves.after, first, UINT32_MAX)
+                              : first;
     parser->options.debug.first_function = (uint32_t)first;
     parser->options.debug.last_function = (uint32_t)last;
 }
@@ -237,10 +227,13 @@ static void apply_option(Parser *parser, const Option *option, const char *name,
         *(const char **)field = arena_copy(parser->arena, value, strlen(value) + 1);
         break;
     case OPTION_NUMBER:
-        *(uint64_t *)field = parse_number(parser, name, value, 0, INT64_MAX);
+        *(uint64_t *)field = number_parse(parser->failure, name, value, 0, INT64_MAX);
+        break;
+    case OPTION_LIMIT:
+        *(uint64_t *)field = number_parse_limit(parser->failure, name, value);
         break;
     case OPTION_LEVEL:
-        *(uint8_t *)field = (uint8_t)parse_number(parser, name, value, 0, option->maximum);
+        *(uint8_t *)field = (uint8_t)number_parse(parser->failure, name, value, 0, option->maximum);
         break;
     case OPTION_PIPELINE:
         add_pipeline(parser, option);
@@ -261,7 +254,8 @@ static void apply_option(Parser *parser, const Option *option, const char *name,
         enable_features(parser, FEATURES_ALL);
         break;
     case OPTION_JOBS:
-        parser->options.worker_count = (uint32_t)parse_number(parser, name, value, 1, MOST_WORKERS);
+        parser->options.worker_count =
+            (uint32_t)number_parse(parser->failure, name, value, 1, MOST_WORKERS);
         break;
     case OPTION_GOAL:
         parser->options.pass.goal = parse_goal(parser, name, value);
@@ -366,7 +360,7 @@ static void settle_debugging(Parser *parser) {
     const char *const level = environment_variable("BINARYEN_PASS_DEBUG");
     if (level != NULL) {
         const uint64_t number =
-            parse_number(parser, "BINARYEN_PASS_DEBUG", level, 0, DEBUG_SNAPSHOT);
+            number_parse(parser->failure, "BINARYEN_PASS_DEBUG", level, 0, DEBUG_SNAPSHOT);
         debug->level = max_u32(debug->level, (uint32_t)number);
     }
     debug->verify_each |= debug->level != DEBUG_OFF;
@@ -396,8 +390,9 @@ static uint32_t choose_worker_count(const Parser *parser) {
         return parser->options.worker_count;
     }
     const char *const cores = environment_variable("BINARYEN_CORES");
-    return cores != NULL ? (uint32_t)parse_number(parser, "BINARYEN_CORES", cores, 1, MOST_WORKERS)
-                         : min_u32(platform_core_count(), MOST_WORKERS);
+    return cores != NULL
+               ? (uint32_t)number_parse(parser->failure, "BINARYEN_CORES", cores, 1, MOST_WORKERS)
+               : min_u32(platform_core_count(), MOST_WORKERS);
 }
 
 Options options_parse(Arena *arena, Tool tool, const char *const *arguments, size_t count,

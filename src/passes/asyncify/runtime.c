@@ -2,9 +2,8 @@
 // addresses: the position in the saved stack, and its end.
 #include "passes/asyncify/asyncify.h"
 #include "passes/lowering/entities.h"
+#include "support/number.h"
 #include "wasm/references.h"
-
-#include <stdlib.h>
 
 enum { NORMAL, UNWINDING, REWINDING };
 enum { HELPERS_PER_TYPE = 1 + MOST_PUSHED, CHECKER = TYPE_V128 * HELPERS_PER_TYPE };
@@ -71,11 +70,10 @@ static MemoryId add_memory(Module *module, Bytes name, uint64_t pages) {
 
 static MemoryId add_secondary_memory(const PassOptions *options, Module *module) {
     const char *const size = asyncify_argument(options, "secondary-memory-size", NULL);
-    char *end = NULL;
-    const uint64_t pages = size != NULL ? strtoull(size, &end, 10) : 1;
-    if (size != NULL && (end == size || *end != '\0' || pages > MOST_PAGES)) {
-        fail(module->arena->failure, "asyncify-secondary-memory-size needs a number of pages");
-    }
+    const uint64_t pages = size != NULL
+                               ? number_parse(module->arena->failure,
+                                              "asyncify-secondary-memory-size", size, 0, MOST_PAGES)
+                               : 1;
     if (module->memories.count != 0) {
         module->used_features |= FEATURE_MULTIMEMORY;
     }

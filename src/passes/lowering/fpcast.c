@@ -5,10 +5,10 @@
 // A signature with a vector, a reference or several results has no such form. Calls and functions
 // that have one stay as they are, and so still match each other.
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "passes/lowering/sites.h"
 #include "passes/registry.h"
+#include "support/number.h"
 
 enum { DEFAULT_PARAMETER_COUNT = 16, ENGINE_MAX_PARAMETERS = 1000 };
 
@@ -134,13 +134,8 @@ static uint32_t choose_parameter_count(const PassRun *run) {
     if (text == NULL) {
         return DEFAULT_PARAMETER_COUNT;
     }
-    char *end;
-    const unsigned long count = strtoul(text, &end, 10);
-    if (end == text || *end != '\0' || count > ENGINE_MAX_PARAMETERS) {
-        fail(&run->worker->failure, "max-func-params must be a number from 0 to %d",
-             ENGINE_MAX_PARAMETERS);
-    }
-    return (uint32_t)count;
+    return (uint32_t)number_parse(&run->worker->failure, "max-func-params", text, 0,
+                                  ENGINE_MAX_PARAMETERS);
 }
 
 static void run(const PassRun *run, Module *module) {

@@ -228,10 +228,9 @@ static BitSet find_pinned(const Module *module, Arena *temporary, BitSet named, 
     return pinned;
 }
 
-IndexVector pack_active_segments(const PassRun *run, Module *module, BitSet named,
+IndexVector pack_active_segments(const PassRun *run, Module *module, BitSet named, uint32_t room,
                                  uint32_t surplus) {
     Arena *const temporary = &run->worker->temporary;
-    uint32_t room = data_segment_room(module);
     const Image *const images =
         images_make(module, run->options, temporary, find_pinned(module, temporary, named, &room));
 

@@ -1,5 +1,4 @@
 #include "passes/memory/packing.h"
-#include "wasm/limits.h"
 
 static size_t skip_zeros(Bytes bytes, size_t at) {
     for (uint64_t word; bytes.size - at >= sizeof word; at += sizeof word) {
@@ -54,8 +53,4 @@ uint32_t data_segment_count(const Module *module) {
         count += !module->data.items[id].entity.removed;
     }
     return count;
-}
-
-uint32_t data_segment_room(const Module *module) {
-    return ENGINE_MAX_DATA_SEGMENTS - min_u32(data_segment_count(module), ENGINE_MAX_DATA_SEGMENTS);
 }

@@ -25,9 +25,6 @@ static inline bool segment_is_for_tools(const DataSegment *segment) {
 
 uint32_t data_segment_count(const Module *module);
 
-// How many segments the engines' limit leaves room for.
-uint32_t data_segment_room(const Module *module);
-
 // Writes `i32.const` or `i64.const`.
 static inline void encode_integer(CodeWriter *writer, ValueType type, uint64_t value) {
     encode_instruction(
@@ -35,13 +32,13 @@ static inline void encode_integer(CodeWriter *writer, ValueType type, uint64_t v
         &(Instruction){.opcode = type == TYPE_I64 ? OP_I64_CONST : OP_I32_CONST, .bits = value});
 }
 
-// Splits and removes passive segments, and rewrites the instructions on segments. Returns the
-// active segments that code still names.
-BitSet pack_passive_segments(const PassRun *run, Module *module);
+// Splits and removes passive segments, adding at most `room`, and rewrites the instructions on
+// segments. Returns the active segments that code still names.
+BitSet pack_passive_segments(const PassRun *run, Module *module, uint32_t room);
 
 // Returns the segments that now hold the packed contents. They must be applied before the other
-// active ones. It tries to leave `surplus` fewer segments than there were.
-IndexVector pack_active_segments(const PassRun *run, Module *module, BitSet named,
+// active ones. It adds at most `room` segments, and tries to leave `surplus` fewer than there were.
+IndexVector pack_active_segments(const PassRun *run, Module *module, BitSet named, uint32_t room,
                                  uint32_t surplus);
 
 #endif

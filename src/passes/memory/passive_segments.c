@@ -283,7 +283,7 @@ static void rewrite_body(void *state, Worker *worker, uint32_t function) {
     rewrite_uses(packer->module, worker, function, packer->bodies[function], packer->pieces);
 }
 
-BitSet pack_passive_segments(const PassRun *run, Module *module) {
+BitSet pack_passive_segments(const PassRun *run, Module *module, uint32_t room) {
     Arena *const temporary = &run->worker->temporary;
     const uint32_t count = module->data.count;
     const BitSet named = bit_set_make(temporary, (size_t)count + ENGINE_MAX_DATA_SEGMENTS);
@@ -291,7 +291,7 @@ BitSet pack_passive_segments(const PassRun *run, Module *module) {
     Packer packer = {.module = module,
                      .temporary = temporary,
                      .bodies = find_segment_uses(module, temporary),
-                     .segment_room = data_segment_room(module),
+                     .segment_room = room,
                      .code_room = ENGINE_MAX_BODY_SIZE,
                      .trial = code_writer_make(&run->worker->scratch)};
     // Most modules only have active segments, and no code that names them.

@@ -13,6 +13,7 @@
 #include "passes/repetition/bodies.h"
 #include "passes/whole/nearby.h"
 #include "support/loans.h"
+#include "support/number.h"
 #include "wasm/subtyping.h"
 
 // A larger callee is not tried, which bounds the work for each call. The rest are estimates in
@@ -34,6 +35,7 @@ typedef struct Specialization {
     const PassRun *run;
     Module *module;
     bool is_eager;
+    uint32_t least_benefit; // From `monomorphize-min-benefit`, or NO_INDEX.
     Loan *loans;
     CallContexts *of_caller; // By function, while they are collected.
     CallContexts contexts;
@@ -191,6 +193,20 @@ static uint64_t bind_parameters(Graph *graph, const CallContext *context) {
     return constants.buffer.size;
 }
 
+// `saving` is what the rest of the module loses with the copy, in bytes.
+static bool is_worth_having(const Specialization *specialization, const CallContext *context,
+                            uint64_t saving) {
+    if (specialization->is_eager) {
+        return true;
+    }
+    const uint64_t size = context->lowered.code.bytes.size;
+    if (specialization->least_benefit != NO_INDEX) {
+        const Function *const callee = &specialization->module->functions.items[context->callee];
+        return 100 * size < (100 - specialization->least_benefit) * callee->body.bytes.size;
+    }
+    return size + FUNCTION_SIZE + SIGNATURE_SIZE < saving;
+}
+
 static void try_context(void *state, Worker *worker, uint32_t number) {
     const Specialization *const specialization = state;
     CallContext *const context = &specialization->contexts.items[number];
@@ -214,8 +230,7 @@ static void try_context(void *state, Worker *worker, uint32_t number) {
     }
     const ArenaMark mark = arena_mark(&worker->lasting);
     if (!backend_lower(graph, false, &worker->lasting, &context->lowered) ||
-        (!specialization->is_eager &&
-         context->lowered.code.bytes.size + FUNCTION_SIZE + SIGNATURE_SIZE >= saving)) {
+        !is_worth_having(specialization, context, saving)) {
         context->lowered = (Lowered){0};
         arena_release(&worker->lasting, mark);
     }
@@ -263,12 +278,21 @@ static const uint8_t *list_callers(const Specialization *specialization, uint32_
     return needs;
 }
 
+// By how many percent a copy must be smaller than its original.
+static uint32_t choose_least_benefit(const PassRun *run) {
+    static const char key[] = "monomorphize-min-benefit";
+    const char *const text = pass_shared_argument(run->options, key);
+    return text != NULL ? (uint32_t)number_parse(&run->worker->failure, key, text, 0, 100)
+                        : NO_INDEX;
+}
+
 static Preparation prepare_with(const PassRun *run, Module *module, bool is_eager) {
     Arena *const arena = &run->worker->scratch;
     const uint32_t count = module->functions.count;
     Specialization specialization = {run,
                                      module,
                                      is_eager,
+                                     choose_least_benefit(run),
                                      loans_make(module->context, arena),
                                      ARENA_ZEROS(arena, CallContexts, count),
                                      .table = hash_table_make(arena, count),

@@ -77,7 +77,11 @@ static void print_metrics(const PassRun *run, Module *module) {
             tally_body(&tally, module, id);
         }
     }
-    buffer_printf(run->printed, "Metrics\ntotal\n");
+    buffer_printf(run->printed, "Metrics");
+    if (run->argument != NULL && run->argument[0] != '\0') {
+        buffer_printf(run->printed, ": %s", run->argument);
+    }
+    buffer_printf(run->printed, "\ntotal\n");
     print_entities(run->printed, module);
     print_tally(run->printed, &tally);
 }
@@ -120,8 +124,10 @@ static void print_sizes(const PassRun *run, Module *module) {
 
 const Pass metrics_pass = {
     .name = "metrics",
-    .summary = "Print how many entities and instructions of each kind there are",
+    .summary =
+        "Print how many entities and instructions of each kind there are, under an optional title",
     .run_module = print_metrics,
+    .takes_argument = true,
 };
 
 const Pass func_metrics_pass = {
