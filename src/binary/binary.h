@@ -16,7 +16,7 @@ FeatureSet binary_validate(Context *context, Bytes bytes);
 
 // The kinds of custom section that describe code by its offsets. While the code is unchanged they
 // stay, and the code section is copied byte for byte. After that the writer brings the hints up to
-// date, and leaves out the rest unless it is given new ones.
+// date, renews the build id, and leaves out the rest unless it is given new ones.
 typedef uint32_t OffsetSections;
 
 enum {
@@ -24,6 +24,7 @@ enum {
     OFFSETS_SOURCE_MAP = 1 << 1,     // sourceMappingURL
     OFFSETS_ANNOTATIONS = 1 << 2,    // metadata.code.* and binaryen.*
     OFFSETS_EXTERNAL_DWARF = 1 << 3, // external_debug_info
+    OFFSETS_BUILD_ID = 1 << 4,       // build_id, which stands for debug information elsewhere
 };
 
 // The kind of the custom section with this name; 0 if it is none of these.

@@ -1,5 +1,6 @@
 // Lays out a module: the standard sections in their order, with the custom ones between them.
 #include "binary/binary.h"
+#include "binary/build_id.h"
 #include "binary/custom_sections.h"
 #include "binary/write_sections.h"
 #include "support/platform.h"
@@ -12,6 +13,7 @@ typedef struct ModuleWriter {
     BodyPlan plan;
     bool keep_names;
     bool has_target_features;
+    bool has_stale_build_id;
     CustomSections sections; // Those to write, but for `name` and `target_features`.
     WriteReport report;
 } ModuleWriter;
@@ -22,6 +24,9 @@ OffsetSections offsets_described(Bytes name) {
     }
     if (bytes_is(name, "external_debug_info")) {
         return OFFSETS_EXTERNAL_DWARF;
+    }
+    if (bytes_is(name, BUILD_ID_SECTION)) {
+        return OFFSETS_BUILD_ID;
     }
     if (bytes_start_with(name, "metadata.code.") || bytes_start_with(name, "binaryen.")) {
         return OFFSETS_ANNOTATIONS;
@@ -92,6 +97,10 @@ static void write_module(ModuleWriter *writer, uint8_t *data) {
 // Returns false if nothing is left of a section that describes the old code.
 static bool refresh(ModuleWriter *writer, const CustomSection *stale, Bytes *contents) {
     Output *const output = &writer->output;
+    if (bytes_is(stale->name, BUILD_ID_SECTION)) {
+        writer->has_stale_build_id = true;
+        return true;
+    }
     const HintKind kind = hint_kind_named(stale->name);
     if (kind == HINT_KIND_COUNT) {
         writer->report.dropped |= offsets_described(stale->name);
@@ -164,6 +173,9 @@ Bytes binary_write(const Module *module, WriteOptions options) {
         platform_expect_filling(data, writer.output.size);
     }
     write_module(&writer, data);
+    if (writer.has_stale_build_id) {
+        build_id_renew(data, writer.output.size, scratch->failure);
+    }
     if (options.report != NULL) {
         *options.report = writer.report;
     }

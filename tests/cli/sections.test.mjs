@@ -73,3 +73,25 @@ test("--strip-debug -g keeps the names of functions, and not of locals", () => {
 test("a relocatable object file is refused with the reason", () => {
   assertError(run(["-O2"], { input: append(sample(), customSection("linking", [2])) }), /relocatable/);
 });
+
+test("the build id changes with the code, and only then", () => {
+  const withId = (id, module = sample()) => append(module, customSection("build_id", id));
+  const idAfter = (input, ...args) => contentsOf(optimize(input, ...args), "build_id");
+  const id = sized("sixteen bytes ok");
+  const renewed = idAfter(withId(id), "-O2");
+  assert.deepEqual([renewed.length, renewed[0]], [17, 16]);
+  assert.deepEqual(idAfter(withId(id), "-O2", "-g", "--jobs=3"), renewed);
+  const others = [id, idAfter(withId(id), "--instrument-memory"), idAfter(withId(sized("sixteen bytes no")), "-O2")];
+  for (const other of others) assert.notDeepEqual(other, renewed);
+
+  for (const args of [[], ["--strip-debug"], ["--strip-producers", "-g"]]) assert.deepEqual(idAfter(withId(id), ...args), id);
+  // Debug information that is kept elsewhere counts the padding in the code.
+  const padded = moduleOf(...functionSections([0x41, 0x80, 0x00, 0x1a]));
+  assert.deepEqual(optimize(withId(id, padded), "--strip-debug"), withId(id, padded));
+
+  for (const odd of [Buffer.from("without a length"), sized("x"), Buffer.from([0x80])]) {
+    assert.equal(idAfter(withId(odd), "-O2").length, odd.length);
+    assert.notDeepEqual(idAfter(withId(odd), "-O2"), odd);
+  }
+  assert.deepEqual(idAfter(withId([0]), "-O2"), Buffer.from([0]));
+});
