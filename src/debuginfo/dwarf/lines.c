@@ -73,26 +73,58 @@ static void start_sequence(LineTable *table) {
         .file = 1, .line = 1, .statement = NO_INDEX, .is_statement = table->starts_statements};
 }
 
-static void add_row(LineTable *table) {
+// Of the sequence at hand, or NULL.
+static const Row *last_row(const LineTable *table) {
+    return table->rows.count != VECTOR_LAST(table->starts) ? &VECTOR_LAST(table->rows) : NULL;
+}
+
+// A step may wrap around, as one backwards does; but a sequence that starts dead stays so.
+static uint32_t row_address(const LineTable *table) {
+    return last_row(table) != NULL || table->address < UINT32_MAX ? (uint32_t)table->address
+                                                                  : UINT32_MAX;
+}
+
+static void push_row(LineTable *table, uint32_t address) {
     Row *const state = &table->state;
-    const Row *const last =
-        table->rows.count != VECTOR_LAST(table->starts) ? &VECTOR_LAST(table->rows) : NULL;
+    const Row *const last = last_row(table);
     if (state->is_statement) {
         state->statement = table->rows.count;
     } else if (last == NULL || last->line != state->line || last->file != state->file) {
         state->statement = NO_INDEX;
     }
-    state->address = table->address < UINT32_MAX ? (uint32_t)table->address : UINT32_MAX;
-    state->address = last != NULL ? max_u32(state->address, last->address) : state->address;
+    state->address = address;
     VECTOR_PUSH(table->arena, table->rows, *state);
-    state->discriminator = 0;
-    state->ends_prologue = false;
-    state->begins_epilogue = false;
+}
+
+// A row that goes backwards or leaves the code is left out.
+static void add_row(LineTable *table) {
+    const Row *const last = last_row(table);
+    const uint32_t address = row_address(table);
+    if (last == NULL ||
+        (last->address <= address && address < table->map->dwarf->module->input_code.size)) {
+        push_row(table, address);
+    }
+    table->state.discriminator = 0;
+    table->state.ends_prologue = false;
+    table->state.begins_epilogue = false;
+}
+
+// A sequence ends within the function of its last row, or else it would hide later ones.
+static uint32_t sequence_end(const LineTable *table) {
+    const Dwarf *const dwarf = table->map->dwarf;
+    const Row *const last = last_row(table);
+    const uint32_t address = row_address(table);
+    const uint32_t function = last != NULL ? old_function_at(dwarf, last->address) : NO_INDEX;
+    if (function == NO_INDEX) {
+        return address;
+    }
+    const uint32_t limit = dwarf->functions.items[function].body.end;
+    return last->address <= address && address < limit ? address : limit;
 }
 
 static void end_sequence(LineTable *table) {
     table->state.line = 0;
-    add_row(table);
+    push_row(table, sequence_end(table));
     const uint32_t first = VECTOR_LAST(table->starts);
     const uint32_t address = table->rows.items[first].address;
     if (old_function_at(table->map->dwarf, address) == NO_INDEX) {
@@ -131,7 +163,7 @@ static void run_standard(LineTable *table, Reader *reader, uint32_t opcode) {
         add_row(table);
         break;
     case DW_LNS_advance_pc:
-        table->address += read_u32(reader);
+        table->address += (uint32_t)read_unsigned(reader, 64);
         break;
     case DW_LNS_advance_line:
         state->line += (uint32_t)read_signed(reader, 64);

@@ -10,11 +10,31 @@ Reader address_table_reader(const Dwarf *dwarf, const Unit *unit, uint64_t index
                                     : UINT64_MAX);
 }
 
-void add_spans(Dwarf *dwarf, const Unit *unit, const Reader *reader, uint64_t start, uint64_t end,
-               Bytes location) {
-    for (uint32_t i = old_function_at(dwarf, start);
-         start < end && i < dwarf->functions.count && dwarf->functions.items[i].body.start < end;
-         i++) {
+// One past the last function that a range reaches from `first`. Units do not overlap, so a small
+// allowance for those that do keeps the spans linear in the input.
+static uint32_t find_reach(Dwarf *dwarf, RangeOwner owner, uint32_t first, uint64_t end) {
+    enum { MOST_OVERRUNS = 4 };
+    if (owner != OWNER_UNIT || address_is_lost(end)) {
+        return first + (owner != OWNER_INNER || !address_is_lost(end));
+    }
+    OldFunction *const functions = dwarf->functions.items;
+    uint32_t reach = first + 1;
+    while (reach < dwarf->functions.count && functions[reach].body.start < end &&
+           functions[reach].overrun_count < MOST_OVERRUNS) {
+        functions[reach++].overrun_count++;
+    }
+    return reach;
+}
+
+void add_spans(Dwarf *dwarf, const Unit *unit, const Reader *reader, RangeOwner owner,
+               uint64_t start, uint64_t end, Bytes location) {
+    const uint32_t first = old_function_at(dwarf, start);
+    if (owner == OWNER_DEAD || first == NO_INDEX || end <= start ||
+        end <= dwarf->functions.items[first].body.start) {
+        return;
+    }
+    const uint32_t reach = find_reach(dwarf, owner, first, end);
+    for (uint32_t i = first; i < reach; i++) {
         spend_work(dwarf, reader, 1 + location.size / 8);
         OldFunction *const function = &dwarf->functions.items[i];
         const ListSpan span = {{max_u32((uint32_t)start, function->body.start),
@@ -51,7 +71,7 @@ static uint64_t read_indexed_address(ListReader *list) {
 
 // No sum may wrap a tombstone around into the code.
 static EntryKind offset_from_base(ListReader *list) {
-    const bool is_dead = (list->base | list->start) > INT32_MAX;
+    const bool is_dead = address_is_lost(list->base | list->start);
     list->start = is_dead ? TOMBSTONE : list->base + list->start;
     list->end += list->base;
     return ENTRY_RANGE;
@@ -118,12 +138,12 @@ static uint64_t list_offset(Dwarf *dwarf, Unit *unit, ListKind kind, Attribute a
     return table.value + read_fixed(&reader, 4);
 }
 
-void read_list(Dwarf *dwarf, Unit *unit, ListKind kind, Attribute attribute, bool is_alive) {
+void read_list(Dwarf *dwarf, Unit *unit, ListKind kind, Attribute attribute, RangeOwner owner) {
     const uint64_t offset = list_offset(dwarf, unit, kind, attribute);
     ListReader list = {dwarf, unit, debug_section_reader(dwarf, list_section(unit, kind), offset),
                        .base = unit->base};
     Reader *const reader = &list.reader;
-    for (EntryKind entry = ENTRY_BASE; is_alive && entry != ENTRY_END;) {
+    for (EntryKind entry = ENTRY_BASE; owner != OWNER_DEAD && entry != ENTRY_END;) {
         spend_work(dwarf, reader, 1);
         entry = unit->version >= 5 ? read_tagged_entry(&list, kind) : read_pair(&list);
         if (entry != ENTRY_RANGE) {
@@ -133,7 +153,7 @@ void read_list(Dwarf *dwarf, Unit *unit, ListKind kind, Attribute attribute, boo
         if (kind == LIST_LOCATIONS) {
             size = unit->version >= 5 ? read_u32(reader) : (size_t)read_fixed(reader, 2);
         }
-        add_spans(dwarf, unit, reader, list.start, list.end, read_bytes(reader, size));
+        add_spans(dwarf, unit, reader, owner, list.start, list.end, read_bytes(reader, size));
     }
 }
 

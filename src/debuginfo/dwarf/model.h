@@ -26,6 +26,12 @@
 // The address of code that is gone; all ones at any size.
 #define TOMBSTONE UINT64_MAX
 
+// No code is that long: it is a tombstone, or the sum of an address and a length that was meant to
+// wrap around to one. wasm-opt ends a scope at 0 when it has removed the last instruction.
+static inline bool address_is_lost(uint64_t address) {
+    return address > INT32_MAX;
+}
+
 typedef enum DebugSection {
     DEBUG_INFO,
     DEBUG_TYPES,
@@ -56,6 +62,7 @@ typedef struct OldFunction {
     const Provenance *provenance; // It lists the instructions.
     IndexVector locals;           // That hold variables, in any order and with repeats.
     IndexVector operand_spans;    // Those of its spans that name an operand, likewise.
+    uint32_t overrun_count;       // How many ranges of units run into it from an earlier function.
 } OldFunction;
 
 // An entry of a list, or a part of one: it lies within one function.
@@ -225,10 +232,18 @@ static inline DebugSection list_section(const Unit *unit, ListKind kind) {
 // Stands at that entry of `.debug_addr`.
 Reader address_table_reader(const Dwarf *dwarf, const Unit *unit, uint64_t index);
 
-// Adds a span for each function that the range touches. One that starts outside them all is dead.
-void add_spans(Dwarf *dwarf, const Unit *unit, const Reader *reader, uint64_t start, uint64_t end,
-               Bytes location);
-void read_list(Dwarf *dwarf, Unit *unit, ListKind kind, Attribute attribute, bool is_alive);
+// What a range belongs to, which says how far it can reach.
+typedef enum RangeOwner {
+    OWNER_DEAD,     // Anything within a function whose code is gone.
+    OWNER_INNER,    // A scope or a variable. The range stays in its function, and needs its end.
+    OWNER_FUNCTION, // It stays in its function, whose end serves if its own is lost.
+    OWNER_UNIT,     // Likewise if its end is lost; otherwise it may go on over later functions.
+} RangeOwner;
+
+// Adds a span for each function that the range reaches. One that starts outside them all is dead.
+void add_spans(Dwarf *dwarf, const Unit *unit, const Reader *reader, RangeOwner owner,
+               uint64_t start, uint64_t end, Bytes location);
+void read_list(Dwarf *dwarf, Unit *unit, ListKind kind, Attribute attribute, RangeOwner owner);
 
 // Writes the lists of one kind for one unit.
 typedef struct ListWriter {

@@ -61,6 +61,16 @@ static bool can_become_list(const Specification *low, const Specification *high,
            (high->form == DW_FORM_data4 || high->form == DW_FORM_addr);
 }
 
+static RangeOwner owner_of_extent(const Walker *walker, const Abbreviation *abbreviation) {
+    if (walker->scope.function == DEAD_FUNCTION) {
+        return OWNER_DEAD;
+    }
+    if (abbreviation->tag == DW_TAG_subprogram) {
+        return OWNER_FUNCTION;
+    }
+    return walker->enclosing.count == 0 ? OWNER_UNIT : OWNER_INNER;
+}
+
 static void read_extent(Walker *walker, const Abbreviation *abbreviation, Site *site, uint32_t low,
                         uint32_t high) {
     const Specification *const specifications =
@@ -75,9 +85,8 @@ static void read_extent(Walker *walker, const Abbreviation *abbreviation, Site *
     const uint64_t start = address_of(walker, site->attribute);
     const uint64_t end = form_is_address(site->high.form) ? address_of(walker, site->high)
                                                           : start + site->high.value;
-    if (walker->scope.function != DEAD_FUNCTION) {
-        add_spans(walker->dwarf, &walker->unit, &walker->reader, start, end, (Bytes){0});
-    }
+    add_spans(walker->dwarf, &walker->unit, &walker->reader, owner_of_extent(walker, abbreviation),
+              start, end, (Bytes){0});
 }
 
 static void read_address(Walker *walker, const Abbreviation *abbreviation, Site *site,
@@ -114,7 +123,8 @@ static bool read_expression(Walker *walker, const Site *site) {
     const bool names_operand = survey.operand != NO_INDEX && site->function != NO_INDEX;
     for (uint32_t i = 0; names_operand && i < walker->scope.span_count; i++) {
         const AddressRange range = dwarf->spans.items[walker->scope.first_span + i].range;
-        add_spans(dwarf, &walker->unit, &walker->reader, range.start, range.end, expression);
+        add_spans(dwarf, &walker->unit, &walker->reader, OWNER_INNER, range.start, range.end,
+                  expression);
     }
     return survey.has_indices;
 }
@@ -130,8 +140,9 @@ static void read_site(Walker *walker, const Abbreviation *abbreviation, uint32_t
     const bool is_function = abbreviation->tag == DW_TAG_subprogram && gives_extent;
     walker->scope.function = is_function ? NO_INDEX : walker->scope.function;
     if (site.kind <= SITE_LIST) {
+        const RangeOwner owner = owner_of_extent(walker, abbreviation);
         read_list(dwarf, &walker->unit, (ListKind)site.kind, site.attribute,
-                  walker->scope.function != DEAD_FUNCTION);
+                  gives_extent || owner == OWNER_DEAD ? owner : OWNER_INNER);
     } else if (form_is_address(site.attribute.form)) {
         read_address(walker, abbreviation, &site, index);
     } else if (site.kind == SITE_EXPRESSION && !read_expression(walker, &site)) {

@@ -71,8 +71,18 @@ static void map_spans(Updater *updater, const Site *site) {
     }
 }
 
+// Each of many entries may come to be in as many pieces, each with a copy of a long expression.
+static bool has_room(const Updater *updater, ListKind kind) {
+    enum { FREE_ROOM = 1 << 20, ROOM_PER_BYTE = 8 };
+    return updater->lists[kind].section->size <=
+           FREE_ROOM + (uint64_t)ROOM_PER_BYTE * updater->dwarf->module->input.size;
+}
+
 static uint32_t write_ranges(Updater *updater, const Site *site) {
     map_spans(updater, site);
+    if (updater->ranges.count > site->span_count && !has_room(updater, LIST_RANGES)) {
+        updater->ranges.count = 0;
+    }
     for (uint32_t i = 0; i < updater->ranges.count; i++) {
         list_writer_add(&updater->lists[LIST_RANGES], updater->ranges.items[i], (Bytes){0});
     }
@@ -92,8 +102,9 @@ static uint32_t write_locations(Updater *updater, const Site *site) {
     for (uint32_t id = site->first_span; id < site->first_span + site->span_count; id++) {
         const ListSpan *const span = &updater->dwarf->spans.items[id];
         const OperandPlaces places = updater->map.operands[id];
-        for (uint32_t i = 0;
-             i < places.count && rewrite_location(updater, span, places.items[i].operand); i++) {
+        for (uint32_t i = 0; i < places.count && has_room(updater, LIST_LOCATIONS) &&
+                             rewrite_location(updater, span, places.items[i].operand);
+             i++) {
             list_writer_add(writer, places.items[i].range, buffer_bytes(&updater->expression));
         }
         updater->ranges.count = 0;
@@ -101,7 +112,7 @@ static uint32_t write_locations(Updater *updater, const Site *site) {
             address_map_range(&updater->map, span->function, span->range, &updater->ranges,
                               updater->scratch);
         }
-        for (uint32_t i = 0; i < updater->ranges.count; i++) {
+        for (uint32_t i = 0; i < updater->ranges.count && has_room(updater, LIST_LOCATIONS); i++) {
             list_writer_add(writer, updater->ranges.items[i], buffer_bytes(&updater->expression));
         }
     }
@@ -296,9 +307,10 @@ static void update_address_ranges(Updater *updater) {
         buffer_append(output, (Bytes){header, PADDED_HEADER_SIZE});
         while (reader_remaining(&reader) >= (size_t)2 * size) {
             const uint64_t start = read_fixed(&reader, size);
-            const uint64_t end = start + read_fixed(&reader, size);
+            uint64_t end = start + read_fixed(&reader, size);
             uint32_t i = old_function_at(dwarf, start);
             i = i != NO_INDEX && start <= dwarf->functions.items[i].body.start ? i : NO_INDEX;
+            end = i != NO_INDEX && address_is_lost(end) ? dwarf->functions.items[i].body.end : end;
             for (; i < dwarf->functions.count && dwarf->functions.items[i].body.end <= end &&
                    bit_set_add(updater->is_listed, i);
                  i++) {
