@@ -4,12 +4,13 @@
 
 #include "binary/binary.h"
 #include "eval/comparison.h"
-#include "passes/constructors/eval_ctors.h"
 #include "passes/registry.h"
+#include "support/name_list.h"
+#include "wasm/names.h"
 
 void fuzz_exec(const Run *run, Bytes output) {
     const Options *const options = run->options;
-    NameList constructors = {0};
+    const char *constructor_list = NULL;
     for (uint32_t i = 0; i < options->steps.count; i++) {
         const Pass *const pass = options->steps.items[i].pass;
         if (pass != NULL && pass->changes_behaviour) {
@@ -20,9 +21,15 @@ void fuzz_exec(const Run *run, Bytes output) {
             return;
         }
         if (pass == &eval_ctors_pass) {
-            name_list_append(run->module->arena, &constructors, options->steps.items[i].argument);
+            constructor_list = options->steps.items[i].argument;
         }
     }
+    // The passes edited the module in place, so the input is read anew.
+    const Module *const before = binary_read(run->context, run->module->input, options->features);
+    const Module *const after = binary_read(run->context, output, (FeatureFlags){0});
+    Arena *const arena = run->module->arena;
+    const Names constructors = name_list_read(arena, eval_ctors_pass.name, constructor_list,
+                                              module_export_names(before, arena));
     const ComparisonOptions assumed = {
         .traps_never_happen =
             options->pass.traps_never_happen || options->pass.ignore_implicit_traps,
@@ -32,9 +39,6 @@ void fuzz_exec(const Run *run, Bytes output) {
         .constructors = constructors.items,
         .constructor_count = constructors.count,
     };
-    // The passes edited the module in place, so the input is read anew.
-    const Module *const before = binary_read(run->context, run->module->input, options->features);
-    const Module *const after = binary_read(run->context, output, (FeatureFlags){0});
     const ComparisonCounts counts =
         modules_compare(context_main_worker(run->context), before, after, &assumed);
     if (!options->quiet) {

@@ -1,18 +1,38 @@
 #include "driver/list_files.h"
 
+// The keys of `--pass-arg` that name no pass and take a list. In any other value, `@` is a letter.
+static const char *const LIST_KEYS[] = {
+    "asyncify-imports",  "asyncify-addlist",   "asyncify-removelist",
+    "asyncify-onlylist", "asyncify-blacklist", "asyncify-whitelist",
+};
+
+static bool key_takes_list(const char *key) {
+    for (size_t i = 0; i < COUNT_OF(LIST_KEYS); i++) {
+        if (strcmp(key, LIST_KEYS[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Takes an argument that names a file, and returns the argument to keep.
 typedef const char *ListAction(SideFiles *files, const char *argument);
 
+// Names may start with `@` too, and one with a wildcard is a pattern of those.
 static void act_on(SideFiles *files, const char **argument, ListAction *action) {
-    if (*argument != NULL && **argument == '@') {
+    if (*argument != NULL && **argument == '@' && strchr(*argument, '*') == NULL) {
         *argument = action(files, *argument);
     }
 }
 
 static void for_each_list(Options *options, ListAction *action) {
     PassOptions *const pass = &options->pass;
+    act_on(pass->files, &pass->kept_exports, action);
     for (uint32_t i = 0; i < pass->shared_arguments.count; i++) {
-        act_on(pass->files, &pass->shared_arguments.items[i].value, action);
+        SharedArgument *const argument = &pass->shared_arguments.items[i];
+        if (key_takes_list(argument->key)) {
+            act_on(pass->files, &argument->value, action);
+        }
     }
     for (uint32_t i = 0; i < options->steps.count; i++) {
         Step *const step = &options->steps.items[i];
@@ -28,23 +48,14 @@ static const char *request(SideFiles *files, const char *argument) {
 }
 
 static const char *substitute(SideFiles *files, const char *argument) {
-    static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
     const Bytes file = side_files_input(files, argument + 1);
     if (memchr(file.data, '\0', file.size) != NULL) {
         fail(files->arena->failure, "the list in '%s' is not text in UTF-8", argument + 1);
     }
-    char *const text = arena_allocate(files->arena, file.size + 1);
-    size_t size = 0;
-    for (size_t i = bytes_start_with(file, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-         i < file.size; i++) {
-        if (file.data[i] != '\r' && file.data[i] != '\n') {
-            text[size++] = (char)file.data[i];
-        } else if (size != 0 && text[size - 1] != '\n') {
-            text[size++] = '\n';
-        }
-    }
-    text[size - (size != 0 && text[size - 1] == '\n')] = '\0';
-    return text;
+    Buffer text = {.arena = files->arena};
+    buffer_append(&text, file);
+    buffer_append_byte(&text, '\0');
+    return (const char *)text.data;
 }
 
 void list_files_request(Options *options) {

@@ -1,4 +1,4 @@
-// A pass argument that is a list may stand in a file: `--pass-arg=KEY@@FILE` or `--NAME=@FILE`.
+// A list may stand in a file: `--pass-arg=KEY@@FILE` or `--NAME=@FILE`.
 #ifndef DRIVER_LIST_FILES_H
 #define DRIVER_LIST_FILES_H
 
@@ -7,8 +7,7 @@
 // Asks for those files, once the arguments have been parsed.
 void list_files_request(Options *options);
 
-// Puts the text of each in the place of its name, without a byte-order mark, carriage returns or
-// blank lines.
+// Puts the text of each in the place of its name.
 void list_files_substitute(Options *options);
 
 #endif

@@ -2,6 +2,7 @@
 
 #define FLAG(member) .kind = OPTION_FLAG, .field = offsetof(Options, member)
 #define TEXT(member) .kind = OPTION_TEXT, .field = offsetof(Options, member)
+#define LIST(member) .kind = OPTION_LIST, .field = offsetof(Options, member)
 #define NUMBER(member) .kind = OPTION_NUMBER, .field = offsetof(Options, member)
 #define LIMIT(member) .kind = OPTION_LIMIT, .field = offsetof(Options, member)
 #define LEVEL(member, top)                                                                         \
@@ -86,7 +87,7 @@ const Option option_table[] = {
      GROUP_ASSUMPTIONS, FLAG(pass.closed_world)},
 
     {"--kept-exports", "-ke", "A,B", "These constructors keep their exports", GROUP_CONSTRUCTORS,
-     TEXT(pass.kept_exports)},
+     LIST(pass.kept_exports)},
     {"--ignore-external-input", "-ipi", NULL,
      "Parameters are zero; WASI has no arguments or environment", GROUP_CONSTRUCTORS,
      FLAG(pass.ignore_external_input)},
@@ -151,6 +152,6 @@ const Option ctors_option = {"--ctors",
                              "A,B",
                              "Run these exports, after the start function",
                              GROUP_CONSTRUCTORS,
-                             TEXT(constructors)};
+                             LIST(constructors)};
 
 const uint32_t option_count = COUNT_OF(option_table);

@@ -8,6 +8,7 @@ typedef enum OptionKind {
     // These store into a field of Options.
     OPTION_FLAG,   // bool
     OPTION_TEXT,   // const char *
+    OPTION_LIST,   // const char *, which may be empty
     OPTION_NUMBER, // uint64_t
     OPTION_LIMIT,  // uint64_t, up to UINT32_MAX, which -1 gives too
     OPTION_LEVEL,  // uint8_t, up to `maximum`

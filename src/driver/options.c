@@ -9,6 +9,7 @@
 #include "passes/registry.h"
 #include "report/report.h"
 #include "support/bits.h"
+#include "support/name_list.h"
 #include "support/number.h"
 #include "support/platform.h"
 
@@ -104,10 +105,12 @@ static void add_pass(Parser *parser, const char *name, const char *argument) {
 }
 
 static void add_pass_list(Parser *parser, const char *list) {
-    while (list != NULL) {
-        const Halves halves = split(parser->arena, list, ',');
-        add_pass(parser, halves.before, NULL);
-        list = halves.after;
+    const Names names = name_list_read(parser->arena, "--pass", list, (Names){0});
+    for (uint32_t i = 0; i < names.count; i++) {
+        Buffer name = {.arena = parser->arena};
+        buffer_append(&name, names.items[i]);
+        buffer_append_byte(&name, '\0');
+        add_pass(parser, (const char *)name.data, NULL);
     }
 }
 
@@ -221,6 +224,7 @@ static void apply_option(Parser *parser, const Option *option, const char *name,
         *(bool *)field = true;
         break;
     case OPTION_TEXT:
+    case OPTION_LIST:
         if (*(const char **)field != NULL) {
             fail(parser->failure, "%s is given twice", option->name);
         }
@@ -316,7 +320,7 @@ static bool parse_option(Parser *parser, const char *argument, const char *next)
     const Option *const option = find_option(parser->options.tool, name);
     if (option != NULL && option->value_name != NULL) {
         const char *const value = halves.after != NULL ? halves.after : next;
-        if (value == NULL || value[0] == '\0') {
+        if (value == NULL || (value[0] == '\0' && option->kind != OPTION_LIST)) {
             fail(parser->failure, "%s needs a value: %s %s", name, name, option->value_name);
         }
         apply_option(parser, option, name, value);

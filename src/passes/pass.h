@@ -52,7 +52,7 @@ typedef struct PassOptions {
     // For `--eval-ctors`.
     bool ignore_external_input;
     bool omits_progress;        // The lines that say how far each constructor got.
-    const char *kept_exports;   // Names between commas, or NULL.
+    const char *kept_exports;   // A list of names, or NULL.
     uint64_t constructor_steps; // The budget for them all.
 } PassOptions;
 

@@ -3,6 +3,20 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+static bool is_space(uint8_t byte) {
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+Bytes bytes_trim(Bytes bytes) {
+    while (bytes.size != 0 && is_space(bytes.data[bytes.size - 1])) {
+        bytes.size--;
+    }
+    while (bytes.size != 0 && is_space(bytes.data[0])) {
+        bytes = (Bytes){bytes.data + 1, bytes.size - 1};
+    }
+    return bytes;
+}
+
 void buffer_grow(Buffer *buffer, size_t more) {
     if (more > SIZE_MAX / 4 || buffer->size > SIZE_MAX / 4) {
         fail_out_of_memory(buffer->arena->failure);

@@ -27,6 +27,9 @@ static inline bool bytes_start_with(Bytes bytes, const char *prefix) {
     return bytes.size >= size && bytes_is((Bytes){bytes.data, size}, prefix);
 }
 
+// Without the white space at either end.
+Bytes bytes_trim(Bytes bytes);
+
 // Zeros with `arena` set are an empty buffer.
 typedef struct Buffer {
     uint8_t *data;

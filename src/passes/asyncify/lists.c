@@ -1,10 +1,10 @@
 // Reads the lists of names, and records what they say of each function as its realm.
 #include "passes/asyncify/asyncify.h"
+#include "support/name_list.h"
 #include "support/pattern.h"
+#include "wasm/names.h"
 
 enum { LARGEST_TINY_BODY = 48 };
-
-typedef VECTOR(Bytes) Names;
 
 const char *asyncify_argument(const PassOptions *options, const char *name, const char *old_name) {
     static const char prefix[] = "asyncify-";
@@ -21,53 +21,28 @@ const char *asyncify_argument(const PassOptions *options, const char *name, cons
     return NULL;
 }
 
-// Splitting
+// Imports
 
-static Bytes trimmed(Bytes text) {
-    while (text.size != 0 && text.data[text.size - 1] <= ' ') {
-        text.size--;
-    }
-    while (text.size != 0 && text.data[0] <= ' ') {
-        text = (Bytes){text.data + 1, text.size - 1};
-    }
-    return text;
+static bool may_suspend(const Import *import) {
+    return import->space == SPACE_FUNCTION && !bytes_is(import->module, "asyncify");
 }
 
-static Bytes list_text(const char *value) {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    if (value == NULL) {
-        return (Bytes){0};
-    }
-    const bool is_marked = bytes_start_with(bytes_of(value), byte_order_mark);
-    return trimmed(bytes_of(value + (is_marked ? strlen(byte_order_mark) : 0)));
-}
-
-// The commas of a C++ signature are inside brackets.
-static Names split_list(const char *value, bool minds_brackets, Arena *arena) {
-    const Bytes text = list_text(value);
+// Each as `module.name`.
+static Names import_names(const Module *module, Arena *arena) {
     Names names = {0};
-    if (text.size == 0) {
-        return names;
-    }
-    const bool has_lines = memchr(text.data, '\n', text.size) != NULL;
-    int64_t depth = 0;
-    for (size_t i = 0, start = 0; i <= text.size; i++) {
-        const int character = i < text.size ? text.data[i] : '\n';
-        if (character == '\n' || (character == ',' && !has_lines && depth == 0)) {
-            const Bytes name = trimmed((Bytes){text.data + start, i - start});
-            if (name.size != 0) {
-                VECTOR_PUSH(arena, names, name);
-            }
-            start = i + 1;
-        } else if (minds_brackets && !has_lines) {
-            depth += (strchr("(<[{", character) != NULL) - (strchr(")>]}", character) != NULL);
-        }
-    }
-    if (depth != 0) {
-        fail(arena->failure, "an Asyncify list has unbalanced brackets; "
-                             "put each name on a line of its own if they are meant");
+    for (uint32_t i = 0; i < module->imports.count; i++) {
+        Buffer name = {.arena = arena};
+        buffer_append(&name, module->imports.items[i].module);
+        buffer_append_byte(&name, '.');
+        buffer_append(&name, module->imports.items[i].name);
+        VECTOR_PUSH(arena, names, buffer_bytes(&name));
     }
     return names;
+}
+
+static Names read_import_list(const PassOptions *options, Names imports, Arena *arena) {
+    return name_list_read(arena, "asyncify-imports", asyncify_argument(options, "imports", NULL),
+                          imports);
 }
 
 BitSet asyncify_suspending_imports(const PassRun *run, const Module *module) {
@@ -76,30 +51,39 @@ BitSet asyncify_suspending_imports(const PassRun *run, const Module *module) {
     if (asyncify_flag(run->options, "ignore-imports")) {
         return suspending;
     }
-    const Names patterns =
-        split_list(asyncify_argument(run->options, "imports", NULL), false, arena);
-    Buffer name = {.arena = arena};
+    const Names names = import_names(module, arena);
+    const Names list = read_import_list(run->options, names, arena);
+    PatternSet *const patterns = pattern_set_make(arena, list);
     for (uint32_t i = 0; i < module->imports.count; i++) {
         const Import *const import = &module->imports.items[i];
-        if (import->space != SPACE_FUNCTION || bytes_is(import->module, "asyncify")) {
-            continue;
-        }
-        name.size = 0;
-        buffer_append(&name, import->module);
-        buffer_append_byte(&name, '.');
-        buffer_append(&name, import->name);
-        bool suspends = patterns.count == 0;
-        for (uint32_t p = 0; !suspends && p < patterns.count; p++) {
-            suspends = pattern_matches(patterns.items[p], buffer_bytes(&name));
-        }
-        if (suspends) {
+        if (may_suspend(import) &&
+            (list.count == 0 || pattern_set_match(patterns, names.items[i]))) {
             bit_set_add(suspending, import->id);
         }
     }
     return suspending;
 }
 
-// Matching
+// Toolchains list every import that could suspend, so most entries match nothing. One with a space
+// is more likely two that lack their comma.
+static void check_import_list(const PassRun *run, const Module *module) {
+    Arena *const arena = &run->worker->temporary;
+    const Names names = import_names(module, arena);
+    const Names list = read_import_list(run->options, names, arena);
+    Names suspects = {0};
+    for (uint32_t i = 0; i < list.count; i++) {
+        if (memchr(list.items[i].data, ' ', list.items[i].size) != NULL) {
+            VECTOR_PUSH(arena, suspects, list.items[i]);
+        }
+    }
+    PatternSet *const patterns = pattern_set_make(arena, suspects);
+    for (uint32_t i = 0; i < names.count; i++) {
+        pattern_set_match(patterns, names.items[i]);
+    }
+    pattern_set_warn_of_unmatched(patterns, "asyncify-imports names no import", run->log);
+}
+
+// Functions
 
 typedef struct List {
     const char *name;
@@ -115,7 +99,7 @@ static const List LISTS[] = {[REMOVE_LIST] = {"removelist", "blacklist", REALM_R
 
 static const char *list_value(const PassOptions *options, uint32_t list) {
     const char *const value = asyncify_argument(options, LISTS[list].name, LISTS[list].old_name);
-    return list_text(value).size != 0 ? value : NULL;
+    return name_list_is_empty(value) ? NULL : value;
 }
 
 bool asyncify_has_only_list(const PassOptions *options) {
@@ -125,20 +109,10 @@ bool asyncify_has_only_list(const PassOptions *options) {
 typedef struct Matcher {
     Module *module;
     Arena *arena;
-    HashTable by_name;     // The last function with each, be it removed or not.
-    FunctionId *namesakes; // By function: the one before it with the same name, or NO_INDEX.
-    BitSet removed;        // Those on the remove list.
+    Names names;    // By function, be it removed or not.
+    BitSet removed; // Those on the remove list.
     const List *list;
 } Matcher;
-
-// A message that ends in a name from the module or a list.
-static const char *about(const Matcher *matcher, const char *complaint, Bytes name) {
-    Buffer message = {.arena = matcher->arena};
-    buffer_printf(&message, "asyncify-%s %s: ", matcher->list->name, complaint);
-    buffer_append_escaped(&message, name);
-    buffer_append_byte(&message, '\0');
-    return (const char *)message.data;
-}
 
 static void enlist(const Matcher *matcher, FunctionId id) {
     Function *const function = &matcher->module->functions.items[id];
@@ -149,7 +123,10 @@ static void enlist(const Matcher *matcher, FunctionId id) {
         complaint = "names a function that is also on the remove list";
     }
     if (complaint != NULL) {
-        fail(matcher->arena->failure, "%s", about(matcher, complaint, function->entity.name));
+        Buffer name = {.arena = matcher->arena};
+        buffer_append_escaped(&name, function->entity.name);
+        fail(matcher->arena->failure, "asyncify-%s %s: %.*s", matcher->list->name, complaint,
+             (int)name.size, (const char *)name.data);
     }
     if (function->realm <= REALM_LISTED ||
         (function->realm == REALM_UNWINDER && matcher->list->realm == REALM_REMOVED)) {
@@ -157,46 +134,25 @@ static void enlist(const Matcher *matcher, FunctionId id) {
     }
 }
 
-// The last function with the name; or NO_INDEX, with the probe at the place for it.
-static FunctionId find_name(Matcher *matcher, Bytes name, HashProbe *probe) {
-    *probe = hash_table_probe(&matcher->by_name, hash_bytes(0, name));
-    for (FunctionId id; hash_probe_next(probe, &id);) {
-        if (bytes_equal(name, matcher->module->functions.items[id].entity.name)) {
-            return id;
+// No wildcard reaches an import.
+static void apply_list(const Matcher *matcher, const char *text, Buffer *log) {
+    Buffer label = {.arena = matcher->arena};
+    buffer_printf(&label, "asyncify-%s", matcher->list->name);
+    const Names entries =
+        name_list_read(matcher->arena, (const char *)label.data, text, matcher->names);
+    const NameSet spelt = name_set_make(matcher->arena, entries);
+    PatternSet *const patterns = pattern_set_make(matcher->arena, entries);
+    for (FunctionId id = 0; entries.count != 0 && id < matcher->names.count; id++) {
+        const Bytes name = matcher->names.items[id];
+        if (matcher->module->functions.items[id].entity.imported
+                ? name_set_has(&spelt, name) && !pattern_has_wildcard(name)
+                : pattern_set_match(patterns, name)) {
+            enlist(matcher, id);
         }
     }
-    return NO_INDEX;
-}
-
-// Returns whether it matches any function.
-static bool enlist_matches(Matcher *matcher, Bytes pattern) {
-    const Function *const functions = matcher->module->functions.items;
-    bool has_match = false;
-    if (memchr(pattern.data, '*', pattern.size) != NULL) {
-        for (FunctionId id = 0; id < matcher->module->functions.count; id++) {
-            if (!functions[id].entity.imported &&
-                pattern_matches(pattern, functions[id].entity.name)) {
-                enlist(matcher, id);
-                has_match = true;
-            }
-        }
-        return has_match;
-    }
-    HashProbe probe;
-    for (FunctionId id = find_name(matcher, pattern, &probe); id != NO_INDEX;
-         id = matcher->namesakes[id]) {
-        enlist(matcher, id);
-        has_match = true;
-    }
-    return has_match;
-}
-
-static void index_names(Matcher *matcher) {
-    for (FunctionId id = 0; id < matcher->module->functions.count; id++) {
-        HashProbe probe;
-        matcher->namesakes[id] =
-            find_name(matcher, matcher->module->functions.items[id].entity.name, &probe);
-        (matcher->namesakes[id] == NO_INDEX ? hash_probe_insert : hash_probe_replace)(&probe, id);
+    if (log != NULL) {
+        buffer_printf(&label, " names no function");
+        pattern_set_warn_of_unmatched(patterns, (const char *)label.data, log);
     }
 }
 
@@ -211,22 +167,11 @@ static bool apply_lists(const PassRun *run, Module *module, Buffer *log) {
         }
         return false;
     }
-    Matcher matcher = {module,
-                       arena,
-                       hash_table_make(arena, module->functions.count),
-                       ARENA_ARRAY(arena, FunctionId, module->functions.count),
-                       bit_set_make(arena, module->functions.count),
-                       NULL};
-    index_names(&matcher);
+    Matcher matcher = {module, arena, module_entity_names(module, SPACE_FUNCTION, arena),
+                       bit_set_make(arena, module->functions.count), NULL};
     for (uint32_t list = 0; list < COUNT_OF(LISTS); list++) {
         matcher.list = &LISTS[list];
-        const Names patterns = split_list(list_value(run->options, list), true, arena);
-        for (uint32_t i = 0; i < patterns.count; i++) {
-            if (!enlist_matches(&matcher, patterns.items[i]) && log != NULL) {
-                buffer_printf(log, "warning: %s\n",
-                              about(&matcher, "names no function", patterns.items[i]));
-            }
-        }
+        apply_list(&matcher, list_value(run->options, list), log);
     }
     return true;
 }
@@ -318,4 +263,7 @@ void asyncify_assign_realms(const PassRun *run, Module *module, bool is_inlined_
 
 void asyncify_complete_realms(const PassRun *run, Module *module) {
     apply_lists(run, module, run->options->quiet ? NULL : run->log);
+    if (!run->options->quiet) {
+        check_import_list(run, module);
+    }
 }

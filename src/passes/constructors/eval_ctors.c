@@ -3,35 +3,20 @@
 //
 // The original functions are never edited, since other code may call them too: an export or the
 // start section is pointed at a new function instead, and dead code removal takes the rest.
-#include "passes/constructors/eval_ctors.h"
-
 #include "eval/instance.h"
 #include "passes/constructors/rehearsal.h"
 #include "passes/constructors/remainder.h"
 #include "passes/registry.h"
-
-void name_list_append(Arena *arena, NameList *names, const char *list) {
-    while (list != NULL && *(list += strspn(list, "\r\n")) != '\0') {
-        const size_t size = strcspn(list, ",\r\n");
-        VECTOR_PUSH(arena, *names, (Bytes){(const uint8_t *)list, size});
-        list += size + (list[size] == ',');
-    }
-}
-
-bool name_list_has(NameList names, Bytes name) {
-    for (uint32_t i = 0; i < names.count; i++) {
-        if (bytes_equal(names.items[i], name)) {
-            return true;
-        }
-    }
-    return false;
-}
+#include "support/bits.h"
+#include "support/name_list.h"
+#include "wasm/names.h"
 
 typedef struct Evaluation {
     Module *module;
     Arena *arena;
-    NameList names;
-    NameList kept;
+    NameSet exports; // As they were at the start.
+    Names names;
+    NameSet kept;
     IndexVector functions; // The start function, if there is one, and then one for each name.
     uint32_t first_named;  // Where in `functions` the names begin.
     Rehearsal *rehearsal;
@@ -43,29 +28,32 @@ static void find_functions(Evaluation *evaluation) {
         VECTOR_PUSH(evaluation->arena, evaluation->functions, module->start);
     }
     evaluation->first_named = evaluation->functions.count;
+    const BitSet listed = bit_set_make(evaluation->arena, module->exports.count);
     for (uint32_t i = 0; i < evaluation->names.count; i++) {
         const Bytes name = evaluation->names.items[i];
-        const Export *const export = module_find_export(module, name);
+        const uint32_t index = name_set_find(&evaluation->exports, name);
         const char *problem = NULL;
-        if (export == NULL) {
+        if (index == NO_INDEX) {
             problem = "export not found";
-        } else if (export->space != SPACE_FUNCTION) {
+        } else if (module->exports.items[index].space != SPACE_FUNCTION) {
             problem = "export is not a function";
-        } else if (name_list_has((NameList){evaluation->names.items, i, i}, name)) {
+        } else if (!bit_set_add(listed, index)) {
             problem = "constructor is listed twice";
         } else {
-            VECTOR_PUSH(evaluation->arena, evaluation->functions, export->id);
+            VECTOR_PUSH(evaluation->arena, evaluation->functions, module->exports.items[index].id);
             continue;
         }
-        fail(evaluation->arena->failure, "%s: %.*s", problem, (int)name.size,
-             (const char *)name.data);
+        Buffer text = {.arena = evaluation->arena};
+        buffer_append_escaped(&text, name);
+        fail(evaluation->arena->failure, "%s: %.*s", problem, (int)text.size,
+             (const char *)text.data);
     }
 }
 
 static bool is_kept(const Evaluation *evaluation, uint32_t position) {
     return position >= evaluation->first_named &&
-           name_list_has(evaluation->kept,
-                         evaluation->names.items[position - evaluation->first_named]);
+           name_set_has(&evaluation->kept,
+                        evaluation->names.items[position - evaluation->first_named]);
 }
 
 static TypeList result_types(const Evaluation *evaluation, uint32_t position) {
@@ -99,18 +87,20 @@ static FunctionId add_constant_function(const Evaluation *evaluation, const Snap
                                  &writer);
 }
 
-// Removes the export if `function` is NO_INDEX.
+// An export of NO_INDEX is left for `drop_cancelled_exports`.
 static void redirect_export(const Evaluation *evaluation, uint32_t position, FunctionId function) {
-    Module *const module = evaluation->module;
     const Bytes name = evaluation->names.items[position - evaluation->first_named];
-    const uint32_t index = (uint32_t)(module_find_export(module, name) - module->exports.items);
-    Export *const export = &module->exports.items[index];
-    if (function != NO_INDEX) {
-        export->id = function;
-    } else {
-        module->exports.count--;
-        memmove(export, export + 1, (module->exports.count - index) * sizeof *export);
+    evaluation->module->exports.items[name_set_find(&evaluation->exports, name)].id = function;
+}
+
+static void drop_cancelled_exports(Module *module) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < module->exports.count; i++) {
+        if (module->exports.items[i].id != NO_INDEX) {
+            module->exports.items[kept++] = module->exports.items[i];
+        }
     }
+    module->exports.count = kept;
 }
 
 static void replay(Snapshot *snapshot, DeferredCall call) {
@@ -149,6 +139,7 @@ static bool write_back(const Evaluation *evaluation) {
     if (rest != NO_INDEX && !stopped_in_start) {
         redirect_export(evaluation, finished, rest);
     }
+    drop_cancelled_exports(evaluation->module);
     for (uint32_t i = 0; i < rehearsal->deferred.count; i++) {
         replay(&snapshot, rehearsal->deferred.items[i]);
     }
@@ -183,10 +174,28 @@ static void report(const Evaluation *evaluation, Buffer *output) {
                   rehearsal->obstacle);
 }
 
+// A misspelt name would cost a constructor its export.
+static void check_kept_exports(const Evaluation *evaluation, Buffer *log) {
+    for (uint32_t i = 0; i < evaluation->kept.names.count; i++) {
+        const Bytes name = evaluation->kept.names.items[i];
+        if (!name_set_has(&evaluation->exports, name)) {
+            print_line(log, "warning: kept-exports names no export: ", name, "\n");
+        }
+    }
+}
+
 static void eval_ctors(const PassRun *run, Module *module) {
-    Evaluation evaluation = {.module = module, .arena = &run->worker->temporary};
-    name_list_append(evaluation.arena, &evaluation.names, run->argument);
-    name_list_append(evaluation.arena, &evaluation.kept, run->options->kept_exports);
+    Arena *const arena = &run->worker->temporary;
+    const Names exports = module_export_names(module, arena);
+    const Names kept = name_list_read(arena, "kept-exports", run->options->kept_exports, exports);
+    Evaluation evaluation = {.module = module,
+                             .arena = arena,
+                             .exports = name_set_make(arena, exports),
+                             .names = name_list_read(arena, "eval-ctors", run->argument, exports),
+                             .kept = name_set_make(arena, kept)};
+    if (!run->options->quiet) {
+        check_kept_exports(&evaluation, run->log);
+    }
     find_functions(&evaluation);
     if (evaluation.functions.count == 0) {
         return;
@@ -207,4 +216,5 @@ const Pass eval_ctors_pass = {
     .summary = "Run the start function and these exports now: A,B",
     .run_module = eval_ctors,
     .takes_argument = true,
+    .takes_list = true,
 };

@@ -1,14 +1,20 @@
 // Marks functions, by name, that later passes must not inline.
 #include "passes/registry.h"
+#include "support/name_list.h"
 #include "support/pattern.h"
+#include "wasm/names.h"
 
 static void forbid(const PassRun *run, Module *module, bool whole, bool part) {
     if (run->argument == NULL) {
         fail(&run->worker->failure, "a pass that forbids inlining needs a pattern of names");
     }
+    Arena *const arena = &run->worker->temporary;
+    const Names names = module_entity_names(module, SPACE_FUNCTION, arena);
+    PatternSet *const patterns =
+        pattern_set_make(arena, name_list_read_lines(arena, run->argument, names));
     for (FunctionId id = 0; id < module->functions.count; id++) {
         Function *const function = &module->functions.items[id];
-        if (pattern_matches(bytes_of(run->argument), function->entity.name)) {
+        if (pattern_set_match(patterns, function->entity.name)) {
             function->never_inline |= whole;
             function->never_split |= part;
         }
@@ -33,6 +39,7 @@ const Pass no_inline_pass = {
         "Never inline the functions whose names match the argument, in which * is a wildcard",
     .run_module = forbid_all,
     .takes_argument = true,
+    .takes_list = true,
 };
 
 const Pass no_full_inline_pass = {
@@ -40,6 +47,7 @@ const Pass no_full_inline_pass = {
     .summary = "Never inline the matching functions whole",
     .run_module = forbid_whole,
     .takes_argument = true,
+    .takes_list = true,
 };
 
 const Pass no_partial_inline_pass = {
@@ -47,4 +55,5 @@ const Pass no_partial_inline_pass = {
     .summary = "Never inline the first tests of the matching functions",
     .run_module = forbid_part,
     .takes_argument = true,
+    .takes_list = true,
 };

@@ -1,8 +1,8 @@
 // Passes the addresses and the numbers that memories, structs and arrays take and give through
 // hooks.
-#include "passes/constructors/eval_ctors.h"
 #include "passes/instrument/hooks.h"
 #include "passes/registry.h"
+#include "support/name_list.h"
 #include "wasm/signature.h"
 
 typedef enum Family {
@@ -127,8 +127,8 @@ static void instrument(Site *site) {
 
 // A bit for each Kind.
 static uint32_t choose_kinds(const PassRun *run) {
-    NameList names = {0};
-    name_list_append(&run->worker->temporary, &names, run->argument);
+    const Names names =
+        name_list_read(&run->worker->temporary, "instrument-memory", run->argument, (Names){0});
     uint32_t choices = names.count == 0 ? (1U << KIND_COUNT) - 1 : 0;
     for (uint32_t i = 0; i < names.count; i++) {
         Kind kind = 0;
@@ -157,4 +157,5 @@ const Pass instrument_memory_pass = {
     .run_module = run,
     .changes_behaviour = true,
     .takes_argument = true,
+    .takes_list = true,
 };

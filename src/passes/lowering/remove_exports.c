@@ -1,30 +1,27 @@
 // Removes exports by name. What they alone kept alive stays until a later pass removes it.
-#include "passes/constructors/eval_ctors.h"
 #include "passes/registry.h"
+#include "support/name_list.h"
 #include "support/pattern.h"
-
-static bool any_matches(NameList patterns, Bytes name) {
-    for (uint32_t i = 0; i < patterns.count; i++) {
-        if (pattern_matches(patterns.items[i], name)) {
-            return true;
-        }
-    }
-    return false;
-}
+#include "wasm/names.h"
 
 static void run(const PassRun *run, Module *module) {
-    NameList patterns = {0};
-    name_list_append(&run->worker->temporary, &patterns, run->argument);
-    if (patterns.count == 0) {
+    if (run->argument == NULL) {
         fail(&run->worker->failure, "remove-exports needs a list, as in --remove-exports=main,__*");
     }
+    Arena *const arena = &run->worker->temporary;
+    const Names names = module_export_names(module, arena);
+    PatternSet *const patterns =
+        pattern_set_make(arena, name_list_read(arena, "remove-exports", run->argument, names));
     uint32_t kept = 0;
     for (uint32_t i = 0; i < module->exports.count; i++) {
-        if (!any_matches(patterns, module->exports.items[i].name)) {
+        if (!pattern_set_match(patterns, names.items[i])) {
             module->exports.items[kept++] = module->exports.items[i];
         }
     }
     module->exports.count = kept;
+    if (!run->options->quiet) {
+        pattern_set_warn_of_unmatched(patterns, "remove-exports names no export", run->log);
+    }
 }
 
 const Pass remove_exports_pass = {

@@ -1,8 +1,9 @@
 // Gives globals new initial values. One that was imported is then defined.
-#include "passes/constructors/eval_ctors.h"
 #include "passes/lowering/sites.h"
 #include "passes/registry.h"
+#include "support/name_list.h"
 #include "text/literals.h"
+#include "wasm/names.h"
 
 #define PASS_NAME "set-globals"
 
@@ -35,7 +36,7 @@ _Noreturn static void fail_setting(const Module *module, Bytes entry, const char
 }
 
 // `values` gets the constant.
-static void set_global(Module *module, Bytes entry, Instruction *values) {
+static void set_global(Module *module, const NameSet *names, Bytes entry, Instruction *values) {
     size_t split = entry.size;
     while (split != 0 && entry.data[split - 1] != '=') {
         split--;
@@ -43,8 +44,9 @@ static void set_global(Module *module, Bytes entry, Instruction *values) {
     if (split == 0) {
         fail_setting(module, entry, "expected NAME=VALUE");
     }
-    const GlobalId id = find_named(module, SPACE_GLOBAL, (Bytes){entry.data, split - 1});
-    if (id == NO_INDEX) {
+    const Bytes name = bytes_trim((Bytes){entry.data, split - 1});
+    const GlobalId id = name_set_find(names, name);
+    if (id == NO_INDEX || name.size == 0 || module->globals.items[id].entity.removed) {
         fail_setting(module, entry, "no global has this name in the name section");
     }
     Global *const global = &module->globals.items[id];
@@ -73,17 +75,17 @@ static void replace_read(Site *site) {
 
 static void run(const PassRun *run, Module *module) {
     Arena *const arena = &run->worker->temporary;
-    NameList entries = {0};
-    name_list_append(arena, &entries, run->argument);
-    if (entries.count == 0) {
+    if (run->argument == NULL) {
         fail(&run->worker->failure, PASS_NAME " needs a list, as in --" PASS_NAME "=x=1,y=2");
     }
+    const NameSet names = name_set_make(arena, module_entity_names(module, SPACE_GLOBAL, arena));
+    const Names entries = name_list_read_lines(arena, run->argument, (Names){0});
     Instruction *const values = ARENA_ARRAY(arena, Instruction, module->globals.count);
     for (GlobalId id = 0; id < module->globals.count; id++) {
         values[id] = OP(UNREACHABLE); // For none.
     }
     for (uint32_t i = 0; i < entries.count; i++) {
-        set_global(module, entries.items[i], values);
+        set_global(module, &names, entries.items[i], values);
     }
     drop_cancelled_imports(module);
     sites_visit_expressions(module, (SiteWalk){reads_global, replace_read, .state = values});
