@@ -58,20 +58,26 @@ void wasm_opt_c_set_snapshot_sink(WasmOptCJob *job, WasmOptCSnapshotSink *sink, 
 typedef void WasmOptCProgressSink(void *state, const char *pass, size_t done, size_t count);
 void wasm_opt_c_set_progress_sink(WasmOptCJob *job, WasmOptCProgressSink *sink, void *state);
 
+// Takes bytes in pieces, on the calling thread. A piece lasts only for the call.
+typedef void WasmOptCSink(void *state, WasmOptCBytes piece);
+
+// The run gives `sink` the text of each `--print` as it is made, after all that was printed before
+// it. `wasm_opt_c_printed` then has only the rest.
+void wasm_opt_c_set_print_sink(WasmOptCJob *job, WasmOptCSink *sink, void *state);
+
 // Before the run: the input will last until the job is destroyed, so text output needs no copy.
 void wasm_opt_c_promise_lasting_input(WasmOptCJob *job);
 
 // Reads, optimizes, writes and checks the module; call it once. Returns false if the job has an
-// error. The input is not changed, and is not needed afterwards.
+// error. The input must not change during the call, and is not needed afterwards.
 bool wasm_opt_c_run(WasmOptCJob *job, const void *input, size_t size);
 
 // The optimized module. Empty unless the run succeeded. Text is printed at the first call, which
 // gives the job an error if memory runs out.
 WasmOptCBytes wasm_opt_c_output(WasmOptCJob *job);
 
-// The same in pieces, each of which lasts only for the call. Text is some ten times the size of its
-// module, and this way is never in memory at once. Returns false if the job has an error.
-typedef void WasmOptCSink(void *state, WasmOptCBytes piece);
+// The same in pieces. Text is some ten times the size of its module, and this way is never in
+// memory at once. Returns false if the job has an error.
 bool wasm_opt_c_stream_output(WasmOptCJob *job, WasmOptCSink *sink, void *state);
 
 // What belongs on standard output: `--help`, `--version` and what passes print.
@@ -103,6 +109,7 @@ void wasm_opt_c_supply(WasmOptCJob *job, size_t index, const void *contents, siz
 typedef struct WasmOptCSideOutput {
     const char *path;
     WasmOptCBytes contents;
+    const char *updates; // The side input that this is a new version of, or NULL.
 } WasmOptCSideOutput;
 
 WasmOptCSideOutput wasm_opt_c_side_output(const WasmOptCJob *job, size_t index);

@@ -1,10 +1,9 @@
-// Reading and writing whole files. The path "-" is the standard stream. On failure these return
-// false, with the cause in `errno`.
+// Reading whole files, writing to streams, and telling files apart. The path "-" is the standard
+// stream.
 #ifndef CLI_FILES_H
 #define CLI_FILES_H
 
-#include <stdio.h>
-
+#include "support/platform_process.h"
 #include "wasm_opt_c.h"
 
 // The last part of a path.
@@ -13,23 +12,41 @@ const char *file_name(const char *path);
 typedef struct FileContents {
     uint8_t *data;
     size_t size;
-    bool is_mapped;
 } FileContents;
 
-// The caller releases the contents, even after a failure.
-bool file_read(const char *path, FileContents *contents);
-void file_release(FileContents contents);
+// Copies the file, where a mapping would show what others do to it later. Returns NULL, or why it
+// cannot. The caller frees `data` either way.
+const char *file_read(const char *path, FileContents *contents);
 
-bool file_write_bytes(FILE *stream, WasmOptCBytes bytes);
+// Writes until the first failure.
+typedef struct Writing {
+    FILE *stream;
+    size_t size;
+    bool has_failed;
+    int cause; // From `errno`.
+} Writing;
 
-// Creates the file, or overwrites it.
-bool file_write(const char *path, WasmOptCBytes bytes);
+void writing_add(Writing *writing, WasmOptCBytes piece);
 
-// Writes the job's side outputs and its module, if it names a file for that. Regular files are all
-// written beside their places first, and then each is replaced in one step and keeps its mode:
-// whatever goes wrong, it has either its old contents or the new. Symbolic links are followed.
-// Devices and pipes are written directly. Returns NULL, or the path that could not be written.
-// `module_size` gets the size of the module's file.
-const char *file_write_outputs(WasmOptCJob *job, size_t *module_size);
+// Makes a step that has not `succeeded` the failure, unless there is one.
+void writing_require(Writing *writing, bool succeeded);
+
+// Returns false, with `errno` set, if any step has failed.
+bool writing_close(Writing *writing);
+
+// Where a path leads.
+typedef struct Place {
+    const char *path;
+    FileStatus status;
+    char target[FILENAME_MAX]; // With symbolic links followed.
+} Place;
+
+// "-" is `standard_stream`. Returns false, with `errno` set, if no file can be there.
+bool place_find(Place *place, const char *path, FILE *standard_stream);
+
+bool place_is_standard_stream(const Place *place);
+
+// By any spelling or link.
+bool places_are_same(const Place *a, const Place *b);
 
 #endif

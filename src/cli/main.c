@@ -1,38 +1,45 @@
 // The program: it moves bytes between files and the library.
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/delivery.h"
 #include "cli/files.h"
+#include "cli/messages.h"
 #include "cli/status.h"
-#include "support/platform.h"
+#include "support/platform_process.h"
 #include "wasm_opt_c.h"
 
 typedef struct Program {
     WasmOptCJob *job;
     Status status;
     FileContents input;
+    Writing printing; // To standard output.
     unsigned snapshot_count;
     bool has_lost_snapshot;
 } Program;
 
-static bool report_file_error(Program *program, const char *verb, const char *path) {
-    const char *const standard_stream = strcmp(verb, "read") == 0 ? "<input>" : "<output>";
-    status_hide(&program->status);
-    fprintf(stderr, "%s: error: cannot %s: %s\n", strcmp(path, "-") == 0 ? standard_stream : path,
-            verb, errno == ENOMEM ? "out of memory" : strerror(errno));
-    return false;
+static bool read_file(Program *program, const char *path, FileContents *contents) {
+    const char *const cause = file_read(path, contents);
+    if (cause != NULL) {
+        status_hide(&program->status);
+        message_cannot_read(path, cause);
+    }
+    return cause == NULL;
 }
 
 static void write_snapshot(void *state, const char *pass, WasmOptCBytes module) {
     Program *const program = state;
     char path[FILENAME_MAX];
     snprintf(path, sizeof path, "pass-%03u-%s.wasm", ++program->snapshot_count, pass);
-    if (!program->has_lost_snapshot && !file_write(path, module)) {
-        report_file_error(program, "write", path);
-        program->has_lost_snapshot = true;
-    }
+    program->has_lost_snapshot = program->has_lost_snapshot ||
+                                 !deliver_snapshot(program->job, &program->status, path, module);
+}
+
+static void print_piece(void *state, WasmOptCBytes piece) {
+    Program *const program = state;
+    status_hide(&program->status);
+    writing_add(&program->printing, piece);
 }
 
 static void show_progress(void *state, const char *pass, size_t done, size_t count) {
@@ -44,11 +51,11 @@ static bool supply_side_inputs(Program *program) {
     for (size_t i = 0; is_read && wasm_opt_c_side_input(program->job, i) != NULL; i++) {
         const char *const path = wasm_opt_c_side_input(program->job, i);
         FileContents contents;
-        is_read = file_read(path, &contents) || report_file_error(program, "read", path);
+        is_read = read_file(program, path, &contents);
         if (is_read) {
             wasm_opt_c_supply(program->job, i, contents.data, contents.size);
         }
-        file_release(contents);
+        free(contents.data);
     }
     return is_read;
 }
@@ -56,15 +63,10 @@ static bool supply_side_inputs(Program *program) {
 static bool run_on_file(Program *program, const char *path) {
     wasm_opt_c_set_snapshot_sink(program->job, write_snapshot, program);
     wasm_opt_c_set_progress_sink(program->job, show_progress, &program->status);
+    wasm_opt_c_set_print_sink(program->job, print_piece, program);
+    wasm_opt_c_promise_lasting_input(program->job);
     status_show(&program->status, "reading", 0, 0);
-    // An output that is written in place may be the very file that the input is mapped from.
-    const char *const output = wasm_opt_c_files(program->job).output;
-    char target[FILENAME_MAX];
-    if (output == NULL || platform_find_replaceable(output, target)) {
-        wasm_opt_c_promise_lasting_input(program->job);
-    }
-    const bool is_read =
-        file_read(path, &program->input) || report_file_error(program, "read", path);
+    const bool is_read = read_file(program, path, &program->input);
     if (is_read) {
         wasm_opt_c_run(program->job, program->input.data, program->input.size);
     }
@@ -77,8 +79,10 @@ static bool deliver_text(Program *program) {
     if (log.size != 0) {
         fwrite(log.data, 1, log.size, stderr);
     }
-    if (!file_write_bytes(stdout, wasm_opt_c_printed(program->job))) {
-        return report_file_error(program, "write", "-");
+    writing_add(&program->printing, wasm_opt_c_printed(program->job));
+    if (program->printing.has_failed) {
+        message_cannot_write("-", describe_cause(program->printing.cause), NULL);
+        return false;
     }
     const char *const error = wasm_opt_c_error(program->job);
     if (error != NULL) {
@@ -90,9 +94,9 @@ static bool deliver_text(Program *program) {
 static bool deliver_files(Program *program, WasmOptCFiles files) {
     status_show(&program->status, "writing", 0, 0);
     size_t output_size = 0;
-    const char *const unwritten = file_write_outputs(program->job, &output_size);
-    if (unwritten != NULL) {
-        return report_file_error(program, "write", unwritten);
+    if (!deliver_outputs(program->job, &program->status, program->printing.size != 0,
+                         &output_size)) {
+        return false;
     }
     status_hide(&program->status);
     if (files.output != NULL) {
@@ -120,8 +124,12 @@ static WasmOptCJob *create_job(const char *const *arguments, size_t count) {
 }
 
 int main(int count, char **arguments) {
+    // A message leaves in one piece, so that those of parallel runs do not mix.
+    static char message_buffer[BUFSIZ];
+    setvbuf(stderr, message_buffer, _IOLBF, sizeof message_buffer);
     platform_prepare_process();
-    Program program = {.job = create_job((const char *const *)arguments, (size_t)count)};
+    Program program = {.job = create_job((const char *const *)arguments, (size_t)count),
+                       .printing.stream = stdout};
     const WasmOptCFiles files = wasm_opt_c_files(program.job);
     if (wants_status(files)) {
         status_start(&program.status);
@@ -131,6 +139,6 @@ int main(int count, char **arguments) {
                            deliver_text(&program) && deliver_files(&program, files);
     status_stop(&program.status);
     wasm_opt_c_destroy(program.job);
-    file_release(program.input);
+    free(program.input.data);
     return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,7 +1,11 @@
 #include "cli/status.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <time.h>
+
+#include "cli/messages.h"
+#include "support/platform_process.h"
 
 enum { TICK_MILLISECONDS = 100 };
 static const double SILENT_SECONDS = 1;
@@ -16,6 +20,7 @@ static double now(void) {
 static void draw(Status *status, const char *line) {
     if (line[0] != '\0' || status->width != 0) {
         status->width = fprintf(stderr, "\r%-*s", status->width, line) - 1;
+        fflush(stderr);
     }
 }
 
@@ -79,6 +84,7 @@ void status_hide(Status *status) {
     platform_monitor_enter(status->monitor);
     if (status->width != 0) {
         fprintf(stderr, "\r%*s\r", status->width, "");
+        fflush(stderr);
     }
     status->width = 0;
     status->activity[0] = '\0';
@@ -109,8 +115,8 @@ void status_conclude(Status *status, const char *path, size_t before, size_t aft
     char texts[2][NUMBER_SIZE];
     const double seconds = now() - status->start;
     const bool is_quick = seconds < 1;
-    fprintf(stderr, "%s: %s -> %s bytes (%+.1f%%) in %.*f %s\n", path,
-            format_number(texts[0], before), format_number(texts[1], after),
-            100 * ((double)after / (double)before - 1), is_quick ? 0 : 1,
-            is_quick ? seconds * 1e3 : seconds, is_quick ? "ms" : "s");
+    message_show_path(path);
+    fprintf(stderr, ": %s -> %s bytes (%+.1f%%) in %.*f %s\n", format_number(texts[0], before),
+            format_number(texts[1], after), 100 * ((double)after / (double)before - 1),
+            is_quick ? 0 : 1, is_quick ? seconds * 1e3 : seconds, is_quick ? "ms" : "s");
 }

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "text/characters.h"
 #include "text/text.h"
 
 enum { LONGEST_NAME = 200 };
@@ -19,7 +20,9 @@ static bool is_in_text(const Run *run, size_t offset) {
 
 static void append_place(Buffer *output, const Run *run, size_t offset) {
     const char *const path = file_at_fault(run).path;
-    buffer_printf(output, "%s:", path == NULL || strcmp(path, "-") == 0 ? "<input>" : path);
+    buffer_append_shown(output,
+                        bytes_of(path == NULL || strcmp(path, "-") == 0 ? "<input>" : path));
+    buffer_append_byte(output, ':');
     if (is_in_text(run, offset)) {
         const TextPlace place = text_place(file_at_fault(run).contents, offset);
         buffer_printf(output, "%zu:%zu:", place.line, place.column);

@@ -24,6 +24,9 @@ struct WasmOptCJob {
     const char *error;
     WasmOptCSnapshotSink *snapshot_sink;
     void *snapshot_state;
+    WasmOptCSink *print_sink;
+    void *print_state;
+    bool has_used_print_sink;
 };
 
 typedef struct Creation {
@@ -32,6 +35,10 @@ typedef struct Creation {
     const char *const *arguments;
     size_t count;
 } Creation;
+
+static WasmOptCBytes public_bytes(Bytes bytes) {
+    return (WasmOptCBytes){bytes.data, bytes.size};
+}
 
 static void describe_failure(void *state) {
     WasmOptCJob *const job = state;
@@ -106,12 +113,34 @@ static void write_report(const Run *run) {
                      report_write(run->report, report_format(options->report_path), files));
 }
 
+static void print_piece(void *state, Bytes piece) {
+    WasmOptCJob *const job = state;
+    if (job->print_sink == NULL) {
+        buffer_append(&job->printed, piece);
+        return;
+    }
+    if (job->printed.size != 0) {
+        job->print_sink(job->print_state, public_bytes(buffer_bytes(&job->printed)));
+        job->printed.size = 0;
+    }
+    job->print_sink(job->print_state, public_bytes(piece));
+    job->has_used_print_sink = true;
+}
+
+void wasm_opt_c_set_print_sink(WasmOptCJob *job, WasmOptCSink *sink, void *state) {
+    if (job != NULL) {
+        job->print_sink = sink;
+        job->print_state = state;
+    }
+}
+
 static void run_job(void *state) {
     WasmOptCJob *const job = state;
     if (job->run.input.size > WASM_OPT_C_MAX_INPUT_SIZE) {
         fail(job->arena.failure, "the input is too large: it must be under 2 GiB");
     }
     list_files_substitute(&job->options);
+    job->options.pass.files->standard_output = (TextSink){print_piece, job};
     job->run.report = job->options.report_path != NULL ? report_create(&job->arena) : NULL;
     (component_is_likely(job->run.input) ? optimize_component : optimize)(&job->run);
     if (job->run.report != NULL) {
@@ -146,10 +175,6 @@ bool wasm_opt_c_run(WasmOptCJob *job, const void *input, size_t size) {
     job->arena.failure = &context_main_worker(job->run.context)->failure;
     attempt(job, run_job, job);
     return job->error == NULL;
-}
-
-static WasmOptCBytes public_bytes(Bytes bytes) {
-    return (WasmOptCBytes){bytes.data, bytes.size};
 }
 
 static void pass_snapshot(void *state, const char *pass, Bytes module) {
@@ -256,7 +281,9 @@ WasmOptCSideOutput wasm_opt_c_side_output(const WasmOptCJob *job, size_t index) 
         return (WasmOptCSideOutput){0};
     }
     const SideFile *const file = &job->options.pass.files->outputs.items[index];
-    return (WasmOptCSideOutput){file->path, public_bytes(file->contents)};
+    const bool is_source_map = file->path == job->options.output_source_map;
+    return (WasmOptCSideOutput){file->path, public_bytes(file->contents),
+                                is_source_map ? job->options.input_source_map : NULL};
 }
 
 WasmOptCFiles wasm_opt_c_files(const WasmOptCJob *job) {
@@ -268,5 +295,6 @@ WasmOptCFiles wasm_opt_c_files(const WasmOptCJob *job) {
                            .output = options->output_path,
                            .is_quiet = options->quiet,
                            .expects_output = !options->quiet && job->printed.size == 0 &&
+                                             !job->has_used_print_sink &&
                                              options->report_path == NULL};
 }

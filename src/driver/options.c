@@ -138,8 +138,9 @@ static void add_pass_argument(Parser *parser, const char *text) {
 static void skip_pass(Parser *parser, const char *name) {
     const PassName found = registry_find(name);
     if (found.meaning == NAME_UNKNOWN) {
-        buffer_printf(&parser->warnings, "warning: --skip-pass: unknown pass '%s'%s\n", name,
-                      pass_name_hint(parser, name));
+        buffer_printf(&parser->warnings, "warning: --skip-pass: unknown pass '");
+        buffer_append_escaped(&parser->warnings, bytes_of(name));
+        buffer_printf(&parser->warnings, "'%s\n", pass_name_hint(parser, name));
     } else if (found.pass != NULL) {
         VECTOR_PUSH(parser->arena, parser->options.skipped, found.pass);
     }

@@ -24,9 +24,11 @@ Bytes side_files_input(const SideFiles *files, const char *path) {
 }
 
 void side_files_write(SideFiles *files, const char *path, Bytes contents) {
-    const uint32_t index = find_file(files->outputs.items, files->outputs.count, path);
-    if (index == files->outputs.count) {
-        VECTOR_PUSH(files->arena, files->outputs, (SideFile){.path = path});
+    for (uint32_t i = 0; i < files->outputs.count; i++) {
+        if (files->outputs.items[i].path == path) {
+            files->outputs.items[i].contents = contents;
+            return;
+        }
     }
-    files->outputs.items[index].contents = contents;
+    VECTOR_PUSH(files->arena, files->outputs, (SideFile){path, contents});
 }

@@ -170,7 +170,16 @@ void context_run(Context *context, uint32_t count, const uint32_t *order, Task *
     }
 }
 
-Context *context_create(uint32_t worker_count) {
+// A worker reserves a stack, a chunk for each arena, and room for the largest function that it
+// meets: a few megabytes. Under a limit, most of the address space must stay for the module.
+static uint32_t affordable_workers(uint32_t wanted) {
+    enum { SPACE_PER_WORKER = 64 << 20 };
+    const uint64_t affordable = 1 + platform_address_space_limit() / SPACE_PER_WORKER;
+    return wanted < affordable ? wanted : (uint32_t)affordable;
+}
+
+Context *context_create(uint32_t most_workers) {
+    const uint32_t worker_count = affordable_workers(most_workers);
     Context *const context = calloc(1, sizeof(Context) + worker_count * sizeof(Seat));
     if (context == NULL) {
         return NULL;

@@ -18,8 +18,9 @@ typedef struct Worker {
     Context *context;
 } Worker;
 
-// Threads start when there is first work for them. Returns NULL if memory is short.
-Context *context_create(uint32_t worker_count);
+// There are fewer workers under a limit on address space. Threads start when there is first work
+// for them. Returns NULL if memory is short.
+Context *context_create(uint32_t most_workers);
 void context_destroy(Context *context);
 
 // The processor time that the process has used outside `context_run`.

@@ -2,14 +2,12 @@
 #define _GNU_SOURCE
 #include "support/platform.h"
 
-#include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #ifndef MADV_HUGEPAGE
@@ -19,9 +17,7 @@
 #define MADV_POPULATE_WRITE MADV_NORMAL
 #endif
 
-enum { MOST_LINKS = 40, LARGE_PAGE_SIZE = 2 << 20 };
-
-const char platform_path_separators[] = "/";
+enum { LARGE_PAGE_SIZE = 2 << 20 };
 
 uint32_t platform_core_count(void) {
 #ifdef CPU_COUNT
@@ -32,6 +28,15 @@ uint32_t platform_core_count(void) {
 #endif
     const long online = sysconf(_SC_NPROCESSORS_ONLN);
     return online > 0 ? (uint32_t)online : 1;
+}
+
+uint64_t platform_address_space_limit(void) {
+    struct rlimit all = {RLIM_INFINITY, RLIM_INFINITY};
+    struct rlimit writable = all;
+    getrlimit(RLIMIT_AS, &all);
+    getrlimit(RLIMIT_DATA, &writable);
+    const rlim_t least = all.rlim_cur < writable.rlim_cur ? all.rlim_cur : writable.rlim_cur;
+    return least == RLIM_INFINITY ? UINT64_MAX : (uint64_t)least;
 }
 
 // For the whole pages of the memory, unless they are too few to be worth a call.
@@ -69,6 +74,14 @@ static void *enter_thread(void *argument) {
     return NULL;
 }
 
+static bool make_attributes(pthread_attr_t *attributes) {
+    if (pthread_attr_init(attributes) != 0) {
+        return false;
+    }
+    pthread_attr_setstacksize(attributes, PLATFORM_STACK_SIZE);
+    return true;
+}
+
 // Linux may queue a new thread behind its creator, and take longer to move it than a small module
 // takes to optimize. So a thread starts on some other core, and is then free to go anywhere.
 #ifdef __GLIBC__
@@ -82,7 +95,7 @@ static bool start_on_other_core(PlatformThread *thread) {
     const int here = sched_getcpu();
     pthread_attr_t attributes;
     if (here < 0 || sched_getaffinity(0, sizeof thread->allowed, &thread->allowed) != 0 ||
-        CPU_COUNT(&thread->allowed) < 2 || pthread_attr_init(&attributes) != 0) {
+        CPU_COUNT(&thread->allowed) < 2 || !make_attributes(&attributes)) {
         return false;
     }
     cpu_set_t others = thread->allowed;
@@ -100,6 +113,27 @@ static bool start_on_other_core(PlatformThread *thread) {
 }
 #endif
 
+static bool start_anywhere(PlatformThread *thread) {
+    pthread_attr_t attributes;
+    if (!make_attributes(&attributes)) {
+        return false;
+    }
+    const bool started = pthread_create(&thread->handle, &attributes, enter_thread, thread) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
+// All but those that a thread raises itself, and a profiler's.
+static sigset_t outside_signals(void) {
+    static const int own[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGPROF};
+    sigset_t signals;
+    sigfillset(&signals);
+    for (size_t i = 0; i < sizeof own / sizeof *own; i++) {
+        sigdelset(&signals, own[i]);
+    }
+    return signals;
+}
+
 PlatformThread *platform_thread_start(void (*run)(void *state), void *state) {
     PlatformThread *const thread = malloc(sizeof *thread);
     if (thread == NULL) {
@@ -107,8 +141,12 @@ PlatformThread *platform_thread_start(void (*run)(void *state), void *state) {
     }
     thread->run = run;
     thread->state = state;
-    if (!start_on_other_core(thread) &&
-        pthread_create(&thread->handle, NULL, enter_thread, thread) != 0) {
+    const sigset_t blocked = outside_signals(); // A thread inherits its creator's mask.
+    sigset_t previous;
+    pthread_sigmask(SIG_BLOCK, &blocked, &previous);
+    const bool started = start_on_other_core(thread) || start_anywhere(thread);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    if (!started) {
         free(thread);
         return NULL;
     }
@@ -158,93 +196,4 @@ void platform_monitor_wait_at_most(PlatformMonitor *monitor, uint32_t millisecon
 
 void platform_monitor_notify_all(PlatformMonitor *monitor) {
     pthread_cond_broadcast(&monitor->condition);
-}
-
-void platform_prepare_process(void) {
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-}
-
-bool platform_is_terminal(FILE *stream) {
-    return isatty(fileno(stream)) != 0;
-}
-
-uint8_t *platform_map_file(FILE *stream, size_t size) {
-    void *const bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fileno(stream), 0);
-    return bytes != MAP_FAILED ? bytes : NULL;
-}
-
-void platform_unmap_file(uint8_t *bytes, size_t size) {
-    munmap(bytes, size);
-}
-
-uint64_t platform_file_size(FILE *stream) {
-    struct stat status;
-    const bool is_regular = fstat(fileno(stream), &status) == 0 && S_ISREG(status.st_mode);
-    return is_regular ? (uint64_t)status.st_size : 0;
-}
-
-// Such a link stands for an open file, whose holder would not see a replacement.
-static bool is_descriptor_link(const char *path) {
-    return strncmp(path, "/proc/", 6) == 0 || strncmp(path, "/dev/fd/", 8) == 0;
-}
-
-// Unlike realpath, this also follows a link to a file that does not exist yet.
-static bool follow_link(char path[FILENAME_MAX]) {
-    char link[FILENAME_MAX];
-    const ssize_t length = readlink(path, link, sizeof link);
-    if (length <= 0) {
-        return false;
-    }
-    const char *const slash = strrchr(path, '/');
-    const size_t kept = link[0] == '/' || slash == NULL ? 0 : (size_t)(slash + 1 - path);
-    if (kept + (size_t)length >= FILENAME_MAX) {
-        return false;
-    }
-    memcpy(path + kept, link, (size_t)length);
-    path[kept + (size_t)length] = '\0';
-    return true;
-}
-
-bool platform_find_replaceable(const char *path, char target[FILENAME_MAX]) {
-    if (snprintf(target, FILENAME_MAX, "%s", path) >= FILENAME_MAX) {
-        return false;
-    }
-    for (uint32_t i = 0; i < MOST_LINKS; i++) {
-        struct stat status;
-        if (lstat(target, &status) != 0 || S_ISREG(status.st_mode)) {
-            return true;
-        }
-        if (!S_ISLNK(status.st_mode) || is_descriptor_link(target) || !follow_link(target)) {
-            break;
-        }
-    }
-    return false;
-}
-
-bool platform_succeed_file(FILE *successor, const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0) {
-        return true;
-    }
-    if (access(path, W_OK) != 0) {
-        return false;
-    }
-    // The set-id bits are safe only with the owner that chose them. Some file systems have no
-    // modes.
-    const bool same_owner = fchown(fileno(successor), status.st_uid, status.st_gid) == 0;
-    fchmod(fileno(successor), status.st_mode & (same_owner ? 07777 : 0777));
-    return true;
-}
-
-bool platform_replace_file(const char *from, const char *to, bool must_last) {
-#ifdef RENAME_EXCHANGE
-    if (!must_last && renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_EXCHANGE) == 0) {
-        unlink(from);
-        return true;
-    }
-#else
-    (void)must_last;
-#endif
-    return rename(from, to) == 0;
 }

@@ -1,15 +1,19 @@
-// What ISO C11 lacks. Only platform.c, for POSIX, and platform_windows.c may call the operating
-// system. platform_iso.c stands in for them, as well as the standard library can.
+// What ISO C11 lacks for memory and threads. platform.c calls POSIX, and platform_windows.c
+// Windows. platform_iso.c stands in for them, as well as the standard library can. Only these and
+// the files of platform_process.h may call the operating system.
 #ifndef SUPPORT_PLATFORM_H
 #define SUPPORT_PLATFORM_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <time.h>
 
 // The cores that this process may use; at least 1.
 uint32_t platform_core_count(void);
+
+// How many bytes the process may reserve, whether or not it uses them. UINT64_MAX for no limit.
+uint64_t platform_address_space_limit(void);
 
 // Says that a large allocation will be used densely, so that it may get large pages.
 void platform_expect_dense_use(void *memory, size_t size);
@@ -19,7 +23,10 @@ void platform_expect_filling(void *memory, size_t size);
 
 typedef struct PlatformThread PlatformThread;
 
-// Returns NULL if the system has no thread to give.
+// Nothing here recurses, so a thread needs little of the megabytes that systems reserve by default.
+enum { PLATFORM_STACK_SIZE = 256 * 1024 };
+
+// Returns NULL if the system has no thread to give. Signals to the process go to other threads.
 PlatformThread *platform_thread_start(void (*run)(void *state), void *state);
 void platform_thread_join(PlatformThread *thread);
 
@@ -44,35 +51,5 @@ static inline struct timespec platform_time_after(uint32_t milliseconds) {
     time.tv_nsec = (long)(nanoseconds % 1000000000);
     return time;
 }
-
-// The rest is for the program alone, never the library.
-
-// Makes a closed pipe or a file size limit fail a write, where it would kill the process, and the
-// standard streams carry bytes as they are.
-void platform_prepare_process(void);
-
-// Each character after which a path may have a file's own name.
-extern const char platform_path_separators[];
-
-bool platform_is_terminal(FILE *stream);
-
-// 0 if it is not known, as for a pipe.
-uint64_t platform_file_size(FILE *stream);
-
-// A regular file's bytes, which take memory only as they are read; or NULL, to read them instead.
-uint8_t *platform_map_file(FILE *stream, size_t size);
-void platform_unmap_file(uint8_t *bytes, size_t size);
-
-// Whether `path` leads to a regular file, or to none yet, so that renaming may put one there. If
-// so, `target` gets its path with symbolic links followed.
-bool platform_find_replaceable(const char *path, char target[FILENAME_MAX]);
-
-// Gives the file that will replace `path` the mode and, where allowed, the owner of the one that is
-// there, if any. Returns false, with `errno` set, if that one may not be written.
-bool platform_succeed_file(FILE *successor, const char *path);
-
-// Renames a file onto a regular file or none, in one step. Unless it `must_last`, this skips the
-// wait for the disk that some file systems add to guard against a power cut.
-bool platform_replace_file(const char *from, const char *to, bool must_last);
 
 #endif

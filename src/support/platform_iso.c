@@ -1,14 +1,14 @@
-// The platform in ISO C11 alone. It cannot count cores, follow links, keep a file's mode or see a
-// terminal.
+// Memory and threads in ISO C11 alone. It cannot count cores or choose the size of a stack.
 #include "support/platform.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-const char platform_path_separators[] = "/";
 
 uint32_t platform_core_count(void) {
     return 1;
+}
+
+uint64_t platform_address_space_limit(void) {
+    return UINT64_MAX;
 }
 
 void platform_expect_filling(void *memory, size_t size) {
@@ -147,46 +147,3 @@ void platform_monitor_notify_all(PlatformMonitor *monitor) {
 }
 
 #endif
-
-void platform_prepare_process(void) {
-    // The signals that a write can raise are not ISO C's.
-}
-
-bool platform_is_terminal(FILE *stream) {
-    (void)stream;
-    return false;
-}
-
-uint8_t *platform_map_file(FILE *stream, size_t size) {
-    (void)stream;
-    (void)size;
-    return NULL;
-}
-
-// NOLINTNEXTLINE(readability-non-const-parameter): the interface is shared
-void platform_unmap_file(uint8_t *bytes, size_t size) {
-    (void)bytes;
-    (void)size;
-}
-
-uint64_t platform_file_size(FILE *stream) {
-    (void)stream;
-    return 0;
-}
-
-// The path is all there is to go by.
-bool platform_find_replaceable(const char *path, char target[FILENAME_MAX]) {
-    return strncmp(path, "/dev/", 5) != 0 && strncmp(path, "/proc/", 6) != 0 &&
-           snprintf(target, FILENAME_MAX, "%s", path) < FILENAME_MAX;
-}
-
-bool platform_succeed_file(FILE *successor, const char *path) {
-    (void)successor;
-    (void)path;
-    return true;
-}
-
-bool platform_replace_file(const char *from, const char *to, bool must_last) {
-    (void)must_last;
-    return rename(from, to) == 0;
-}

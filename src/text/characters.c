@@ -1,5 +1,7 @@
 #include "text/characters.h"
 
+#include <stdio.h>
+
 #include "support/utf8.h"
 
 #define IS_PRINTABLE(c) ((c) >= ' ' && (c) <= '~')
@@ -31,6 +33,26 @@ bool code_point_is_visible(uint32_t code_point) {
         }
     }
     return true;
+}
+
+ShownCharacter character_show(Bytes bytes) {
+    uint32_t code_point = 0;
+    ShownCharacter shown = {.length = utf8_decode(bytes, &code_point)};
+    if (shown.length != 0 && code_point_is_visible(code_point)) {
+        memcpy(shown.text, bytes.data, shown.length);
+    } else {
+        shown.length = 1;
+        snprintf(shown.text, sizeof shown.text, "\\%02x", bytes.data[0]);
+    }
+    return shown;
+}
+
+void buffer_append_shown(Buffer *buffer, Bytes text) {
+    for (size_t i = 0; i < text.size;) {
+        const ShownCharacter shown = character_show((Bytes){text.data + i, text.size - i});
+        buffer_append(buffer, bytes_of(shown.text));
+        i += shown.length;
+    }
 }
 
 static Escape encode_code_point(uint32_t code_point, size_t length) {

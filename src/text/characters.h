@@ -39,6 +39,18 @@ static inline uint32_t digit_value(uint8_t character) {
 // Whether a terminal or an editor shows the character, rather than acting on it.
 bool code_point_is_visible(uint32_t code_point);
 
+// The character that some bytes start with, fit for a terminal: itself if it is visible, and
+// otherwise its first byte as `\xx`.
+typedef struct ShownCharacter {
+    size_t length; // In the bytes, which must not be empty.
+    char text[5];
+} ShownCharacter;
+
+ShownCharacter character_show(Bytes bytes);
+
+// For a path or a name that its reader must recognize in any language.
+void buffer_append_shown(Buffer *buffer, Bytes text);
+
 // What an escape in a string stands for.
 typedef struct Escape {
     size_t length; // In the text; 0 if the escape is malformed.

@@ -40,8 +40,8 @@ void text_stream(const Module *module, TextSink sink);
 // Appends the text of a valid binary module.
 void text_print_binary(Context *context, Bytes binary, Buffer *output);
 
-// Appends the text of what the writer would make of a module now.
-void text_print(const Module *module, Buffer *output);
+// The text of what the writer would make of a module now. The sink may use no worker's arena.
+void text_print(const Module *module, TextSink sink);
 
 // Where an offset is, for an error message. Lines and columns count from 1, columns in characters.
 typedef struct TextPlace {

@@ -1,32 +1,11 @@
-// Where input comes from and output goes, and that no failure loses data.
+// Where input comes from and output goes.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
-import {
-  PROGRAM, append, assertError, assertSuccess, customSection, emptyFolder, optimize, repeat, sample, shell,
-} from "./harness.mjs";
-
-// Larger than a pipe holds.
-const input = append(sample(), customSection("ballast", Buffer.alloc(300_000, "x")));
-const expected = optimize(input, "-O2");
-
-// A folder that holds in.wasm.
-function workspace(bytes = input) {
-  const cwd = emptyFolder();
-  const path = (name) => join(cwd, name);
-  fs.writeFileSync(path("in.wasm"), bytes);
-  return {
-    path,
-    shell: (script) => shell(script, { cwd }),
-    read: (name) => fs.readFileSync(path(name)),
-    mode: (name) => fs.statSync(path(name)).mode & 0o7777,
-    list: () => fs.readdirSync(cwd).sort(),
-  };
-}
+import { assertError, assertSuccess, optimize, sample } from "./harness.mjs";
+import { AS_USER, cannotMount, expected, input, workspace } from "./workspace.mjs";
 
 test("standard streams and pipes", () => {
   for (const script of [
@@ -48,20 +27,86 @@ test("/dev/null", () => {
   assert.deepEqual(list(), ["in.wasm"]);
 });
 
-test("F -o F replaces the file in one step and keeps its mode", () => {
-  const { shell, read, mode, list } = workspace();
-  const oldFile = assertSuccess(shell('chmod 751 in.wasm; exec 3<in.wasm; "$0" in.wasm -O2 -o in.wasm && cat <&3'));
-  assert.ok(oldFile.stdout.equals(input));
-  assert.ok(read("in.wasm").equals(expected));
-  assert.deepEqual([mode("in.wasm"), list()], [0o751, ["in.wasm"]]);
+test("a file that nobody else has open is replaced in one step, and keeps its mode", () => {
+  for (const output of ["in.wasm", "out"]) {
+    const { shell, read, mode, list, path } = workspace();
+    assertSuccess(shell(`printf old >out; chmod 751 ${output}`));
+    const before = fs.statSync(path(output)).ino;
+    assertSuccess(shell(`"$0" in.wasm -O2 -o ${output}`));
+    assert.ok(read(output).equals(expected));
+    assert.deepEqual([mode(output), list()], [0o751, ["in.wasm", "out"]]);
+    if (process.platform === "linux") assert.notEqual(fs.statSync(path(output)).ino, before);
+  }
 });
 
-test("so does writing over another file", () => {
-  const { shell, read, mode, list } = workspace();
-  const oldFile = assertSuccess(shell('printf old >out; chmod 604 out; exec 3<out; "$0" in.wasm -O2 -o out && cat <&3'));
-  assert.equal(oldFile.stdout.toString(), "old");
-  assert.ok(read("out").equals(expected));
-  assert.deepEqual([mode("out"), list()], [0o604, ["in.wasm", "out"]]);
+test("whoever holds the output open reads the new module", () => {
+  for (const old of [Buffer.alloc(0), Buffer.from("old"), Buffer.alloc(1_000_000, "y"), input]) {
+    for (const flags of ["r", "r+"]) {
+      const { shell, path, list } = workspace();
+      fs.writeFileSync(path("out"), old);
+      const held = fs.openSync(path("out"), flags); // The program does not inherit it.
+      assertSuccess(shell(`"$0" ${old === input ? "out" : "in.wasm"} -O2 -o out`));
+      assert.ok(fs.readFileSync(held).equals(expected));
+      assert.deepEqual(list(), ["in.wasm", "out"]);
+      fs.closeSync(held);
+    }
+  }
+});
+
+test("text may be written over its own input while that is open", () => {
+  const { stdout } = assertSuccess(workspace().shell('exec 3<in.wasm; "$0" in.wasm -q -S -o in.wasm && cat <&3'));
+  assert.ok(stdout.equals(optimize(input, "-S")));
+});
+
+test("a descriptor's file may have no name", () => {
+  const { shell, list } = workspace();
+  const { stdout } = assertSuccess(shell('echo old >out; exec 3<>out; rm out; "$0" in.wasm -O2 -o /dev/fd/3 && cat <&3'));
+  assert.ok(stdout.equals(expected));
+  assert.deepEqual(list(), ["in.wasm"]);
+});
+
+test("hard links stay one file", () => {
+  const { shell, read } = workspace();
+  assertSuccess(shell('ln in.wasm twin; "$0" in.wasm -O2 -o in.wasm && test in.wasm -ef twin'));
+  assert.ok(read("twin").equals(expected));
+});
+
+test("a file keeps its owner", { skip: process.getuid() !== 0 }, () => {
+  for (const user of ["", AS_USER]) {
+    const { shell, read, path } = workspace();
+    assertSuccess(shell(`chown 1234:5678 in.wasm; chmod 666 in.wasm; ${user} "$0" in.wasm -O2 -o in.wasm`));
+    const { uid, gid } = fs.statSync(path("in.wasm"));
+    assert.deepEqual([uid, gid, read("in.wasm")], [1234, 5678, expected]);
+  }
+});
+
+test("a file keeps its extended attributes", (context) => {
+  const { shell, path } = workspace();
+  const python = (call) => spawnSync("python3", ["-c", `import os, sys; os.${call}`, path("in.wasm")]).status;
+  if (python("setxattr(sys.argv[1], 'user.a', b'b')") !== 0) return context.skip();
+  assertSuccess(shell('"$0" in.wasm -O2 -o in.wasm'));
+  assert.equal(python("getxattr(sys.argv[1], 'user.a')"), 0);
+});
+
+test("a writable file may be in a read-only folder, with or without a temporary folder", () => {
+  for (const temporary of ["spare", "absent"]) {
+    const { shell, read, path } = workspace();
+    const optimizeTo = (output) => shell(`TMPDIR=${temporary} ${AS_USER} "$0" locked/in.wasm -O2 -o locked/${output}`);
+    assertSuccess(shell("mkdir locked spare; mv in.wasm locked; chmod 555 locked"));
+    const [refused, accepted] = [optimizeTo("new"), optimizeTo("in.wasm")];
+    fs.chmodSync(path("locked"), 0o755);
+    assertError(refused, /^locked\/new: error: cannot write: Permission denied/);
+    assertSuccess(accepted);
+    assert.ok(read("locked/in.wasm").equals(expected));
+    assert.deepEqual(fs.readdirSync(path("spare")), []);
+  }
+});
+
+test("the output may be a bind mount", { skip: cannotMount }, () => {
+  const { shellWithMounts, read, list } = workspace();
+  assertSuccess(shellWithMounts('echo old >host; : >out; mount --bind host out && "$0" in.wasm -O2 -o out'));
+  assert.ok(read("host").equals(expected));
+  assert.deepEqual(list(), ["host", "in.wasm", "out"]);
 });
 
 test("a new file follows the umask, and may have the longest of names", () => {
@@ -96,50 +141,60 @@ test("a path that cannot be read or written is named", () => {
   assertError(shell('truncate -s 2G huge; "$0" huge -O2'), /^huge: error: cannot read: File too large/);
 });
 
-test("a read-only file is not replaced", { skip: process.getuid() === 0 && "root may write it" }, () => {
+test("a read-only file is not replaced", () => {
   const { shell, read } = workspace();
-  assertError(shell('chmod 444 in.wasm; "$0" in.wasm -O2 -o in.wasm'), /Permission denied/);
+  assertError(shell(`chmod 444 in.wasm; ${AS_USER} "$0" in.wasm -O2 -o in.wasm`), /Permission denied/);
   assert.ok(read("in.wasm").equals(input));
-});
-
-test("a full disk is an error, and the old file stays", () => {
-  const { shell, read, list } = workspace();
-  assertError(shell('ulimit -f 100; "$0" in.wasm -O2 -o in.wasm'), /^in\.wasm: error: cannot write/);
-  assert.ok(read("in.wasm").equals(input));
-  assert.deepEqual(list(), ["in.wasm"]);
-  assertError(shell('"$0" in.wasm -O2 -o - >/dev/full'), /cannot write: No space left/);
-  assertError(shell('"$0" --version >/dev/full'), /cannot write: No space left/);
 });
 
 test("a reader that goes away is an error, not a signal", () => {
   assertError(workspace().shell('set -o pipefail; "$0" in.wasm -O2 -o - | true'), /cannot write: Broken pipe/);
 });
 
-test("a kill while writing leaves the old file or the new", async () => {
-  const large = append(sample(), customSection("ballast", Buffer.alloc(30_000_000, "x")));
-  const { path, read } = workspace(large);
-  const child = spawn(PROGRAM, [path("in.wasm"), "-O2", "-o", path("in.wasm")]);
-  const watcher = fs.watch(path("."), () => child.kill("SIGKILL"));
-  await once(child, "exit");
-  watcher.close();
-  assert.ok(read("in.wasm").equals(large) || read("in.wasm").equals(optimize(large, "-O2")));
+const withMaps = () => {
+  const space = workspace(sample());
+  assertSuccess(space.shell(`"$0" in.wasm -q -g -o in.wasm -osm in.map; echo none >list
+    mkdir sub; ln in.wasm hard; ln -s in.wasm soft; ln -s ../new sub/dangling; echo old >old; ln old twin`));
+  return space;
+};
+
+test("no output destroys another, or an input", () => {
+  const { shell, snapshot } = withMaps();
+  const before = snapshot();
+  const assertRefused = (pattern, lines) => {
+    for (const line of lines) {
+      assertError(shell(`"$0" -q -O2 ${line}`), pattern);
+      assert.deepEqual(snapshot(), before, line);
+    }
+  };
+  assertRefused(/another output goes to the same file/, [
+    ...["new", "./new", "sub/../new", '"$PWD/new"', "sub/dangling"].map((path) => `in.wasm -o new -osm ${path}`),
+    "in.wasm -o old --symbolmap=twin",
+    "in.wasm -o new --symbolmap=map -osm map",
+    "in.wasm --symbolmap=map -O2 --symbolmap=map",
+    "in.wasm -o new.json --report=new.json",
+    "in.wasm -o - -osm -",
+    "in.wasm -o - --symbolmap=/dev/stdout >>old",
+  ]);
+  assertRefused(/would destroy the input '(in.wasm|in.map|list|-)'/, [
+    ...["in.wasm", "./in.wasm", "hard", "soft"].map((path) => `in.wasm -o new -osm ${path}`),
+    "in.wasm --symbolmap=in.wasm",
+    "-o new --symbolmap=hard <in.wasm",
+    "in.wasm -ism in.map -o in.map",
+    "in.wasm -ism in.map -o new --symbolmap=in.map",
+    "in.wasm --remove-exports=@list -o list",
+    "in.wasm --remove-exports=@list -o new -osm list",
+  ]);
+  assertError(shell('"$0" in.wasm --metrics -o new >new'), /printed text has gone to the same file/);
+  assertError(shell('cp in.wasm in.json; "$0" in.json -q --report=in.json'), /would destroy the input/);
+  assertError(
+    shell('cp in.wasm pass-001-dae.wasm; BINARYEN_PASS_DEBUG=3 "$0" pass-001-dae.wasm --dae'), /would destroy the input/);
 });
 
-const sanitized = process.env.WASM_OPT_C_SANITIZE && "a sanitizer needs more address space than that";
-
-test("running out of memory at any stage is a clean error", { skip: sanitized || false }, () => {
-  const body = (i) => `(drop (call $f (i32.add (local.get 0) (i32.const ${i}))))`;
-  const large = optimize(`(import "env" "f" (func $f (param i32) (result i32)))
-    ${repeat(4, (n) => `(func (export "${n}") (param i32) ${repeat(20_000 + n, body)})`)}`);
-  const { shell, read } = workspace(large);
-  let failures = 0;
-  for (let kilobytes = 6000; ; kilobytes = Math.round(kilobytes * 1.25)) {
-    const result = shell(`ulimit -v ${kilobytes}; "$0" in.wasm -O2 -j 2 -o in.wasm`);
-    if (result.status === 0) break;
-    assertError(result, /out of memory/);
-    assert.ok(read("in.wasm").equals(large));
-    failures++;
-  }
-  assert.ok(failures > 0);
-  assert.ok(read("in.wasm").equals(optimize(large, "-O2")));
+test("a module and a source map may each replace their own input, and a device takes anything", () => {
+  const { shell, read } = withMaps();
+  assertSuccess(shell('"$0" in.wasm -O2 -ism in.map -osm new.map -o new --converge --symbolmap=symbols'));
+  assertSuccess(shell('"$0" in.wasm -O2 -ism in.map -osm ./in.map -o soft --converge --symbolmap=sub/symbols'));
+  assert.deepEqual([read("in.wasm"), read("in.map")], [read("new"), read("new.map")]);
+  assertSuccess(shell('"$0" in.wasm -O2 -o /dev/null -osm /dev/null --symbolmap=/dev/null'));
 });

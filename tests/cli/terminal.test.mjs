@@ -38,6 +38,10 @@ describe("on a terminal", { skip: onTerminal("test -t 1 && echo yes")?.trim() !=
     }
   });
 
+  test("the closing line escapes the path", () => {
+    assert.match(onTerminal(`tool -O2 in.wasm -o "$(printf 'a\\033b')"`), /^a\\1bb: /);
+  });
+
   test("slow work shows a line that moves, and leaves nothing of it", () => {
     const output = onTerminal(slowly("cat in.wasm", "-O2 -o out.wasm"));
     assert.match(output, /^\r\d+\.\d s {2}reading\r\d+\.\d s {2}/);
@@ -65,4 +69,31 @@ describe("on a terminal", { skip: onTerminal("test -t 1 && echo yes")?.trim() !=
 test("without a terminal, a run is silent", () => {
   const { stdout, stderr } = assertSuccess(run(["-O2", "in.wasm", "-o", "out.wasm"], { cwd }));
   assert.equal(stdout + stderr, "");
+});
+
+test("no path, argument or name reaches the terminal as it is", () => {
+  const evil = "é\x1b[2J\n\u009b\u202e";
+  const shown = String.raw`é\1b[2J\0a\c2\9b\e2\80\ae`;
+  writeFileSync(join(cwd, evil), "(bad)");
+  for (const args of [
+    [evil],
+    [`${evil}-absent`],
+    ["in.wasm", "-ism", evil],
+    ["in.wasm", "-o", `${evil}/out`],
+    ["in.wasm", "-o", evil, "-osm", evil],
+  ]) {
+    assert.ok(run(["-O1", ...args], { cwd }).stderr.includes(shown), args.join(" "));
+  }
+  const name = `"${shown}"`;
+  const input = `(import "env" ${name} (func $f (@name ${name}))) (memory 1)
+    (func (@name ${name}) (export "run") (export ${name}) (call $f))`;
+  assertSuccess(run(["--asyncify"], { input }));
+  for (const argument of [
+    `--${evil}`, `-j${evil}`, `--skip-pass=${evil}`, `--pass=${evil}`, `--report=${evil}`, `--eval-ctors=${evil}`,
+    "--eval-ctors=run", "--minify-imports-and-exports", "--print", "--nm", "--symbolmap", "--func-metrics",
+    "--print-call-graph", "--print-possible-contents", "--dump-after=all", `--pass-arg=asyncify-addlist@${evil}`,
+  ]) {
+    const { stdout, stderr } = run([argument, "--asyncify", "--pass-arg=asyncify-verbose"], { input });
+    assert.doesNotMatch(stdout + stderr, /[^\P{Cc}\n]|\u202e|\n\\c2/u, argument);
+  }
 });

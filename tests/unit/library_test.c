@@ -83,6 +83,35 @@ static void version_needs_no_run(void **state) {
     wasm_opt_c_destroy(job);
 }
 
+typedef struct Text {
+    char characters[4096];
+    size_t size;
+} Text;
+
+static void add_piece(void *state, WasmOptCBytes piece) {
+    Text *const text = state;
+    assert_true(piece.size <= sizeof text->characters - text->size);
+    memcpy(text->characters + text->size, piece.data, piece.size);
+    text->size += piece.size;
+}
+
+static void a_print_sink_gets_the_same_text_in_order(void **state) {
+    (void)state;
+    static const char *const arguments[] = {"--nm", "--print", "-O2", "--print", "--nm"};
+    WasmOptCJob *const plain = wasm_opt_c_create(arguments, 5);
+    WasmOptCJob *const streaming = wasm_opt_c_create(arguments, 5);
+    Text text = {0};
+    wasm_opt_c_set_print_sink(streaming, add_piece, &text);
+    assert_true(wasm_opt_c_run(plain, INPUT, sizeof INPUT));
+    assert_true(wasm_opt_c_run(streaming, INPUT, sizeof INPUT));
+    assert_int_not_equal(text.size, 0);
+    add_piece(&text, wasm_opt_c_printed(streaming));
+    assert_int_equal(text.size, wasm_opt_c_printed(plain).size);
+    assert_memory_equal(text.characters, wasm_opt_c_printed(plain).data, text.size);
+    wasm_opt_c_destroy(plain);
+    wasm_opt_c_destroy(streaming);
+}
+
 enum { CLIENT_COUNT = 4, JOBS_PER_CLIENT = 20 };
 
 static void run_client(void *state) {
@@ -114,6 +143,7 @@ int main(void) {
         cmocka_unit_test(optimizes_without_keeping_its_inputs),
         cmocka_unit_test(every_failure_is_an_error_text),
         cmocka_unit_test(version_needs_no_run),
+        cmocka_unit_test(a_print_sink_gets_the_same_text_in_order),
         cmocka_unit_test(threads_run_jobs_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

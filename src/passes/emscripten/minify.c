@@ -1,6 +1,7 @@
 // Gives imports and exports the shortest names that JavaScript can write after a dot, and prints a
 // line `old => new` for each, so that the caller can rename its own side.
 #include "passes/registry.h"
+#include "text/characters.h"
 
 typedef struct Renaming {
     Bytes old_name;
@@ -114,7 +115,7 @@ static void minify(const PassRun *run, Module *module, bool with_exports, bool j
         export->name = rename_once(&minifier, export->name, (Bytes){0})->new_name;
     }
     for (uint32_t i = 0; i < minifier.renamings.count; i++) {
-        buffer_append(run->printed, minifier.renamings.items[i].old_name);
+        buffer_append_shown(run->printed, minifier.renamings.items[i].old_name);
         buffer_append(run->printed, bytes_of(" => "));
         buffer_append(run->printed, minifier.renamings.items[i].new_name);
         buffer_append_byte(run->printed, '\n');

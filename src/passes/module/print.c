@@ -3,7 +3,7 @@
 #include "text/text.h"
 
 static void print(const PassRun *run, Module *module) {
-    text_print(module, run->printed);
+    text_print(module, run->options->files->standard_output);
 }
 
 const Pass print_pass = {

@@ -1,5 +1,6 @@
 // Gathers what the printer must know of the whole module, and prints it.
 #include "binary/binary.h"
+#include "support/loans.h"
 #include "text/print/printer.h"
 
 enum { PIECE_SIZE = 32 * 1024 };
@@ -109,7 +110,7 @@ TextSink text_sink_into(Buffer *buffer) {
 typedef struct Printing {
     Context *context;
     Bytes binary;
-    Buffer *output;
+    TextSink sink;
     const SourceMap *source_map;
 } Printing;
 
@@ -117,7 +118,7 @@ static void read_and_print(void *state) {
     const Printing *const printing = state;
     Module *const module = binary_read(printing->context, printing->binary, (FeatureFlags){0});
     module->source_map = printing->source_map;
-    text_stream(module, text_sink_into(printing->output));
+    text_stream(module, printing->sink);
 }
 
 // A place in these bytes must not pass for one in the input, so it moves into the message.
@@ -135,13 +136,19 @@ static void print_written(Printing printing) {
 }
 
 void text_print_binary(Context *context, Bytes binary, Buffer *output) {
-    print_written((Printing){context, binary, output, NULL});
+    print_written((Printing){context, binary, text_sink_into(output), NULL});
 }
 
-void text_print(const Module *module, Buffer *output) {
+void text_print(const Module *module, TextSink sink) {
+    Context *const context = module->context;
     WriteReport report;
     const Bytes binary =
         binary_write(module, (WriteOptions){.keep_names = true, .report = &report});
-    print_written(
-        (Printing){module->context, binary, output, source_map_follow(module, report.code_offset)});
+    const SourceMap *const source_map = source_map_follow(module, report.code_offset);
+    Loan *const loans = loans_make(context, module->arena); // For the copy that is read back.
+    for (uint32_t i = 0; i < context_worker_count(context); i++) {
+        loans_borrow(loans, context_worker(context, i));
+    }
+    print_written((Printing){context, binary, sink, source_map});
+    loans_return(loans, context);
 }
