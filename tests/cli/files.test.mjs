@@ -153,7 +153,7 @@ test("a reader that goes away is an error, not a signal", () => {
 
 const withMaps = () => {
   const space = workspace(sample());
-  assertSuccess(space.shell(`"$0" in.wasm -q -g -o in.wasm -osm in.map; echo none >list
+  assertSuccess(space.shell(`"$0" in.wasm -q -g -o in.wasm -osm in.map; echo memory >list
     mkdir sub; ln in.wasm hard; ln -s in.wasm soft; ln -s ../new sub/dangling; echo old >old; ln old twin`));
   return space;
 };
