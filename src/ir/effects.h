@@ -6,7 +6,8 @@
 
 typedef Traits Effects;
 
-// Those of the effects that the table lists which the immediates do not rule out.
+// Those of the effects that the table lists which the immediates do not rule out. A read of a
+// shared memory gains a write.
 Effects instruction_effects(const Module *module, const Instruction *instruction, Effects listed);
 
 Effects refine_effects(const Graph *graph, const Node *node, Effects effects);
@@ -21,7 +22,9 @@ static inline Effects node_effects(const Graph *graph, const Node *node) {
 static inline bool node_is_removable(const Graph *graph, const Node *node) {
     const Effects visible = WRITES_STORE | WRITES_LOCAL | THROWS;
     const Effects kept = graph->traps_never_happen ? visible : visible | TRAPS;
-    return (node_traits(node) & kept) == 0 || (node_effects(graph, node) & kept) == 0;
+    // Refining may take an effect away, and adds one only to a read of memory.
+    return (node_traits(node) & (kept | READS_MEMORY)) == 0 ||
+           (node_effects(graph, node) & kept) == 0;
 }
 
 // Whether two neighbours, of which neither uses the other, may run in either order.

@@ -1,5 +1,7 @@
 #include "ir/flow.h"
 
+#include "support/bits.h"
+
 // In the graph's order a reachable block comes after one of its predecessors, so one walk finds
 // all.
 static uint32_t keep_reachable_blocks(Graph *graph) {
@@ -82,15 +84,13 @@ static uint32_t last_source_position(const Block *blocks, BlockId id) {
 }
 
 // The graph is reducible, so back edges tell nothing about dominators.
-static void find_dominators_and_loops(Graph *graph) {
+static void find_dominators(Graph *graph) {
     Block *const blocks = graph->blocks.items;
     Block *const entry = &blocks[ENTRY_BLOCK];
-    entry->dominator = entry->loop = NO_BLOCK;
+    entry->dominator = NO_BLOCK;
     entry->shortcut = ENTRY_BLOCK;
     entry->depth = 0;
     entry->tree_size = 1;
-
-    BlockVector open_loops = {0};
     for (uint32_t position = 1; position < graph->order.count; position++) {
         const BlockId id = graph->order.items[position];
         Block *const block = &blocks[id];
@@ -106,15 +106,47 @@ static void find_dominators_and_loops(Graph *graph) {
         if (block->kind == BLOCK_LANDING && block->scope != blocks[dominator].scope) {
             graph->scopes.items[block->scope].owner = dominator;
         }
+    }
+}
 
-        while (open_loops.count != 0 &&
-               last_source_position(blocks, VECTOR_LAST(open_loops)) < position) {
-            open_loops.count--;
+// By scope: the position of the last block in it, or in a scope inside it.
+static const uint32_t *find_scope_ends(const Graph *graph) {
+    uint32_t *const ends = ARENA_ZEROS(graph->temporary, uint32_t, graph->scopes.count);
+    for (uint32_t i = 0; graph->scopes.count > 1 && i < graph->order.count; i++) {
+        ends[graph_block(graph, graph->order.items[i])->scope] = i;
+    }
+    for (ScopeId id = graph->scopes.count; id-- > 1;) {
+        const ScopeId parent = graph->scopes.items[id].parent;
+        ends[parent] = max_u32(ends[parent], ends[id]);
+    }
+    return ends;
+}
+
+typedef struct OpenLoop {
+    BlockId header;
+    uint32_t end; // The position of its last block.
+} OpenLoop;
+
+// Any block in the body of a `try` may lead to a handler, so a loop that holds the handler holds
+// the whole body, even where that comes after the last back edge.
+static void find_loops(Graph *graph) {
+    Block *const blocks = graph->blocks.items;
+    const uint32_t *const scope_ends = find_scope_ends(graph);
+    VECTOR(OpenLoop) open = {0};
+    blocks[ENTRY_BLOCK].loop = NO_BLOCK;
+    for (uint32_t position = 1; position < graph->order.count; position++) {
+        const BlockId id = graph->order.items[position];
+        while (open.count != 0 && VECTOR_LAST(open).end < position) {
+            open.count--;
         }
-        if (last_source_position(blocks, id) >= position) {
-            VECTOR_PUSH(graph->temporary, open_loops, id);
+        const uint32_t last_source = last_source_position(blocks, id);
+        if (last_source >= position) {
+            VECTOR_PUSH(graph->temporary, open, (OpenLoop){id, last_source});
+        } else if (open.count != 0 && flow_is_handler(graph, id)) {
+            const ScopeId body = graph_terminator(graph, blocks[id].dominator)->index;
+            VECTOR_LAST(open).end = max_u32(VECTOR_LAST(open).end, scope_ends[body]);
         }
-        block->loop = open_loops.count != 0 ? VECTOR_LAST(open_loops) : NO_BLOCK;
+        blocks[id].loop = open.count != 0 ? VECTOR_LAST(open).header : NO_BLOCK;
     }
 }
 
@@ -148,7 +180,8 @@ void flow_analyze(Graph *graph) {
     }
     const ArenaMark mark = arena_mark(graph->temporary);
     list_incoming_edges(graph, keep_reachable_blocks(graph));
-    find_dominators_and_loops(graph);
+    find_dominators(graph);
+    find_loops(graph);
     rank_tree(graph);
     graph->flow_is_stale = false;
     arena_release(graph->temporary, mark);

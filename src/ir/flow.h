@@ -24,6 +24,14 @@ static inline bool flow_is_back_edge(const Graph *graph, const Edge *edge) {
     return graph_block(graph, edge->to)->position <= graph_block(graph, edge->from)->position;
 }
 
+// Whether exceptions arrive at the block, from the body of the `try` that ends its dominator.
+static inline bool flow_is_handler(const Graph *graph, BlockId id) {
+    const Block *const block = graph_block(graph, id);
+    return block->kind == BLOCK_LANDING &&
+           node_opens_scope(graph_terminator(graph, block->dominator)) &&
+           block->incoming[0] != graph_block(graph, block->dominator)->edges;
+}
+
 static inline bool flow_is_loop_header(const Graph *graph, BlockId block) {
     return graph_block(graph, block)->loop == block;
 }

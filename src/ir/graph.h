@@ -94,7 +94,9 @@ typedef struct Block {
     uint32_t depth;     // In the dominator tree.
     uint32_t tree_rank; // In a preorder walk of that tree.
     uint32_t tree_size;
-    BlockId loop; // The nearest loop header whose back edges span this position, or NO_BLOCK.
+    // The header of the innermost loop around it, or NO_BLOCK. A loop is a stretch of the order
+    // that holds every block from which the header can be reached again, by an exception too.
+    BlockId loop;
 } Block;
 
 typedef enum ScopeKind {

@@ -118,8 +118,16 @@ void lift_br_if(Lifter *lifter, uint32_t depth) {
     lifter_start_block(lifter, add_arm(lifter, skipped));
 }
 
+static bool waits_on_stack(const Lifter *lifter, uint32_t height, ValueId value) {
+    while (height < lifter->stack.count && lifter->stack.items[height] != value) {
+        height++;
+    }
+    return height < lifter->stack.count;
+}
+
 // Gives the innermost loop a dispatch if its header, the current block, has only read the selector
-// of this table, and no values pass.
+// of this table, and no values pass. A jump that skips the header skips that read, so nothing else
+// may use it.
 static void note_dispatch(const Lifter *lifter, ValueId selector, Reader labels, uint32_t count) {
     const Graph *const graph = lifter->graph;
     const Node *const read = graph_node(graph, selector);
@@ -129,7 +137,8 @@ static void note_dispatch(const Lifter *lifter, ValueId selector, Reader labels,
     }
     Frame *const loop = &lifter->frames.items[lifter->newest_loop];
     if (lifter->newest_loop >= lifter->frames.count || loop->opcode != OP_LOOP ||
-        loop->label != lifter->block || graph_block(graph, lifter->block)->parameters.count != 0) {
+        loop->label != lifter->block || graph_block(graph, lifter->block)->parameters.count != 0 ||
+        waits_on_stack(lifter, loop->height, selector)) {
         return;
     }
     Dispatch *const dispatch =

@@ -3,18 +3,11 @@
 #include <inttypes.h>
 
 #include "ir/flow.h"
+#include "ir/verifier.h"
 #include "wasm/signature.h"
 #include "wasm/subtyping.h"
 
-typedef struct Verifier {
-    const Graph *graph;
-    const char *culprit;
-    BlockId block;
-    bool *is_defined;     // By value: whether the walk has passed it.
-    uint32_t *use_counts; // By value.
-} Verifier;
-
-static void require(const Verifier *verifier, bool holds, ValueId value, const char *complaint) {
+void verifier_require(const Verifier *verifier, bool holds, ValueId value, const char *complaint) {
     if (!holds) {
         fail(verifier->graph->arena->failure,
              "a bug in wasm-opt-c broke the IR after %s: v%" PRIu32 " in b%" PRIu32 " %s",
@@ -24,14 +17,16 @@ static void require(const Verifier *verifier, bool holds, ValueId value, const c
 
 static void check_use(const Verifier *verifier, ValueId value, ValueType needed) {
     const Graph *const graph = verifier->graph;
-    require(verifier, value < graph->nodes.count, value, "does not exist");
+    verifier_require(verifier, value < graph->nodes.count, value, "does not exist");
     const Node *const node = graph_node(graph, value);
-    require(verifier,
-            node_is_constant(node) || (verifier->is_defined[value] &&
-                                       flow_dominates(graph, node->block, verifier->block)),
-            value, "is used where its definition does not dominate");
-    require(verifier, needed == TYPE_DERIVED || type_is_subtype(graph->module, node->type, needed),
-            value, "has the wrong type for its user");
+    verifier_require(
+        verifier,
+        node_is_constant(node) ||
+            (verifier->is_defined[value] && flow_dominates(graph, node->block, verifier->block)),
+        value, "is used where its definition does not dominate");
+    verifier_require(verifier,
+                     needed == TYPE_DERIVED || type_is_subtype(graph->module, node->type, needed),
+                     value, "has the wrong type for its user");
     verifier->use_counts[value]++;
 }
 
@@ -79,22 +74,22 @@ static void check_operands(const Verifier *verifier, ValueId value) {
     instruction_signature(graph->module, &instruction,
                           count != 0 ? graph_node(graph, node->operands[count - 1])->type : 0,
                           &signature);
-    require(verifier, count == signature_operand_count(&signature), value,
-            "has the wrong number of operands");
+    verifier_require(verifier, count == signature_operand_count(&signature), value,
+                     "has the wrong number of operands");
     for (uint32_t i = 0; i < count; i++) {
         check_use(verifier, node->operands[i], signature_operand(&signature, i));
     }
-    require(verifier,
-            signature.results.count != 1 || (node_traits(node) & ENDS_FLOW) != 0 ||
-                type_is_subtype(graph->module, signature.results.items[0], node->type),
-            value, "claims a type that its instruction does not give");
+    verifier_require(verifier,
+                     signature.results.count != 1 || (node_traits(node) & ENDS_FLOW) != 0 ||
+                         type_is_subtype(graph->module, signature.results.items[0], node->type),
+                     value, "claims a type that its instruction does not give");
 }
 
 static void define(const Verifier *verifier, ValueId value) {
     const Node *const node = graph_node(verifier->graph, value);
-    require(verifier, node->opcode != OP_FORWARD, value, "is forwarded but still listed");
-    require(verifier, node->block == verifier->block, value, "names another block");
-    require(verifier, !verifier->is_defined[value], value, "is listed twice");
+    verifier_require(verifier, node->opcode != OP_FORWARD, value, "is forwarded but still listed");
+    verifier_require(verifier, node->block == verifier->block, value, "names another block");
+    verifier_require(verifier, !verifier->is_defined[value], value, "is listed twice");
     if (node->opcode != OP_PARAMETER) {
         check_operands(verifier, value);
     }
@@ -130,19 +125,20 @@ static void check_edge(const Verifier *verifier, const Block *block, const Edge 
     const Graph *const graph = verifier->graph;
     const Block *const target = graph_block(graph, edge->to);
     const ValueId terminator = block->terminator;
-    require(verifier, edge->from == verifier->block, terminator, "has an edge from elsewhere");
-    require(verifier,
-            !flow_is_back_edge(graph, edge) || flow_dominates(graph, edge->to, edge->from),
-            terminator, "goes back to a block that does not dominate it");
+    verifier_require(verifier, edge->from == verifier->block, terminator,
+                     "has an edge from elsewhere");
+    verifier_require(verifier,
+                     !flow_is_back_edge(graph, edge) || flow_dominates(graph, edge->to, edge->from),
+                     terminator, "goes back to a block that does not dominate it");
     if (target->kind == BLOCK_LANDING) {
-        require(verifier, target->incoming_count == 1 && edge->arguments == NULL, terminator,
-                "shares a landing block or gives it arguments");
+        verifier_require(verifier, target->incoming_count == 1 && edge->arguments == NULL,
+                         terminator, "shares a landing block or gives it arguments");
         return;
     }
-    require(verifier, target->kind != BLOCK_ENTRY && edge->arguments != NULL, terminator,
-            "goes to the entry or lacks arguments");
-    require(verifier, scope_encloses(graph, target->scope, block->scope), terminator,
-            "enters a scope");
+    verifier_require(verifier, target->kind != BLOCK_ENTRY && edge->arguments != NULL, terminator,
+                     "goes to the entry or lacks arguments");
+    verifier_require(verifier, scope_encloses(graph, target->scope, block->scope), terminator,
+                     "enters a scope");
     for (uint32_t i = 0; i < target->parameters.count; i++) {
         check_use(verifier, edge->arguments[i],
                   graph_node(graph, target->parameters.items[i])->type);
@@ -153,16 +149,17 @@ static void check_block(const Verifier *verifier, const Block *block) {
     const Graph *const graph = verifier->graph;
     for (uint32_t i = 0; i < block->parameters.count; i++) {
         const Node *const node = graph_node(graph, block->parameters.items[i]);
-        require(verifier, node->opcode == OP_PARAMETER && node->index == i,
-                block->parameters.items[i], "is out of place among the parameters");
+        verifier_require(verifier, node->opcode == OP_PARAMETER && node->index == i,
+                         block->parameters.items[i], "is out of place among the parameters");
         define(verifier, block->parameters.items[i]);
     }
     for (uint32_t i = 0; i < block->nodes.count; i++) {
         define(verifier, block->nodes.items[i]);
     }
     define(verifier, block->terminator);
-    require(verifier, has_right_edge_count(graph_node(graph, block->terminator), block->edge_count),
-            block->terminator, "has the wrong number of edges");
+    verifier_require(verifier,
+                     has_right_edge_count(graph_node(graph, block->terminator), block->edge_count),
+                     block->terminator, "has the wrong number of edges");
     for (uint32_t e = 0; e < block->edge_count; e++) {
         check_edge(verifier, block, &block->edges[e]);
     }
@@ -173,15 +170,15 @@ void graph_verify(const Graph *graph, const char *culprit) {
     Verifier verifier = {graph, culprit, ENTRY_BLOCK,
                          ARENA_ZEROS(graph->temporary, bool, graph->nodes.count),
                          ARENA_ZEROS(graph->temporary, uint32_t, graph->nodes.count)};
-    require(&verifier, !graph->flow_is_stale, 0, "is in a graph whose flow is stale");
+    verify_flow(&verifier);
     for (uint32_t i = 0; i < graph->order.count; i++) {
         verifier.block = graph->order.items[i];
         check_block(&verifier, graph_block(graph, verifier.block));
     }
     for (ValueId value = 0; value < graph->nodes.count; value++) {
         verifier.block = graph_node(graph, value)->block;
-        require(&verifier, verifier.use_counts[value] == graph_use_count(graph, value), value,
-                "has the wrong use count");
+        verifier_require(&verifier, verifier.use_counts[value] == graph_use_count(graph, value),
+                         value, "has the wrong use count");
     }
     arena_release(graph->temporary, mark);
 }

@@ -90,6 +90,7 @@ enum {
     BOOLEAN = 1 << 15,      // The result is 0 or 1.
     CONSTANT = 1 << 16,     // Allowed in a constant expression.
     SYNCHRONISES = 1 << 17, // An atomic instruction.
+    SLOW = 1 << 18,         // It takes longer than a branch, so it runs only where it is needed.
 };
 
 typedef struct InstructionInfo {

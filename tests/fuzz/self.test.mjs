@@ -40,7 +40,8 @@ test("every instruction is generated", () => {
 
 test("a miscompilation is found and reduced", async () => {
   const words = ["--good", "--bad", "--closed-world"];
-  for (let seed = 0; seed < 20; seed++) {
+  const sizes = [];
+  for (let seed = 0; seed < 40 && sizes.length < 3; seed++) {
     const program = generate(seed);
     const optimizer = faultyOptimizer(program);
     assert.equal(await trial(optimizer, program, encode(program), ["--good"]), null);
@@ -50,9 +51,10 @@ test("a miscompilation is found and reduced", async () => {
     const reducer = new Reducer(optimizer, program, words, finding);
     await reducer.shrink();
     assert.deepEqual(reducer.words, ["--bad"]);
-    assert.ok(reducer.bytes.length < 200, `${reducer.bytes.length} bytes are left`);
+    sizes.push(reducer.bytes.length);
     assert.ok(walk(bodies(program)).some(({ op }) => op === OP.I32_XOR));
-    return;
   }
-  assert.fail("no program showed the fault");
+  assert.equal(sizes.length, 3, "too few programs showed the fault");
+  // Blind edits can stop at a local minimum, so the median counts.
+  assert.ok(sizes.toSorted((a, b) => a - b)[1] < 200, `${sizes} bytes are left`);
 });

@@ -215,11 +215,13 @@ void rewrite_uses(Module *module, Worker *worker, FunctionId function, BodyUses 
         return;
     }
 
-    // The locals and labels that there were keep their indices, and so their names.
-    Splice splice = splice_make(&module->functions.items[function].body, &worker->scratch);
+    // The locals that there were keep their indices, and so their names.
+    Splice splice = splice_body(&module->functions.items[function], &worker->scratch);
     const uint32_t wide_local = declare_locals(&splice, module, uses, pieces, &worker->scratch);
     for (const SegmentUse *use = uses.items; use != uses.items + uses.count; use++) {
-        if (use_changes(use, pieces)) {
+        if (use_changes(use, pieces) && use->kind == USE_TRAP) {
+            splice_trap(&splice, (size_t)use->code.start, (size_t)use->code.end);
+        } else if (use_changes(use, pieces)) {
             encode_use(splice_replace(&splice, (size_t)use->code.start, (size_t)use->code.end),
                        module, use, &pieces[use->segment], wide_local);
         }

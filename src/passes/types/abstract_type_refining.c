@@ -51,8 +51,10 @@ static void refine_locals(const Refining *refining, const Site *site) {
 static void refine_instruction(const Refining *refining, const Site *site) {
     Instruction instruction = site->instruction;
     if (instruction_names(instruction.opcode, SPACE_TYPE)) {
-        instruction = (Instruction){.opcode = OP_UNREACHABLE};
-    } else if (instruction_table[instruction.opcode].immediate == IMMEDIATE_BRANCH_CAST) {
+        splice_trap(site->splice, site->start, site->end);
+        return;
+    }
+    if (instruction_table[instruction.opcode].immediate == IMMEDIATE_BRANCH_CAST) {
         instruction.cast.source = refined(refining, instruction.cast.source);
         instruction.cast.target = refined(refining, instruction.cast.target);
     } else {

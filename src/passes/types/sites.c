@@ -22,7 +22,8 @@ static bool take_references(Site *site, const Reference *limit) {
     return names_type;
 }
 
-static void visit_code(const Tour *tour, Worker *worker, Code *code, bool is_body) {
+static void visit_code(const Tour *tour, Worker *worker, Code *code, Function *function) {
+    const bool is_body = function != NULL;
     uint32_t wanted = code->reference_count;
     while (wanted != 0 && code->references[wanted - 1].space != SPACE_TYPE) {
         wanted--;
@@ -32,7 +33,7 @@ static void visit_code(const Tour *tour, Worker *worker, Code *code, bool is_bod
     }
     Arena *const scratch = &worker->scratch;
     const ArenaMark mark = arena_mark(scratch);
-    Splice splice = splice_make(code, scratch);
+    Splice splice = is_body ? splice_body(function, scratch) : splice_make(code, scratch);
     Site site = {.instruction.opcode = OP_NOP,
                  .is_in_body = is_body,
                  .worker = worker->index,
@@ -60,12 +61,13 @@ static void visit_code(const Tour *tour, Worker *worker, Code *code, bool is_bod
 static void visit_expression(void *state, Code *code, GlobalId global) {
     (void)global;
     const Tour *const tour = state;
-    visit_code(tour, context_main_worker(tour->module->context), code, false);
+    visit_code(tour, context_main_worker(tour->module->context), code, NULL);
 }
 
 static void visit_body(void *state, Worker *worker, FunctionId id) {
     const Tour *const tour = state;
-    visit_code(tour, worker, &tour->module->functions.items[id].body, true);
+    Function *const function = &tour->module->functions.items[id];
+    visit_code(tour, worker, &function->body, function);
 }
 
 void types_visit_sites(Module *module, SiteOrder order, SiteVisitor *visit, void *state) {

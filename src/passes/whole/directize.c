@@ -163,8 +163,8 @@ static Instruction resolve(const Module *module, FunctionId callee, TypeId type,
 
 static void directize_body(void *state, Worker *worker, FunctionId function) {
     const Directizer *const directizer = state;
-    Code *const body = &directizer->module->functions.items[function].body;
-    Splice splice = splice_make(body, &worker->scratch);
+    Splice splice = splice_body(&directizer->module->functions.items[function], &worker->scratch);
+    const Code *const body = splice.code;
     for (uint32_t i = 1; i < body->reference_count; i++) {
         const Reference table = body->references[i];
         const Reference type = body->references[i - 1];
@@ -181,8 +181,14 @@ static void directize_body(void *state, Worker *worker, FunctionId function) {
             slot_contents(directizer, table.id, index.instruction.bits, &worker->failure);
         const Instruction direct = resolve(directizer->module, callee, type.id,
                                            anchor_is(body, type, OP_RETURN_CALL_INDIRECT));
-        if (direct.opcode != OP_NOP && pass_may_rewrite(directizer->run)) {
-            splice_put(&splice, index.start, anchor_end(body, type, &worker->failure), direct);
+        if (direct.opcode == OP_NOP || !pass_may_rewrite(directizer->run)) {
+            continue;
+        }
+        const size_t end = anchor_end(body, type, &worker->failure);
+        if (direct.opcode == OP_UNREACHABLE) {
+            splice_trap(&splice, index.start, end);
+        } else {
+            splice_put(&splice, index.start, end, direct);
         }
     }
     splice_finish(&splice, &worker->bodies);

@@ -2,10 +2,12 @@
 import { OP } from "../program/instructions.mjs";
 import {
   Label,
+  arm,
   binary,
   block,
   branch,
   branchIf,
+  construct,
   effect,
   get,
   hole,
@@ -14,10 +16,12 @@ import {
   sequence,
   set,
   tee,
+  unary,
 } from "../program/tree.mjs";
 import { I32 } from "../program/types.mjs";
 import { flow, parametersFor } from "./control.mjs";
-import { consumeStack, permuteLocals } from "./variables.mjs";
+import { maybeThrow } from "./exceptions.mjs";
+import { consumeStack, observe, permuteLocals } from "./variables.mjs";
 
 // `start` resets the count. `step()` makes a condition that holds fewer than `trips` times.
 function counter(body, trips) {
@@ -47,6 +51,23 @@ export function countedLoop(body, trips, make) {
   label.permit = step;
   const nodes = body.repeating(trips, () => body.within(label, make));
   return [...start, block(label, [...nodes, branchIf(label, [], step())])];
+}
+
+// Runs the statements of `make` again whenever they throw: a catch clause is the only way back.
+export function retryLoop(body, make = () => body.statements(3)) {
+  const trips = body.trips();
+  if (trips < 2 || !body.has("EXNREF")) return null;
+  const { start, step } = counter(body, trips);
+  const [done, again] = [new Label([], []), new Label([], [], true)];
+  body.handlers++;
+  const nodes = body.repeating(trips, () =>
+    body.scoped(() => [...make(), maybeThrow(body) ?? body.statement()]),
+  );
+  body.handlers--;
+  const attempt = construct(OP.TRY_TABLE, new Label([], []), [], [arm(null, nodes)]);
+  attempt.second = [{ tag: null, payload: [], withReference: false, label: again }];
+  const loop = block(again, [branchIf(done, [], unary("EQZ", step())), attempt]);
+  return sequence([], [...start, block(done, [loop])]);
 }
 
 // The test is at the bottom, so every branch to the top must count.
@@ -146,6 +167,9 @@ export function dispatchLoop(body) {
     return [entry, ...body.statements(2), ...ending(index)];
   };
   const first = random.chance(0.6) ? i32(0) : binary("AND", body.value(I32), i32(3));
-  const nodes = body.repeating(trips, () => body.within(loop, () => nest(cases.length - 1)));
+  const all = () => body.within(loop, () => nest(cases.length - 1));
+  // The selector may also wait on the stack, beneath all the cases.
+  const beneath = () => [observe(body, sequence([I32], [get(next), ...all()]))];
+  const nodes = body.repeating(trips, random.chance(0.3) ? beneath : all);
   return sequence([], [...start, set(next, first), block(loop, nodes)]);
 }

@@ -14,6 +14,7 @@ import {
   isSubtype,
   unpacked,
 } from "../program/types.mjs";
+import { retryLoop } from "./loops.mjs";
 import { smallIndex, usableSize } from "./memory.mjs";
 import { observe } from "./variables.mjs";
 
@@ -109,14 +110,17 @@ export function objectLifetime(body) {
   if (isShared) body.publish(local, false);
   body.ties++;
   const object = () => (random.chance(0.7) ? get(local) : receiver(body, heap));
-  const steps = random.list(2, 5, () => {
+  const step = () => {
     const choice = random.below(5);
     if (choice === 0) return body.statement();
     if (choice < 3 && field.mutable && !body.isPure) return writeField(body, heap, field, object());
     return observe(body, readField(body, heap, field, object()));
-  });
+  };
+  const steps = () => random.list(2, 5, step);
+  const retried = random.chance(0.3) && retryLoop(body, steps);
+  const nodes = retried ? [retried] : steps();
   if (isShared) body.retract(local);
-  return sequence([], [create, ...steps]);
+  return sequence([], [create, ...nodes]);
 }
 
 const arrayTypes = (body) => body.world.concreteHeaps.filter((heap) => heap.kind === "array");

@@ -88,7 +88,8 @@ static bool simplify_table(Graph *graph, BlockId id, uint32_t *edge_to_block) {
 
 // Selects
 
-// Whether the edge leads to a block that only computes a few values, safely, and jumps on.
+// Whether the edge leads to a block that only computes a few values, safely and quickly, and jumps
+// on.
 static bool leads_to_speculable_arm(const Graph *graph, const Edge *edge, uint32_t most_nodes) {
     const Block *const arm = graph_block(graph, edge->to);
     // On the other path, watched locals do not hold what the arm's origins promise.
@@ -100,7 +101,7 @@ static bool leads_to_speculable_arm(const Graph *graph, const Edge *edge, uint32
     for (uint32_t i = 0; i < arm->nodes.count; i++) {
         const Node *const node = graph_node(graph, arm->nodes.items[i]);
         if ((node_effects(graph, node) & ~(Effects)READS_GLOBAL) != 0 ||
-            (node_traits(node) & TRAPS) != 0) {
+            (node_traits(node) & (TRAPS | SLOW)) != 0) {
             return false;
         }
     }

@@ -46,9 +46,7 @@ void history_enter_block(Rewriter *rewriter) {
     const Block *const block = graph_block(graph, rewriter->block);
     // A handler is entered from somewhere in the body, and a loop from code not yet seen.
     bool agree = block->kind != BLOCK_ENTRY && !flow_is_loop_header(graph, rewriter->block) &&
-                 !(block->kind == BLOCK_LANDING &&
-                   node_opens_scope(graph_terminator(graph, block->incoming[0]->from)) &&
-                   block->incoming[0] != graph_block(graph, block->incoming[0]->from)->edges);
+                 !flow_is_handler(graph, rewriter->block);
     uint32_t last = NO_INDEX;
     for (uint32_t i = 0; agree && i < block->incoming_count; i++) {
         if (is_live_edge(rewriter, block->incoming[i])) {

@@ -1,0 +1,32 @@
+;; A `select` runs both arms, so a division or a square root stays behind its branch. A product does not.
+;; arguments: --simplify-control-flow --print
+(module
+  (func (export "f64.div") (param $c i32) (param $x f64) (result f64)
+    (if (result f64) (local.get $c) (then (f64.div (local.get $x) (local.get $x))) (else (local.get $x))))
+  (func (export "f32.sqrt") (param $c i32) (param $x f32) (result f32)
+    (if (result f32) (local.get $c) (then (f32.sqrt (local.get $x))) (else (local.get $x))))
+  (func (export "f32x4.div") (param $c i32) (param $x v128) (result v128)
+    (if (result v128) (local.get $c) (then (f32x4.div (local.get $x) (local.get $x))) (else (local.get $x))))
+  (func (export "f64.mul") (param $c i32) (param $x f64) (result f64)
+    (if (result f64) (local.get $c) (then (f64.mul (local.get $x) (local.get $x))) (else (local.get $x))))
+)
+;; expected:
+;; (module
+;;   (type (;0;) (func (param i32 f64) (result f64)))
+;;   (type (;1;) (func (param i32 f32) (result f32)))
+;;   (type (;2;) (func (param i32 v128) (result v128)))
+;;   (export "f64.div" (func 0))
+;;   (export "f32.sqrt" (func 1))
+;;   (export "f32x4.div" (func 2))
+;;   (export "f64.mul" (func 3))
+;;   (func (;0;) (param $c i32) (param $x f64) (result f64)
+;;     (drop (br_if 0 (local.get $x) (i32.eqz (local.get $c))))
+;;     (f64.div (local.get $x) (local.get $x)))
+;;   (func (;1;) (param $c i32) (param $x f32) (result f32)
+;;     (drop (br_if 0 (local.get $x) (i32.eqz (local.get $c))))
+;;     (f32.sqrt (local.get $x)))
+;;   (func (;2;) (param $c i32) (param $x v128) (result v128)
+;;     (drop (br_if 0 (local.get $x) (i32.eqz (local.get $c))))
+;;     (f32x4.div (local.get $x) (local.get $x)))
+;;   (func (;3;) (param $c i32) (param $x f64) (result f64)
+;;     (select (f64.mul (local.get $x) (local.get $x)) (local.get $x) (local.get $c))))
