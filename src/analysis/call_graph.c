@@ -16,6 +16,9 @@ static void list_callees(void *state, Worker *worker, uint32_t index) {
     const Module *const module = listing->module;
     FunctionId *const last_callers =
         ARENA_ONES(&worker->scratch, FunctionId, module->functions.count);
+    FunctionId *const last_type_callers =
+        ARENA_ONES(&worker->scratch, FunctionId, module->types.count);
+    IndexVector types = {0};
     FunctionId *next = listing->rooms[index];
     const Slice slice = slice_at(module, index);
     for (FunctionId id = slice.first; id < slice.end; id++) {
@@ -27,9 +30,17 @@ static void list_callees(void *state, Worker *worker, uint32_t index) {
             if (reference_is_call(body, reference) && last_callers[reference.id] != id) {
                 last_callers[reference.id] = id;
                 *next++ = reference.id;
+            } else if (reference.space == SPACE_TYPE && !reference.is_signed &&
+                       module->types.items[reference.id].kind == KIND_FUNCTION &&
+                       last_type_callers[reference.id] != id) {
+                last_type_callers[reference.id] = id;
+                VECTOR_PUSH(&worker->scratch, types, reference.id);
             }
         }
-        listing->callees[id] = (Callees){first, (uint32_t)(next - first)};
+        listing->callees[id] = (Callees){first, (uint32_t)(next - first), types.count};
+        while (types.count != 0) {
+            *next++ = VECTOR_POP(types);
+        }
     }
 }
 

@@ -9,8 +9,9 @@ static inline bool reference_is_call(const Code *code, Reference reference) {
 }
 
 typedef struct Callees {
-    const FunctionId *items; // Each once.
-    uint32_t count;
+    const uint32_t *items; // The functions that it calls, then the types of its indirect calls.
+    uint32_t count;        // Each is listed once.
+    uint32_t type_count;
 } Callees;
 
 typedef struct CallGraph {

@@ -118,10 +118,18 @@ BitSet exposed_functions(const Module *module, bool closed_world, Arena *arena) 
     return functions;
 }
 
+BitSet functions_used_as_values(const Module *module, Arena *arena) {
+    BitSet values = bit_set_make(arena, module->functions.count);
+    module_visit_definitions(module, expose, &values);
+    if (code_handles_references(module)) {
+        expose_held_by_code(module, values, arena);
+    }
+    return values;
+}
+
 BitSet directly_called_functions(const Module *module, Arena *arena) {
-    BitSet named = bit_set_make(arena, module->functions.count);
-    module_visit_outside_code(module, expose, &named);
-    expose_held_by_code(module, named, arena);
+    BitSet named = functions_used_as_values(module, arena);
+    module_visit_roots(module, expose, &named);
     const BitSet direct = bit_set_make(arena, module->functions.count);
     for (FunctionId id = 0; id < module->functions.count; id++) {
         if (function_has_body(&module->functions.items[id]) && !bit_set_has(named, id)) {

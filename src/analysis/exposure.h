@@ -22,6 +22,9 @@ BitSet exposed_tables(const Module *module, Arena *arena);
 // JavaScript can, so they must stay distinct from one another.
 BitSet exposed_functions(const Module *module, bool closed_world, Arena *arena);
 
+// The functions that segments, initializers or code take a reference to.
+BitSet functions_used_as_values(const Module *module, Arena *arena);
+
 // The functions that have bodies and are only ever called by name, so that their types are free.
 BitSet directly_called_functions(const Module *module, Arena *arena);
 

@@ -5,9 +5,6 @@
 #include "support/bits.h"
 #include "wasm/subtyping.h"
 
-// The limits of the JavaScript API.
-enum { MOST_LOCALS = 50000, LARGEST_BODY = 7654321 };
-
 static void add_handler_type(Module *module, IndexVector *added, TypeList results) {
     const TypeList none = {NULL, 0};
     if (results.count > 1 && module_find_signature(module, none, results) == NO_INDEX) {
@@ -71,7 +68,20 @@ BlockType stacked_block_type(const Lowering *lowering, BlockId block) {
     return type == NO_INDEX ? NO_INDEX : BLOCK_SIGNATURE | type;
 }
 
-bool backend_lower(Graph *graph, bool shortens_constants, Arena *arena, Lowered *lowered) {
+static FrameSize measure_frame(const Lowering *lowering) {
+    const Graph *const graph = lowering->graph;
+    FrameSize frame = {lowering->locals.count, FRAME_HEADER_WORDS + lowering->most_waiting};
+    const ValueVector parameters = graph_block(graph, ENTRY_BLOCK)->parameters;
+    for (uint32_t i = 0; i < parameters.count; i++) {
+        frame.words += frame_words(graph_node(graph, parameters.items[i])->type);
+    }
+    for (uint32_t i = 0; i < lowering->locals.count; i++) {
+        frame.words += frame_words(lowering->locals.items[i]);
+    }
+    return frame;
+}
+
+Lowered backend_lower(Graph *graph, bool shortens_constants, Arena *arena) {
     Lowering lowering = {
         .graph = graph, .arena = graph->arena, .shortens_constants = shortens_constants};
     if (graph->trace.shared_reads != NULL) {
@@ -84,16 +94,9 @@ bool backend_lower(Graph *graph, bool shortens_constants, Arena *arena, Lowered 
     lowering_spell_moves(&lowering);
     lowering_polish(&lowering);
     lowering_colour(&lowering);
-
-    const uint32_t local_count =
-        graph_block(graph, ENTRY_BLOCK)->parameters.count + lowering.locals.count;
-    if (local_count > max_u32(MOST_LOCALS, graph->variables.count)) {
-        return false;
-    }
-    *lowered = (Lowered){.code = lowering_emit(&lowering, arena)};
+    Lowered lowered = {lowering_emit(&lowering, arena), .frame = measure_frame(&lowering)};
     if (graph->trace.local_names.count != 0) {
-        lowered->local_names = lowering_local_names(&lowering, arena);
+        lowered.local_names = lowering_local_names(&lowering, arena);
     }
-    return lowered->code.bytes.size <= LARGEST_BODY ||
-           graph->module->functions.items[graph->function].body.bytes.size > LARGEST_BODY;
+    return lowered;
 }

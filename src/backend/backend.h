@@ -14,12 +14,11 @@ void backend_remove_unused_handler_types(Module *module, IndexVector types);
 typedef struct Lowered {
     Code code;
     InnerNames local_names; // Those of the graph's trace that still hold.
+    FrameSize frame;
 } Lowered;
 
-// Consumes a tidy graph, and puts the code in `arena`. Returns false, having made none, if the
-// function would have to grow past what engines accept.
-//
-// With `shortens_constants`, a long one may be written as a short one and a conversion.
-bool backend_lower(Graph *graph, bool shortens_constants, Arena *arena, Lowered *lowered);
+// Consumes a tidy graph, and puts the code in `arena`. With `shortens_constants`, a long constant
+// may be written as a short one and a conversion.
+Lowered backend_lower(Graph *graph, bool shortens_constants, Arena *arena);
 
 #endif

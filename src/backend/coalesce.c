@@ -3,10 +3,16 @@
 // saves a construct; a copy of zero may be served by the zero that the local starts with.
 #include "backend/liveness.h"
 #include "ir/flow.h"
+#include "support/bits.h"
 #include "support/sort.h"
 
 // A run that grows one copy at a time is walked again for each, so many are first tried at once.
 enum { LONGEST_RUN = 256, MANY_MOVES = 32 };
+
+enum { RECENT_DESTINATIONS = 32, MOST_PRELOADS = 16 };
+
+// How many locals a function may gain for the sake of their initial zeros.
+enum { FREE_ZEROS = 16 };
 
 // A copy on an edge.
 typedef struct Move {
@@ -28,17 +34,9 @@ static bool types_agree(const Lowering *lowering, ValueId argument, const Holder
             graph_node(graph, argument)->opcode != OP_PARAMETER);
 }
 
-static bool try_to_join(const Lowering *lowering, ValueId parameter, ValueId argument) {
-    HolderId kept_id = holder_web(lowering, parameter);
-    HolderId joined_id = holder_web(lowering, argument);
-    if (kept_id == joined_id) {
-        return true;
-    }
+// Makes one web of two, with the type of the first, unless they overlap.
+static bool try_to_unite(const Lowering *lowering, HolderId kept_id, HolderId joined_id) {
     const ValueType type = lowering->holders[kept_id].type;
-    if (!types_agree(lowering, argument, &lowering->holders[joined_id],
-                     &lowering->holders[kept_id])) {
-        return false;
-    }
     if (lowering->holders[kept_id].range_count < lowering->holders[joined_id].range_count) {
         const HolderId larger = joined_id;
         joined_id = kept_id;
@@ -56,6 +54,14 @@ static bool try_to_join(const Lowering *lowering, ValueId parameter, ValueId arg
         kept->parameter = joined->parameter;
     }
     return true;
+}
+
+static bool try_to_join(const Lowering *lowering, ValueId parameter, ValueId argument) {
+    const HolderId kept = holder_web(lowering, parameter);
+    const HolderId joined = holder_web(lowering, argument);
+    return kept == joined ||
+           (types_agree(lowering, argument, &lowering->holders[joined], &lowering->holders[kept]) &&
+            try_to_unite(lowering, kept, joined));
 }
 
 static bool has_room(const Lowering *lowering, const Edge *edge) {
@@ -76,6 +82,76 @@ static void join_across_edge(const Lowering *lowering, const Edge *edge, MoveVec
             VECTOR_PUSH(graph->temporary, *moves, (Move){edge, i, parameters.items[i], argument});
         }
     }
+}
+
+// A `br_table` often takes one value to many blocks, each with a parameter of its own. Where those
+// share a local, one copy serves them all. The moves are those of one block.
+static void join_destinations(const Lowering *lowering, const Move *moves, uint32_t count) {
+    const Move *recent[RECENT_DESTINATIONS];
+    uint32_t recent_count = 0;
+    for (const Move *move = moves; move != moves + count; move++) {
+        const HolderId web = holder_web(lowering, move->destination);
+        bool is_joined = false;
+        for (uint32_t i = 0; !is_joined && i < min_u32(recent_count, RECENT_DESTINATIONS); i++) {
+            const HolderId other = holder_web(lowering, recent[i]->destination);
+            is_joined = recent[i]->source == move->source &&
+                        lowering->holders[other].type == lowering->holders[web].type &&
+                        (other == web || try_to_unite(lowering, other, web));
+        }
+        if (!is_joined) {
+            recent[recent_count++ % RECENT_DESTINATIONS] = move;
+        }
+    }
+}
+
+// A local that gives its initial zero is taken from the entry on. That is free while there is an
+// idle one of its type, and otherwise adds one to the frame.
+typedef struct ZeroBudget {
+    // By plain type, once needed, and then by step: the most webs that are live at one time up to
+    // it.
+    const uint32_t *peaks[TYPE_V128 + 1];
+    uint32_t taken[TYPE_V128 + 1];
+    uint32_t spare_locals;
+} ZeroBudget;
+
+static const uint32_t *find_peaks(const Lowering *lowering, ValueType type) {
+    const uint32_t count = lowering->steps.count;
+    uint32_t *const peaks = ARENA_ZEROS(lowering->graph->temporary, uint32_t, count + 1);
+    const Range *const ranges = lowering->ranges.items;
+    for (uint32_t i = 0; i < lowering->held.count; i++) {
+        const Holder *const web = &lowering->holders[lowering->held.items[i]];
+        if (web->parent != lowering->held.items[i] || web->type != type) {
+            continue;
+        }
+        for (RangeId id = web->ranges; id != NO_INDEX; id = ranges[id].next) {
+            peaks[ranges[id].start]++;
+            peaks[ranges[id].end]--;
+        }
+    }
+    for (uint32_t step = 0, live = 0, peak = 0; step <= count; step++) {
+        live += peaks[step];
+        peaks[step] = peak = max_u32(peak, live);
+    }
+    return peaks;
+}
+
+// Whether a web of this type may be live from the entry up to `step`.
+static bool afford_zero(const Lowering *lowering, ZeroBudget *budget, ValueType type,
+                        uint32_t step) {
+    if (budget->spare_locals != 0) {
+        budget->spare_locals--;
+        return true;
+    }
+    if (type > TYPE_V128 || lowering->graph->is_thrifty) {
+        return false;
+    }
+    if (budget->peaks[type] == NULL) {
+        budget->peaks[type] = find_peaks(lowering, type);
+    }
+    const uint32_t *const peaks = budget->peaks[type];
+    const bool is_idle = peaks[step] + budget->taken[type] < peaks[lowering->steps.count];
+    budget->taken[type] += is_idle;
+    return is_idle;
 }
 
 // Copies in a run have one destination and one source, and are all served by the first.
@@ -118,12 +194,23 @@ static bool try_to_extend(Lowering *lowering, LiveWalk *walk, Run *run, Move *mo
     return run->count < LONGEST_RUN && try_to_serve(lowering, walk, run, run->count + 1, anchor);
 }
 
+// All that is preloaded in one place is live there, each in a local of its own.
+static bool is_crowded(const Lowering *lowering, BlockId anchor) {
+    uint32_t count = 0;
+    for (const Preload *preload = lowering->placements[anchor].preloads;
+         preload != NULL && count < MOST_PRELOADS; preload = preload->next) {
+        count++;
+    }
+    return count == MOST_PRELOADS;
+}
+
 // An edge whose argument is the parameter itself makes no copy.
 static void finish_run(Lowering *lowering, Run *run) {
     const uint32_t count = run->count;
     run->count = 0;
     if (count == 0 ||
-        (count == 1 && run->anchor != NO_BLOCK && has_room(lowering, run->moves[0]->edge))) {
+        (count == 1 && run->anchor != NO_BLOCK &&
+         (has_room(lowering, run->moves[0]->edge) || is_crowded(lowering, run->anchor)))) {
         return;
     }
     const Move first = *run->moves[0];
@@ -144,12 +231,15 @@ static void finish_run(Lowering *lowering, Run *run) {
 
 // The moves have one destination and one source, and are in the order of the layout.
 static void hoist_group(Lowering *lowering, LiveWalk *walk, Move *moves, const uint32_t *next,
-                        uint32_t first, Run run) {
+                        uint32_t first, Run run, ZeroBudget *zeros) {
     const Graph *const graph = lowering->graph;
     const Node *const source = graph_node(graph, moves[first].source);
     const Holder *const destination = &lowering->holders[moves[first].destination];
-    const bool may_use_zero = node_is_constant(source) && constant_is_default(source) &&
-                              destination->parameter == NO_INDEX;
+    const bool may_use_zero =
+        node_is_constant(source) && constant_is_default(source) &&
+        destination->parameter == NO_INDEX &&
+        afford_zero(lowering, zeros, destination->type,
+                    lowering->placements[moves[first].edge->from].terminator_step);
     uint32_t count = 0;
     BlockId anchor = may_use_zero ? NO_BLOCK : moves[first].edge->from;
     for (uint32_t i = first; i != NO_INDEX; i = next[i]) {
@@ -205,9 +295,10 @@ static void hoist_moves(Lowering *lowering, LiveWalk *walk, MoveVector moves) {
     }
     // NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers
     const Run run = {.moves = ARENA_ARRAY(arena, Move *, moves.count)};
+    ZeroBudget zeros = {.spare_locals = graph_spares_locals(lowering->graph) ? 0 : FREE_ZEROS};
     for (uint32_t i = 0; i < moves.count; i++) {
         if (!follows[i]) {
-            hoist_group(lowering, walk, moves.items, next, i, run);
+            hoist_group(lowering, walk, moves.items, next, i, run, &zeros);
         }
     }
 }
@@ -229,6 +320,15 @@ void lowering_coalesce(Lowering *lowering, LiveWalk *walk) {
         const Block *const block = graph_block(graph, lowering->layout.items[rank]);
         for (uint32_t e = 0; e < block->edge_count; e++) {
             join_across_edge(lowering, &block->edges[e], &moves);
+        }
+    }
+    for (uint32_t first = 0, end = 0; first < moves.count; first = end) {
+        const BlockId source = moves.items[first].edge->from;
+        while (end < moves.count && moves.items[end].edge->from == source) {
+            end++;
+        }
+        if (graph_block(graph, source)->edge_count > 2) {
+            join_destinations(lowering, moves.items + first, end - first);
         }
     }
     if (moves.count != 0) {

@@ -45,21 +45,28 @@ static uint32_t add_colour(Colourer *colourer, ValueType type) {
     return colour;
 }
 
-// How many of the steps in which a web is live access it, in parts of 4096.
-static uint32_t density(const Colourer *colourer, HolderId web) {
+// The order in which webs choose. The first compresses best: short-lived values get the same few
+// locals everywhere, so that like code looks alike. The others tend to need fewer colours, and are
+// tried in turn if the frame comes out too large.
+typedef enum Order { ORDER_DENSEST, ORDER_LONGEST, ORDER_EARLIEST, ORDER_COUNT } Order;
+
+// Above zero.
+static uint32_t rank_web(const Colourer *colourer, HolderId web, Order order) {
     const Range *const ranges = colourer->lowering->ranges.items;
-    uint64_t length = 1;
+    uint32_t length = 1;
+    uint32_t start = UINT32_MAX;
     for (RangeId id = colourer->lowering->holders[web].ranges; id != NO_INDEX;
          id = ranges[id].next) {
         length += ranges[id].end - ranges[id].start;
+        start = min_u32(start, ranges[id].start);
     }
-    return (uint32_t)((uint64_t)colourer->accesses[web] * 4096 / length);
+    if (order == ORDER_DENSEST) { // In parts of 4096 of its steps.
+        return ~(uint32_t)((uint64_t)colourer->accesses[web] * 4096 / length);
+    }
+    return order == ORDER_LONGEST ? ~length : start + 1;
 }
 
-// Lists the parameters' webs, then the others that some step accesses, densest first. Short-lived
-// values then get the same few locals everywhere, so that like code looks alike and compresses
-// well.
-static void list_webs(Colourer *colourer) {
+static void count_accesses(Colourer *colourer) {
     const Lowering *const lowering = colourer->lowering;
     colourer->accesses = ARENA_ZEROS(colourer->arena, uint32_t, lowering->holder_count);
     for (uint32_t i = 0; i < lowering->steps.count; i++) {
@@ -67,6 +74,11 @@ static void list_webs(Colourer *colourer) {
         const bool is_access = step.kind >= STEP_GET;
         colourer->accesses[is_access ? step.subject : 0] += is_access;
     }
+}
+
+// Lists the parameters' webs, then the others that some step accesses.
+static void list_webs(Colourer *colourer, Order order) {
+    const Lowering *const lowering = colourer->lowering;
     SortKey *const keys = ARENA_ARRAY(colourer->arena, SortKey, lowering->held.count);
     uint32_t count = 0;
     for (uint32_t i = 0; i < lowering->held.count; i++) {
@@ -74,10 +86,11 @@ static void list_webs(Colourer *colourer) {
         if (lowering->holders[id].parent == id && lowering->holders[id].parameter != NO_INDEX) {
             keys[count++] = sort_key(0, i);
         } else if (colourer->accesses[id] != 0) {
-            keys[count++] = sort_key(~density(colourer, id), i);
+            keys[count++] = sort_key(rank_web(colourer, id, order), i);
         }
     }
     sort_keys(keys, count);
+    colourer->webs.count = 0;
     VECTOR_RESERVE(colourer->arena, colourer->webs, count);
     for (uint32_t i = 0; i < count; i++) {
         colourer->webs.items[colourer->webs.count++] = lowering->held.items[sort_key_id(keys[i])];
@@ -181,7 +194,30 @@ static void colour_one_round(Colourer *colourer, uint32_t first) {
     colourer->webs.count = left;
 }
 
-// A linear scan. Colours that are free wait in a list for each plain type; the rest are not reused.
+// The colours of one type that are free.
+typedef struct Spares {
+    ValueType type;
+    IndexVector colours;
+} Spares;
+
+typedef struct SpareTable {
+    HashTable places; // In `lists`.
+    VECTOR(Spares) lists;
+} SpareTable;
+
+static IndexVector *spare_colours(SpareTable *table, ValueType type) {
+    HashProbe probe = hash_table_probe(&table->places, type);
+    for (uint32_t place; hash_probe_next(&probe, &place);) {
+        if (table->lists.items[place].type == type) {
+            return &table->lists.items[place].colours;
+        }
+    }
+    hash_probe_insert(&probe, table->lists.count);
+    VECTOR_PUSH(table->places.arena, table->lists, (Spares){.type = type});
+    return &VECTOR_LAST(table->lists).colours;
+}
+
+// A linear scan.
 static void colour_by_extent(Colourer *colourer) {
     const uint32_t count = colourer->webs.count;
     const Range *const ranges = colourer->lowering->ranges.items;
@@ -200,23 +236,45 @@ static void colour_by_extent(Colourer *colourer) {
     sort_keys(starts, count);
     sort_keys(ends, count);
 
-    IndexVector spare[TYPE_V128 + 1] = {{0}};
+    SpareTable spares = {.places = hash_table_make(colourer->arena, 0)};
     for (uint32_t i = 0, ended = 0; i < count; i++) {
         for (; sort_key_rank(ends[ended]) <= sort_key_rank(starts[i]); ended++) {
             const Holder *const web = web_at(colourer, sort_key_id(ends[ended]));
-            if (web->type <= TYPE_V128 && web->parameter == NO_INDEX) {
-                VECTOR_PUSH(colourer->arena, spare[web->type], web->local);
+            if (web->parameter == NO_INDEX) {
+                IndexVector *const spare = spare_colours(&spares, web->type);
+                VECTOR_PUSH(colourer->arena, *spare, web->local);
             }
         }
         Holder *const web = web_at(colourer, sort_key_id(starts[i]));
+        IndexVector *const spare = spare_colours(&spares, web->type);
         if (web->parameter != NO_INDEX) {
             web->local = web->parameter;
-        } else if (web->type <= TYPE_V128 && spare[web->type].count != 0) {
-            web->local = VECTOR_POP(spare[web->type]);
+        } else if (spare->count != 0) {
+            web->local = VECTOR_POP(*spare);
         } else {
             web->local = add_colour(colourer, web->type);
         }
     }
+}
+
+static void colour_webs(Colourer *colourer) {
+    for (uint32_t round = 0; round < ROUND_COUNT && colourer->webs.count != 0; round++) {
+        colour_one_round(colourer, round * ROUND_SIZE);
+    }
+    if (colourer->webs.count != 0) {
+        colour_by_extent(colourer);
+    }
+}
+
+static bool fits_frame(const Colourer *colourer) {
+    const Lowering *const lowering = colourer->lowering;
+    const Graph *const graph = lowering->graph;
+    FrameSize frame = {colourer->colours.count - graph_block(graph, ENTRY_BLOCK)->parameters.count,
+                       FRAME_HEADER_WORDS + lowering->most_waiting};
+    for (uint32_t i = 0; i < colourer->colours.count; i++) {
+        frame.words += frame_words(colourer->colours.items[i].type);
+    }
+    return frame_fits(frame, frame_allowance(graph->module, graph->function, graph->frame));
 }
 
 // Numbers some colours, those of one type together so that they are declared together.
@@ -266,13 +324,16 @@ void lowering_colour(Lowering *lowering) {
     for (uint32_t i = 0; i < parameters.count; i++) {
         add_colour(&colourer, graph_node(graph, parameters.items[i])->type);
     }
-    list_webs(&colourer);
+    count_accesses(&colourer);
+    list_webs(&colourer, ORDER_DENSEST);
     compress_ranges(&colourer);
     colourer.tree = ARENA_ARRAY(colourer.arena, Occupancy, 2 * (size_t)colourer.leaf_count);
-    for (uint32_t round = 0; round < ROUND_COUNT && colourer.webs.count != 0; round++) {
-        colour_one_round(&colourer, round * ROUND_SIZE);
+    colour_webs(&colourer);
+    for (Order order = ORDER_DENSEST + 1; order < ORDER_COUNT && !fits_frame(&colourer); order++) {
+        colourer.colours.count = parameters.count;
+        list_webs(&colourer, order);
+        colour_webs(&colourer);
     }
-    colour_by_extent(&colourer);
     number_colours(&colourer, parameters.count);
     for (uint32_t i = 0; i < lowering->held.count; i++) {
         Holder *const holder = &lowering->holders[lowering->held.items[i]];

@@ -135,6 +135,7 @@ typedef struct Lowering {
     IndexVector held; // The holders that need a local, in the order in which they are written.
     VECTOR(Range) ranges;
 
+    uint32_t most_waiting;      // Values on the stack across a call.
     VECTOR(ValueType) locals;   // After the parameters.
     IndexVector write_origins;  // Of each write of a watched local, from the last.
     IndexVector branch_origins; // If traced: of each STEP_BR and STEP_BR_IF, in order.

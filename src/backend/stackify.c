@@ -29,6 +29,7 @@ typedef struct Goal {
     bool is_first_in_arm; // No goal below it, in this arm, will emit anything.
     uint32_t subject;
     uint32_t barrier; // Goals above it may wait only for steps after this one.
+    uint32_t height;  // How many values it and those below it have on the stack by now.
 } Goal;
 
 typedef struct ValueState {
@@ -42,12 +43,14 @@ typedef struct Stackifier {
     Lowering *lowering;
     const Graph *graph;
     Step *steps;
-    uint32_t cursor;    // The steps from here on are done.
-    uint32_t *arms;     // By step: the step that starts its arm.
-    bool *is_entered;   // By the step that starts an arm: whether the cursor has passed its end.
-    bool *is_moved;     // By step.
-    ValueId **results;  // By step: the projections of a tuple, or NO_VALUE.
-    ValueState *values; // By value.
+    uint32_t cursor;       // The steps from here on are done.
+    uint32_t *arms;        // By step: the step that starts its arm.
+    bool *is_entered;      // By the step that starts an arm: whether the cursor has passed its end.
+    bool *is_moved;        // By step.
+    uint32_t *last_calls;  // By step: the last call up to it, or 0.
+    uint32_t waiting_room; // How many values may be on the stack across a call.
+    ValueId **results;     // By step: the projections of a tuple, or NO_VALUE.
+    ValueState *values;    // By value.
     VECTOR(Goal) goals;
     StepVector output; // Backwards.
 } Stackifier;
@@ -158,11 +161,16 @@ static void survey_open(const Stackifier *stackifier, uint32_t index) {
 static void survey(const Stackifier *stackifier) {
     const Lowering *const lowering = stackifier->lowering;
     uint32_t arm = 0;
+    uint32_t last_call = 0;
     for (uint32_t i = 0; i < stackifier->cursor; i++) {
         const Step step = stackifier->steps[i];
         stackifier->arms[i] = arm;
+        stackifier->last_calls[i] = last_call;
         if (step.kind == STEP_NODE) {
             survey_node(stackifier, i);
+            if (opcode_calls(graph_node(lowering->graph, step.subject)->opcode)) {
+                stackifier->last_calls[i] = last_call = i;
+            }
             continue;
         }
         count_uses(stackifier, stacked_arguments(lowering, step));
@@ -195,7 +203,8 @@ static inline void push_goal(Stackifier *stackifier, GoalKind kind, uint32_t sub
     const Goal below = VECTOR_LAST(stackifier->goals);
     const bool is_first = kind == GOAL_ARM || (kind == GOAL_WAIT && below.is_first_in_arm);
     VECTOR_PUSH(stackifier->graph->temporary, stackifier->goals,
-                (Goal){(uint8_t)kind, is_first, subject, max_u32(barrier, below.barrier)});
+                (Goal){(uint8_t)kind, is_first, subject, max_u32(barrier, below.barrier),
+                       below.height + (kind == GOAL_OPERAND || kind == GOAL_WAIT)});
 }
 
 // An operand is pushed before those to its right, so none of them may wait for a step before its
@@ -235,8 +244,15 @@ static bool is_watched_write(const Graph *graph, ValueId value) {
 }
 
 static void place_node(Stackifier *stackifier, ValueId value) {
-    const Lowering *const lowering = stackifier->lowering;
+    Lowering *const lowering = stackifier->lowering;
     Node *const node = graph_node(stackifier->graph, value);
+    if (opcode_calls(node->opcode)) {
+        // A value that is placed where it is awaited is not yet among those that wait.
+        const Goal top = VECTOR_LAST(stackifier->goals);
+        const bool is_awaited =
+            top.kind == GOAL_WAIT && top.subject == stackifier->values[value].step;
+        lowering->most_waiting = max_u32(lowering->most_waiting, top.height - is_awaited);
+    }
     if (node->type == TYPE_TUPLE) {
         const ValueId *const results = stackifier->results[stackifier->values[value].step];
         for (uint32_t i = 0, count = result_count(stackifier->graph, node); i < count; i++) {
@@ -328,6 +344,12 @@ static bool can_wait(const Stackifier *stackifier, uint32_t start) {
            stackifier->is_entered[stackifier->arms[start]];
 }
 
+// A value that waits across a call takes a slot of the frame, as do those below it.
+static bool has_room_to_wait(const Stackifier *stackifier, uint32_t start) {
+    return VECTOR_LAST(stackifier->goals).height < stackifier->waiting_room ||
+           stackifier->last_calls[stackifier->cursor - 1] <= start;
+}
+
 // A read of a variable just after its write becomes a `tee`, if the write joins the same
 // expression.
 static void join_write(Stackifier *stackifier, const Node *read) {
@@ -372,13 +394,16 @@ static void supply(Stackifier *stackifier, ValueId value) {
         output(stackifier, STEP_NODE, value);
         return;
     }
-    if (--state->uses_left != 0) {
+    // A call that claimed its place would run above the operands to its left.
+    if (--state->uses_left != 0 ||
+        (VECTOR_LAST(stackifier->goals).height > stackifier->waiting_room &&
+         opcode_calls(node->opcode))) {
         output(stackifier, STEP_GET, value);
         return;
     }
     skip_moved_steps(stackifier);
     const uint32_t start = start_of_wait(stackifier, node, state->step);
-    const bool may_wait = can_wait(stackifier, start);
+    const bool may_wait = can_wait(stackifier, start) && has_room_to_wait(stackifier, start);
     if (mobility(stackifier, node, state->step) >= (may_wait ? MOBILITY_FREE : MOBILITY_RISKY)) {
         state->is_claimed = stackifier->is_moved[state->step] = true;
         if (graph_use_count(stackifier->graph, value) == 1 &&
@@ -498,6 +523,10 @@ void lowering_stackify(Lowering *lowering) {
         .arms = ARENA_ARRAY(arena, uint32_t, count),
         .is_entered = ARENA_ZEROS(arena, bool, count),
         .is_moved = ARENA_ZEROS(arena, bool, count),
+        .last_calls = ARENA_ARRAY(arena, uint32_t, count),
+        .waiting_room = graph->is_thrifty && frame_recurs(graph->frame)
+                            ? graph->frame.most_waiting
+                            : frame_waiting_room(graph->module, graph->function, graph->frame),
         .results = ARENA_ARRAY(arena, ValueId *, count),
         .values = ARENA_ZEROS(arena, ValueState, graph->nodes.count),
     };

@@ -11,8 +11,16 @@ Module *binary_read(Context *context, Bytes input, FeatureFlags flags);
 // The same, but the names of locals, labels and fields are left out.
 Module *binary_read_without_inner_names(Context *context, Bytes input, FeatureFlags flags);
 
-// Checks bytes as `binary_read` does, but keeps nothing. Returns the features that they use.
-FeatureSet binary_validate(Context *context, Bytes bytes);
+typedef struct Inspection {
+    FeatureSet used_features;
+    Measures measures;
+} Inspection;
+
+// Checks bytes as `binary_read` does, but keeps nothing.
+Inspection binary_validate(Context *context, Bytes bytes);
+
+// Likewise, but passes over the instructions of bodies, which then count for nothing.
+Inspection binary_skim(Context *context, Bytes bytes);
 
 // The kinds of custom section that describe code by its offsets. While the code is unchanged they
 // stay, and the code section is copied byte for byte. After that the writer brings the hints up to

@@ -10,7 +10,12 @@
 #include "support/platform.h"
 #include "wasm/limits.h"
 
-typedef enum Keeping { KEEP_NOTHING, KEEP_ALL_BUT_INNER_NAMES, KEEP_ALL } Keeping;
+typedef enum Keeping {
+    KEEP_NOTHING_AND_SKIM, // The instructions of bodies are not even read.
+    KEEP_NOTHING,
+    KEEP_ALL_BUT_INNER_NAMES,
+    KEEP_ALL,
+} Keeping;
 
 typedef struct ModuleReader {
     Module *module;
@@ -291,7 +296,8 @@ static void finish_long_section(void *argument, Worker *worker, uint32_t chore) 
                            .module = state->module,
                            .reader = reader_make(state->module->input, &worker->failure),
                            .scratch = &worker->scratch,
-                           .lasting = &worker->lasting};
+                           .lasting = &worker->lasting,
+                           .measures = &validation.measures[worker->index]};
     enter_section(&validator, state->sections[id]);
     read_count(&validator.reader);
     if (id == SECTION_EXPORT) {
@@ -320,7 +326,7 @@ _Noreturn static void fail_naming_function(const Module *module, Failure *failur
 }
 
 static void read_module(Module *module, Bytes input, FeatureFlags flags, Keeping keeping) {
-    const bool keeps_module = keeping != KEEP_NOTHING;
+    const bool keeps_module = keeping > KEEP_NOTHING;
     Worker *const worker = context_main_worker(module->context);
     const ArenaMark mark = arena_mark(&worker->temporary);
     module->input = input.size == 0 ? bytes_of("") : input;
@@ -335,12 +341,16 @@ static void read_module(Module *module, Bytes input, FeatureFlags flags, Keeping
 
     state.validation = (Validation){.module = module,
                                     .accepted = features_accepted(module->declared_features, flags),
-                                    .keeps_references = keeps_module};
+                                    .keeps_references = keeps_module,
+                                    .skips_instructions = keeping == KEEP_NOTHING_AND_SKIM,
+                                    .measures = ARENA_ZEROS(&worker->temporary, Measures,
+                                                            context_worker_count(module->context))};
     state.validator = (Validator){.validation = &state.validation,
                                   .module = module,
                                   .reader = reader,
                                   .scratch = &worker->temporary,
-                                  .lasting = module->arena};
+                                  .lasting = module->arena,
+                                  .measures = state.validation.measures};
     reserve_entities(&state);
     read_standard_sections(&state);
     const bool is_valid = failure_guard(&worker->failure, read_bodies, &state);
@@ -354,6 +364,7 @@ static void read_module(Module *module, Bytes input, FeatureFlags flags, Keeping
     if (keeps_module) {
         read_hints(module, &worker->temporary);
     }
+    module_measure(module, state.validation.measures);
 
     FeatureSet used = state.validator.used | state.used_by_data;
     used |= (used & FEATURE_STRINGS) != 0 ? FEATURE_GC : 0; // For `(ref string)`.
@@ -377,12 +388,20 @@ Module *binary_read_without_inner_names(Context *context, Bytes input, FeatureFl
     return module;
 }
 
-FeatureSet binary_validate(Context *context, Bytes bytes) {
+static Inspection inspect(Context *context, Bytes bytes, Keeping keeping) {
     Arena *const scratch = &context_main_worker(context)->scratch;
     const ArenaMark mark = arena_mark(scratch);
     Module *const module = module_create_in(context, scratch);
-    read_module(module, bytes, (FeatureFlags){0}, KEEP_NOTHING);
-    const FeatureSet used = module->used_features;
+    read_module(module, bytes, (FeatureFlags){0}, keeping);
+    const Inspection inspection = {module->used_features, module->measures};
     arena_release(scratch, mark);
-    return used;
+    return inspection;
+}
+
+Inspection binary_validate(Context *context, Bytes bytes) {
+    return inspect(context, bytes, KEEP_NOTHING);
+}
+
+Inspection binary_skim(Context *context, Bytes bytes) {
+    return inspect(context, bytes, KEEP_NOTHING_AND_SKIM);
 }

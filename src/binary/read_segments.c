@@ -60,6 +60,7 @@ static ElementItem read_expression_item(Validator *validator, ValueType type) {
 
 static void read_items(Validator *validator, uint32_t flags, ElementSegment *segment) {
     const uint32_t count = read_count(&validator->reader);
+    measures_raise(validator->measures, MEASURE_SEGMENT_ITEMS, count);
     const bool keeps_items = validator->validation->keeps_references;
     VECTOR_RESERVE(validator->lasting, segment->items, keeps_items ? count : 0);
     for (uint32_t i = 0; i < count; i++) {

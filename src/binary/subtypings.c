@@ -80,6 +80,7 @@ static Validator make_validator(Search *search, Worker *worker) {
                        .module = search->validation.module,
                        .used = FEATURES_ALL,
                        .scratch = &worker->scratch,
+                       .measures = ARENA_ZEROS(&worker->scratch, Measures, 1),
                        .subtypings = subtypings};
 }
 
@@ -158,6 +159,7 @@ Subtypings binary_find_subtypings(Module *module, Arena *arena) {
                                        .module = module,
                                        .used = FEATURES_ALL,
                                        .scratch = arena,
+                                       .measures = ARENA_ZEROS(arena, Measures, 1),
                                        .subtypings = &found});
     return found;
 }

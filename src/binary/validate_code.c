@@ -126,12 +126,21 @@ static void validate_body(void *state, Worker *worker, uint32_t id) {
         .reader = {bytes.data, bytes.data + bytes.size, module->input.data, &worker->failure},
         .used = known,
         .scratch = &worker->scratch,
-        .lasting = &worker->lasting};
+        .lasting = &worker->lasting,
+        .measures = &job->sections->validation->measures[worker->index]};
     VECTOR_RESERVE(validator.scratch, validator.operands, 1024);
     VECTOR_RESERVE(validator.scratch, validator.frames, 64);
     VECTOR_RESERVE(validator.scratch, validator.references, 256);
 
     validate_body_start(&validator, id);
+    const uint32_t parameter_count = module_function_type(module, id)->parameters.count;
+    measures_raise(validator.measures, MEASURE_BODY_SIZE, bytes.size);
+    measures_raise(validator.measures, MEASURE_LOCALS, validator.locals.count);
+    measures_raise(validator.measures, MEASURE_DECLARED_LOCALS,
+                   validator.locals.count - parameter_count);
+    if (validator.validation->skips_instructions) {
+        return;
+    }
     if (validator.locals.count > MANY_LOCALS) {
         spend(&job->locals, validator.locals.count, MAX_MODULE_LOCALS, "locals", &worker->failure);
     }

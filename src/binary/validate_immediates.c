@@ -218,6 +218,7 @@ static void check_array_instruction(const Validator *validator, const Instructio
     case OP_ARRAY_NEW_FIXED:
         reader_check_limit(&validator->reader, validator->at, second, MAX_FIXED_ARRAY_LENGTH,
                            "operands of array.new_fixed");
+        measures_raise(validator->measures, MEASURE_FIXED_ARRAY, second);
         break;
     case OP_ARRAY_NEW_DATA:
     case OP_ARRAY_INIT_DATA:

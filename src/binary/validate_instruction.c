@@ -188,7 +188,9 @@ static void branch_by_table(Validator *validator, const Instruction *instruction
     const uint32_t stamp = (uint32_t)reader_offset(&validator->reader);
     Reader labels = reader_at(&validator->reader, instruction->bytes);
     uint32_t arity = NO_INDEX;
-    for (uint32_t left = read_u32(&labels) + 1; left > 0; left--) {
+    const uint32_t length = read_u32(&labels);
+    measures_raise(validator->measures, MEASURE_BRANCH_TABLE, length);
+    for (uint32_t left = length + 1; left > 0; left--) {
         const uint32_t label = read_u32(&labels);
         ControlFrame *const frame = label_frame(validator, label);
         if (frame->last_table == stamp) {

@@ -18,7 +18,9 @@ typedef struct Validation {
     Module *module;
     FeatureSet accepted;
     bool keeps_references;
+    bool skips_instructions; // Those of bodies.
     bool has_data_count;
+    Measures *measures;        // By worker.
     BitSet declared_functions; // Those that `ref.func` may name in a body.
 } Validation;
 
@@ -41,6 +43,7 @@ typedef struct Validator {
     FeatureSet used;
     Arena *scratch;
     Arena *lasting;
+    Measures *measures;
     Subtypings *subtypings; // NULL unless they are wanted.
 
     // The rest serves one body or constant expression at a time.

@@ -67,19 +67,27 @@ static void converge(Run *run) {
 }
 
 // Text is printed from the output as it is read back, which validates it too.
-static FeatureSet read_output(Run *run) {
+static Inspection read_output(Run *run) {
     if (!run->options->emit_text) {
-        return binary_validate(run->context, run->output);
+        return (run->options->no_validation ? binary_skim : binary_validate)(run->context,
+                                                                             run->output);
     }
     run->to_print = binary_read(run->context, run->output, (FeatureFlags){0});
-    return run->to_print->used_features;
+    return (Inspection){run->to_print->used_features, run->to_print->measures};
 }
 
+typedef struct OutputCheck {
+    Run *run;
+    Inspection inspection;
+} OutputCheck;
+
 static void check_output(void *state) {
-    Run *const run = state;
+    OutputCheck *const check = state;
+    Run *const run = check->run;
+    check->inspection = read_output(run);
     const FeatureSet forbidden =
         run->options->debug.verify_each ? FEATURES_ALL : run->options->features.disabled;
-    const FeatureSet gained = read_output(run) & forbidden &
+    const FeatureSet gained = check->inspection.used_features & forbidden &
                               ~(run->module->used_features | run->module->allowed_features);
     if (gained != FEATURE_MVP) {
         fail_at(run_failure(run), 0, "it uses the feature %s", feature_name(gained));
@@ -89,7 +97,9 @@ static void check_output(void *state) {
 // A place in the output must not pass for one in the input, so it moves into the message.
 static void validate_output(Run *run) {
     Failure *const failure = run_failure(run);
-    if (failure_guard(failure, check_output, run)) {
+    OutputCheck check = {.run = run};
+    if (failure_guard(failure, check_output, &check)) {
+        measures_hold(&run->module->measures, &check.inspection.measures, failure);
         return;
     }
     const Diagnostic cause = failure->diagnostic;
@@ -134,9 +144,7 @@ void optimize(Run *run) {
     if (run->report != NULL) {
         report_add_output(run->report, run->module, run->output, run->function_order);
     }
-    if (!options->no_validation || options->emit_text) {
-        validate_output(run);
-    }
+    validate_output(run);
     if (run->to_print != NULL) {
         run->to_print->source_map = run->source_map;
     }

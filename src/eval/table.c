@@ -1,10 +1,9 @@
 #include "eval/table.h"
 
 #include "support/bits.h"
+#include "wasm/limits.h"
 
 // Engines allow no more.
-enum { LARGEST_TABLE = 10000000 };
-
 static void check(Store *store, uint64_t start, uint64_t count, uint32_t size) {
     store_check_range(store, start, count, size, "out of bounds table access");
     store_charge_steps(store, count);
@@ -20,7 +19,7 @@ static void fill(Store *store, TableInstance *table, uint64_t start, Handle elem
 
 void table_extend(Store *store, TableInstance *table, uint64_t count, Handle element) {
     const uint32_t size = table->elements.count;
-    if (count > LARGEST_TABLE - size) {
+    if (count > ENGINE_MAX_TABLE_SIZE - size) {
         store_stop(store, OUTCOME_OUT_OF_MEMORY, "a table is too large");
     }
     store_charge_bytes(store, count * sizeof(Handle));

@@ -12,6 +12,7 @@
 #ifndef IR_GRAPH_H
 #define IR_GRAPH_H
 
+#include "ir/frame.h"
 #include "ir/trace.h"
 
 typedef uint32_t ValueId;
@@ -145,6 +146,11 @@ typedef struct Graph {
     // edits.
     IndexVector use_counts;
 
+    size_t input_size; // In bytes, with all that was inlined.
+    FrameSurvey frame;
+    // The frame came out too large once, so nothing is to be done that takes a local.
+    bool is_thrifty;
+
     bool traps_never_happen;
     bool drops_removable_calls;   // See `call_is_removable`.
     const Traits *callee_effects; // By function; NULL if any call may do anything.
@@ -195,6 +201,11 @@ static inline bool node_branches_on_reference(const Node *node) {
 static inline bool node_is_cast(const Node *node) {
     return node->opcode == OP_REF_AS_NON_NULL || node->opcode == OP_REF_CAST ||
            node->opcode == OP_REF_CAST_NULL;
+}
+
+// Whether a local costs more than the few bytes that it might save.
+static inline bool graph_spares_locals(const Graph *graph) {
+    return graph->is_thrifty || frame_recurs(graph->frame);
 }
 
 static inline bool graph_is_traced(const Graph *graph) {

@@ -5,6 +5,7 @@
 #include "ir/promote.h"
 #include "ir/tidy.h"
 #include "ir/watched.h"
+#include "support/bits.h"
 #include "wasm/signature.h"
 #include "wasm/subtyping.h"
 
@@ -33,6 +34,23 @@ static void lift_select(Lifter *lifter, const Instruction *instruction) {
     push(lifter, emit(lifter, (Instruction){.opcode = OP_SELECT}, type, operands, 3));
 }
 
+static void note_waiting_values(Lifter *lifter, uint32_t argument_count) {
+    FrameSurvey *const frame = &lifter->graph->frame;
+    frame->most_waiting = max_u32(frame->most_waiting, lifter->stack.count - argument_count);
+    if (lifter->callers.count == 0) {
+        lifter->most_waiting = max_u32(lifter->most_waiting, lifter->stack.count - argument_count);
+    }
+}
+
+// The operands have left the stack.
+static void note_call(Lifter *lifter, const Instruction *call) {
+    Graph *const graph = lifter->graph;
+    if (call_may_recur(lifter->module, graph->function, call)) {
+        graph->frame.saved_words = min_u32(graph->frame.saved_words, lifter->active.saved_words);
+    }
+    note_waiting_values(lifter, 0);
+}
+
 static void lift_derived(Lifter *lifter, const Instruction *instruction) {
     const Module *const module = lifter->module;
     const ValueType top = lifter->stack.count != 0
@@ -43,6 +61,9 @@ static void lift_derived(Lifter *lifter, const Instruction *instruction) {
     const uint32_t count = signature_operand_count(&signature);
     const ValueId *const operands = pop_many(lifter, count);
     const TypeList results = signature.results;
+    if (opcode_calls(instruction->opcode)) {
+        note_call(lifter, instruction);
+    }
     if ((instruction_table[instruction->opcode].traits & ENDS_FLOW) != 0) {
         lifter_terminate(lifter, *instruction, operands, count, 0);
     } else if (results.count == 0) {
@@ -74,38 +95,46 @@ static void lift_operator(Lifter *lifter, const Instruction *instruction) {
 
 // Bodies
 
-static void add_variables(Lifter *lifter, ValueType type, uint32_t count) {
+// Returns the words that they take in a frame.
+static uint32_t add_variables(Lifter *lifter, ValueType type, uint32_t count) {
     Graph *const graph = lifter->graph;
+    const uint32_t words = count * frame_words(type);
     VECTOR_RESERVE(graph->arena, graph->variables, count);
     VECTOR_RESERVE(graph->temporary, lifter->known, count);
     for (type = type_canonical(lifter->module, type); count != 0; count--) {
         graph->variables.items[graph->variables.count++] = type;
         lifter->known.items[lifter->known.count++] = (Known){NO_VALUE, 0};
     }
+    return words;
 }
 
 // Declares its variables and opens its frame. The arguments, if it is inlined, are on the stack.
-static void enter_body(Lifter *lifter, FunctionId function, const Code *code, bool is_last) {
+// Returns what the variables took in a frame.
+static FrameSize enter_body(Lifter *lifter, FunctionId function, const Code *code, bool is_last) {
     const Module *const module = lifter->module;
     Graph *const graph = lifter->graph;
-    lifter->size += code->bytes.size;
+    lifter->graph->input_size += code->bytes.size;
     lifter->active = (Activation){function,
                                   reader_make(code->bytes, graph->arena->failure),
                                   {code, 0},
                                   graph->variables.count,
                                   lifter->frames.count,
                                   is_last,
-                                  code->has_try};
+                                  code->has_try,
+                                  lifter->active.saved_words};
+    FrameSize frame = {0, FRAME_HEADER_WORDS};
     const TypeList parameters = module_function_type(module, function)->parameters;
     for (uint32_t i = 0; i < parameters.count; i++) {
-        add_variables(lifter, parameters.items[i], 1);
+        frame.words += add_variables(lifter, parameters.items[i], 1);
     }
     for (uint32_t groups = read_u32(&lifter->active.reader); groups != 0; groups--) {
         const uint32_t count = read_u32(&lifter->active.reader);
-        add_variables(lifter, read_value_type(&lifter->active.reader), count);
+        frame.words += add_variables(lifter, read_value_type(&lifter->active.reader), count);
+        frame.locals += count;
     }
     const BlockType type = BLOCK_SIGNATURE | module->functions.items[function].type;
     lifter_open_frame(lifter, &(Instruction){.opcode = OP_BLOCK, .block_type = type});
+    return frame;
 }
 
 static void leave_body(Lifter *lifter) {
@@ -122,7 +151,8 @@ static bool try_to_inline(Lifter *lifter, FunctionId callee, bool is_last) {
     const bool *const only_in_loops = lifter->options->only_in_loops;
     if (code == NULL || callee == lifter->active.function ||
         (only_in_loops != NULL && only_in_loops[callee] && lifter->loop_depth == 0) ||
-        lifter->size + code->bytes.size > lifter->options->size_limit) {
+        lifter->graph->input_size + code->bytes.size > lifter->options->size_limit ||
+        (lifter->options->is_thrifty && code->bytes.data[0] != 0)) {
         return false;
     }
     Graph *const graph = lifter->graph;
@@ -131,10 +161,12 @@ static bool try_to_inline(Lifter *lifter, FunctionId callee, bool is_last) {
         functions[callee].realm != functions[graph->function].realm) {
         return false;
     }
+    const uint32_t parameter_count = module_function_type(lifter->module, callee)->parameters.count;
+    note_waiting_values(lifter, parameter_count);
     VECTOR_PUSH(graph->temporary, lifter->callers, lifter->active);
-    enter_body(lifter, callee, code, is_last);
-    const VariableId first_local = lifter->active.first_variable +
-                                   module_function_type(lifter->module, callee)->parameters.count;
+    const FrameSize frame = enter_body(lifter, callee, code, is_last);
+    lifter->active.saved_words += is_last ? 0 : frame.words;
+    const VariableId first_local = lifter->active.first_variable + parameter_count;
     for (VariableId variable = first_local; variable-- > lifter->active.first_variable;) {
         write_variable(lifter, variable, VECTOR_POP(lifter->stack));
     }
@@ -318,6 +350,7 @@ Graph *graph_lift_with(const Module *module, FunctionId function, Worker *worker
     graph->traps_never_happen = options->traps_never_happen;
     graph->drops_removable_calls = options->drops_removable_calls && module->has_removable_calls;
     graph->callee_effects = options->callee_effects;
+    graph->is_thrifty = options->is_thrifty;
 
     const ArenaMark mark = arena_mark(graph->temporary);
     Lifter lifter = {.graph = graph, .module = module, .options = options, .run = 1};
@@ -325,7 +358,7 @@ Graph *graph_lift_with(const Module *module, FunctionId function, Worker *worker
     VECTOR_RESERVE(graph->temporary, lifter.listed, 128);
     VECTOR_RESERVE(graph->temporary, lifter.frames, 16);
     lifter_start_block(&lifter, ENTRY_BLOCK);
-    enter_body(&lifter, function, code, true);
+    graph->frame = (FrameSurvey){enter_body(&lifter, function, code, true), 0, UINT32_MAX};
     lifter.frames.items[0].label = EXIT_BLOCK;
     lifter.stack.count = 0;
     graph->trace =
@@ -339,6 +372,7 @@ Graph *graph_lift_with(const Module *module, FunctionId function, Worker *worker
         lift_next(&lifter);
         graph_attribute(graph, first, lifter.origin);
     }
+    graph->frame.own.words += lifter.most_waiting;
     graph->trace.end = lifter.origin;
     arena_release(graph->temporary, mark);
 

@@ -11,6 +11,7 @@ typedef struct LiftOptions {
     const Traits *callee_effects; // For the graph.
     // An analysis must not ask for this: the code at rest still makes the calls.
     bool drops_removable_calls;
+    bool is_thrifty;   // For the graph. Only bodies that declare no locals are inlined then.
     bool keeps_names;  // Of locals.
     bool keeps_locals; // They all stay variables.
     // A jump that sets a label number and re-enters a `br_table` becomes a direct branch.

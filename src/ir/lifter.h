@@ -53,6 +53,7 @@ typedef struct Activation {
     // With handlers, any variable may have to stay one, and then each of its reads is better left a
     // read than replaced by the value last written.
     bool has_try;
+    uint32_t saved_words; // See FrameSurvey.
 } Activation;
 
 typedef struct Lifter {
@@ -61,7 +62,6 @@ typedef struct Lifter {
     const LiftOptions *options;
     Activation active;
     VECTOR(Activation) callers;
-    size_t size; // Of all the bodies so far.
     ValueVector stack;
     VECTOR(Frame) frames;
     ValueVector listed; // The nodes of the current block.
@@ -72,7 +72,8 @@ typedef struct Lifter {
     uint32_t skipped_depth; // Constructs opened in unreachable code.
     VECTOR(Known) known;    // By variable.
     uint32_t run;
-    Origin origin; // Of the instruction being lifted.
+    uint32_t most_waiting; // Values on the stack across a call of the function's own body.
+    Origin origin;         // Of the instruction being lifted.
 } Lifter;
 
 static inline void push(Lifter *lifter, ValueId value) {

@@ -9,7 +9,9 @@
 
 enum { BATCH_SIZE = 64, WORK_PER_NODE = 48, FREE_WORK = 1 << 16 };
 // Every later step pays for each argument, so those have a tighter budget of their own.
-enum { ARGUMENTS_PER_NODE = 1, FREE_ARGUMENTS = 1 << 17 };
+enum { ARGUMENTS_PER_NODE = 1, ARGUMENTS_PER_VARIABLE = 8, FREE_ARGUMENTS = 1 << 17 };
+// Past the budget, a variable is still promoted if it is live in so few blocks for each access.
+enum { SHORT_LIFE = 16 };
 
 typedef uint64_t VariableSet;
 
@@ -40,6 +42,7 @@ typedef struct Promotion {
     IndexVector crossing;
     VECTOR(Access) accesses;
     BlockSets *sets;
+    bool holds_stamps;  // The budget is spent, and `sets` serves one variable at a time.
     BlockVector merges; // The blocks that need parameters for this batch.
     uint32_t *path;
     uint32_t *old_parameter_counts; // By position.
@@ -215,6 +218,7 @@ static VariableSet find_costly_variables(const Promotion *promotion) {
     if (total <= promotion->arguments_left) {
         return 0;
     }
+    const uint64_t share = ARGUMENTS_PER_VARIABLE + promotion->arguments_left / BATCH_SIZE;
     uint64_t costs[BATCH_SIZE] = {0};
     VariableSet costly = 0;
     for (uint32_t i = 0; i < promotion->merges.count; i++) {
@@ -223,33 +227,101 @@ static VariableSet find_costly_variables(const Promotion *promotion) {
              left &= left - 1) {
             const uint32_t bit = count_trailing_zeros(left);
             costs[bit] += block->incoming_count;
-            costly |= (VariableSet)(costs[bit] > promotion->arguments_left / BATCH_SIZE) << bit;
+            costly |= (VariableSet)(costs[bit] > share) << bit;
         }
     }
     return costly;
 }
 
-static void place_parameters(Promotion *promotion, const VariableId *batch, VariableSet promoted) {
+static void add_parameter(Promotion *promotion, BlockId id, VariableId variable) {
     Graph *const graph = promotion->graph;
+    const ValueId parameter = graph_add_parameter(graph, id, graph->variables.items[variable]);
+    graph_node(graph, parameter)->second = variable;
+    graph_note_holder(graph, parameter, variable);
+    const uint32_t cost = graph_block(graph, id)->incoming_count;
+    promotion->arguments_left -=
+        cost < promotion->arguments_left ? cost : promotion->arguments_left;
+}
+
+static void place_parameters(Promotion *promotion, const VariableId *batch, VariableSet promoted) {
+    const Graph *const graph = promotion->graph;
     for (uint32_t i = 0; i < promotion->merges.count; i++) {
         const BlockId id = promotion->merges.items[i];
         for (VariableSet left = promotion->sets[position_of(graph, id)].merged & promoted;
              left != 0; left &= left - 1) {
-            const VariableId variable = batch[count_trailing_zeros(left)];
-            const ValueId parameter =
-                graph_add_parameter(graph, id, graph->variables.items[variable]);
-            graph_node(graph, parameter)->second = variable;
-            graph_note_holder(graph, parameter, variable);
-            promotion->arguments_left -= graph_block(graph, id)->incoming_count;
+            add_parameter(promotion, id, batch[count_trailing_zeros(left)]);
         }
     }
 }
 
+// Walks back from the reads of one variable to its writes, and lists in `path` where it is live on
+// entry. Returns how many places those are, or NO_INDEX if it lives long or a handler reads it.
+static uint32_t find_short_life(const Promotion *promotion, VariableId variable, uint32_t first) {
+    const Graph *const graph = promotion->graph;
+    BlockSets *const sets = promotion->sets;
+    const VariableSet stamp = (VariableSet)variable + 1; // It stands in for a set.
+    uint32_t count = 0;
+    int64_t work_left = 0;
+    for (uint32_t i = first; i != NO_INDEX; i = promotion->accesses.items[i].next) {
+        const Access access = promotion->accesses.items[i];
+        if (access.variable != variable) {
+            continue;
+        }
+        work_left += SHORT_LIFE;
+        if (access.is_write) {
+            sets[access.position].written = stamp;
+        } else if (sets[access.position].live != stamp) {
+            sets[access.position].live = stamp;
+            promotion->path[count++] = access.position;
+        }
+    }
+    for (uint32_t next = 0; next < count; next++) {
+        const BlockId id = graph->order.items[promotion->path[next]];
+        const Block *const block = graph_block(graph, id);
+        work_left -= block->incoming_count;
+        if (work_left < 0 || flow_is_handler(graph, id)) {
+            return NO_INDEX;
+        }
+        for (uint32_t i = 0; i < block->incoming_count; i++) {
+            const uint32_t source = position_of(graph, block->incoming[i]->from);
+            if (sets[source].written != stamp && sets[source].live != stamp) {
+                sets[source].live = stamp;
+                promotion->path[count++] = source;
+            }
+        }
+    }
+    return count;
+}
+
+// For a batch that the budget does not reach, in time that does not depend on the size of the
+// graph. A variable gets a parameter at every merge where it is live, and tidying removes those to
+// spare.
+static VariableSet promote_short_lived(Promotion *promotion, const VariableId *batch, uint32_t size,
+                                       uint32_t first) {
+    const Graph *const graph = promotion->graph;
+    if (!promotion->holds_stamps) {
+        memset(promotion->sets, 0, graph->order.count * sizeof(BlockSets));
+        promotion->holds_stamps = true;
+    }
+    VariableSet promoted = 0;
+    for (uint32_t bit = 0; bit < size; bit++) {
+        const uint32_t count = find_short_life(promotion, batch[bit], first);
+        promoted |= (VariableSet)(count != NO_INDEX) << bit;
+        for (uint32_t i = 0; count != NO_INDEX && i < count; i++) {
+            if (block_at(graph, promotion->path[i])->incoming_count > 1) {
+                add_parameter(promotion, graph->order.items[promotion->path[i]], batch[bit]);
+            }
+        }
+    }
+    return promoted;
+}
+
 // Returns the variables of the batch that are promoted.
-static VariableSet promote_batch(Promotion *promotion, const VariableId *batch, uint32_t first) {
+static VariableSet promote_batch(Promotion *promotion, const VariableId *batch, uint32_t size,
+                                 uint32_t first) {
     const Graph *const graph = promotion->graph;
     if (promotion->work_left < 0) {
-        return 0;
+        return promote_short_lived(promotion, batch, size, first);
     }
     for (uint32_t i = 0; i < graph->order.count; i++) {
         promotion->sets[i] = (BlockSets){.ancestor = NO_INDEX};
@@ -262,7 +334,7 @@ static VariableSet promote_batch(Promotion *promotion, const VariableId *batch, 
         sets->changed = sets->written;
     }
     if (!find_live_variables(promotion)) {
-        return 0;
+        return promote_short_lived(promotion, batch, size, first);
     }
     VariableSet promoted =
         graph->scopes.count > 1 ? ~find_variables_seen_by_handlers(promotion) : UINT64_MAX;
@@ -384,7 +456,8 @@ void graph_promote_variables(Graph *graph) {
     for (uint32_t batch = 0; batch < batch_count; batch++) {
         const VariableId *const members = promotion.crossing.items + (size_t)batch * BATCH_SIZE;
         const uint32_t size = min_u32(BATCH_SIZE, promotion.crossing.count - batch * BATCH_SIZE);
-        VariableSet staying = ~promote_batch(&promotion, members, firsts[batch]) & low_bits(size);
+        VariableSet staying =
+            ~promote_batch(&promotion, members, size, firsts[batch]) & low_bits(size);
         for (; staying != 0; staying &= staying - 1) {
             promotion.fates[members[count_trailing_zeros(staying)]] = FATE_STAYS;
         }

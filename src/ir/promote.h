@@ -4,7 +4,7 @@
 // Three kinds stay variables. Those that debug information watches do. WebAssembly cannot copy on
 // the way to a handler, so one that is written inside a `try` and read from its handler onwards
 // stays. And past a work budget, which keeps the cost from growing as blocks times variables, so do
-// the rest.
+// those that are live far and wide.
 #ifndef IR_PROMOTE_H
 #define IR_PROMOTE_H
 

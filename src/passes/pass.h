@@ -107,7 +107,7 @@ typedef struct Pass {
     bool threads_dispatch_loops; // It asks this of the lifter.
     // A prepared pass asks the lifter to leave every local a variable. No other pass joins it.
     bool keeps_locals;
-    // It is an error if a function would grow past what engines accept, and so stay as it was.
+    // The functions that it needs cannot stay as they were, however large they become.
     bool is_required;
     // The back end is no part of its job: alone, it leaves a body that it does not change as it
     // was.

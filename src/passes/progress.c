@@ -13,11 +13,7 @@ static uint64_t distance(uint64_t a, uint64_t b) {
 }
 
 static uint64_t weigh(const Module *module) {
-    uint64_t weight = 0;
-    for (FunctionId id = 0; id < module->functions.count; id++) {
-        const Function *const function = &module->functions.items[id];
-        weight += function_has_body(function) ? function->body.bytes.size : 0;
-    }
+    uint64_t weight = module_code_size(module);
     for (GlobalId id = 0; id < module->globals.count; id++) {
         const Global *const global = &module->globals.items[id];
         weight += global->entity.removed ? 0 : global->initializer.bytes.size;

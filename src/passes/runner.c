@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "analysis/call_graph.h"
+#include "analysis/recursion.h"
 #include "backend/backend.h"
 #include "binary/binary.h"
 #include "ir/dump.h"
@@ -130,6 +131,74 @@ static bool run_function_passes(Runner *runner, Worker *worker, Graph *graph, ui
     return needs_lowering || settled != first;
 }
 
+// The passes of a group that one function gets.
+typedef struct Stages {
+    uint32_t first;
+    uint32_t end;
+    Need need;
+} Stages;
+
+static void install_body(const Runner *runner, Worker *worker, const Graph *graph,
+                         const Lowered *lowered) {
+    const InnerNames names = lowered->local_names;
+    module_replace_body(runner->module, graph->function, lowered->code);
+    frame_settle(runner->module, graph->function, graph->frame);
+    if (names.count != 0) {
+        runner->module->functions.items[graph->function].local_names = (InnerNames){
+            ARENA_COPY(&worker->lasting, InnerName, names.items, names.count), names.count};
+    }
+}
+
+// Only a pass that has studied the whole module may have reason to make code much longer.
+static bool is_harmless(const Runner *runner, const Graph *graph, const Lowered *lowered) {
+    enum { FREE_BYTES = 256 };
+    const Module *const module = runner->module;
+    const size_t size = lowered->code.bytes.size;
+    const bool may_grow = runner->preparation.needs != NULL && runner->preparation.inlinees == NULL;
+    return frame_fits(lowered->frame, frame_allowance(module, graph->function, graph->frame)) &&
+           size <= measures_limit(&module->measures, MEASURE_BODY_SIZE) &&
+           (may_grow || size <= graph->input_size + graph->input_size / 2 + FREE_BYTES);
+}
+
+// Returns false if the new body would do harm, and a thrifty one is worth trying. If that would
+// too, the old one stays, unless a pass is required.
+static bool try_to_replace_body(Runner *runner, Worker *worker, FunctionId function, Stages stages,
+                                bool is_thrifty) {
+    const ArenaMark scratch = arena_mark(&worker->scratch);
+    double start = timing_now(&runner->timing);
+    const Module *const former = stages.need == NEED_RUN ? runner->preparation.former : NULL;
+    LiftOptions lifting = runner->lifting;
+    lifting.is_thrifty = is_thrifty;
+    Graph *const graph =
+        graph_lift_with(former != NULL ? former : runner->module, function, worker, &lifting);
+    timing_charge(&runner->timing, worker, runner->plan->count + STAGE_LIFT, start);
+    inspect(runner, graph, "lift", (Bytes){0});
+    if (!run_function_passes(runner, worker, graph, stages.first, stages.end)) {
+        return true;
+    }
+
+    start = timing_now(&runner->timing);
+    const PassOptions *const levels = &runner->plan->items[stages.end - 1].options;
+    const ArenaMark bodies = arena_mark(&worker->bodies);
+    const Lowered lowered = backend_lower(
+        graph, levels->optimize_level >= 2 || levels->shrink_level != 0, &worker->bodies);
+    const bool is_required =
+        runner->plan->items[runner->first].pass->is_required && stages.need == NEED_RUN;
+    const bool is_last_try = is_thrifty || (is_required && stages.end == stages.first + 1);
+    const bool fits = is_harmless(runner, graph, &lowered);
+    if (fits || (is_required && is_last_try)) {
+        install_body(runner, worker, graph, &lowered);
+    } else {
+        arena_release(&worker->bodies, bodies);
+    }
+    if (runner->skips_settled && (fits || is_last_try)) {
+        progress_settle(&runner->progress, runner->module, function);
+    }
+    timing_charge(&runner->timing, worker, runner->plan->count + STAGE_LOWER, start);
+    arena_release(&worker->scratch, scratch);
+    return fits || is_last_try;
+}
+
 static void optimize_function(void *state, Worker *worker, FunctionId function) {
     Runner *const runner = state;
     const PlannedPass *const leader = &runner->plan->items[runner->first];
@@ -148,37 +217,10 @@ static void optimize_function(void *state, Worker *worker, FunctionId function) 
          progress_is_settled(&runner->progress, runner->module, function))) {
         return;
     }
-    double start = timing_now(&runner->timing);
-    const Module *const former = need == NEED_RUN ? runner->preparation.former : NULL;
-    Graph *const graph = graph_lift_with(former != NULL ? former : runner->module, function, worker,
-                                         &runner->lifting);
-    timing_charge(&runner->timing, worker, runner->plan->count + STAGE_LIFT, start);
-    inspect(runner, graph, "lift", (Bytes){0});
-
-    if (!run_function_passes(runner, worker, graph, first, end)) {
-        return;
+    const Stages stages = {first, end, need};
+    if (!try_to_replace_body(runner, worker, function, stages, false)) {
+        try_to_replace_body(runner, worker, function, stages, true);
     }
-
-    start = timing_now(&runner->timing);
-    Lowered lowered;
-    const PassOptions *const levels = &runner->plan->items[end - 1].options;
-    if (backend_lower(graph, levels->optimize_level >= 2 || levels->shrink_level != 0,
-                      &worker->bodies, &lowered)) {
-        module_replace_body(runner->module, function, lowered.code);
-        if (lowered.local_names.count != 0) {
-            runner->module->functions.items[function].local_names =
-                (InnerNames){ARENA_COPY(&worker->lasting, InnerName, lowered.local_names.items,
-                                        lowered.local_names.count),
-                             lowered.local_names.count};
-        }
-    } else if (leader->pass->is_required && need == NEED_RUN) {
-        fail(&worker->failure, "--%s makes this function larger than engines accept",
-             leader->pass->name);
-    }
-    if (runner->skips_settled) {
-        progress_settle(&runner->progress, runner->module, function);
-    }
-    timing_charge(&runner->timing, worker, runner->plan->count + STAGE_LOWER, start);
 }
 
 static bool are_of_one_round(const PlannedPass *a, const PlannedPass *b) {
@@ -249,6 +291,7 @@ static void run_function_group(Runner *runner, Worker *worker) {
             run.preparation = runner->preparation.state;
         }
         timing_charge(&runner->timing, worker, runner->first, start);
+        recursion_ensure_cycles(runner->module, &worker->temporary);
         runner->lifting = choose_lifting(runner);
         if (!runner->skips_settled && should_skip_settled(runner)) {
             runner->skips_settled = true;

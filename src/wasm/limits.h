@@ -27,13 +27,17 @@ enum {
     MAX_STACK_HEIGHT = 10000000, // Values that wait on the operand stack at one time.
 };
 
-// What engines accept. An input may be past these, but no pass takes a module there.
+// What engines accept. The output is held to these in one place: see wasm/measures.h.
 enum {
     ENGINE_MAX_BODY_SIZE = 7654321,
     ENGINE_MAX_LOCALS = 50000,
+    ENGINE_MAX_PARAMETERS = 1000, // And results.
+    ENGINE_MAX_FIELDS = 10000,    // And operands of `array.new_fixed`.
     ENGINE_MAX_DATA_SEGMENTS = 100000,
     ENGINE_MAX_SUBTYPE_DEPTH = 63,
-    ENGINE_MAX_ENTITIES = 1000000, // Types, functions, globals or tags.
+    ENGINE_MAX_ENTITIES = 1000000, // Types, functions, globals, tags, imports or exports.
+    ENGINE_MAX_TABLE_SIZE = 10000000,
+    ENGINE_MAX_BRANCH_TABLE = 65520, // In V8, without the default.
 };
 
 #endif

@@ -70,6 +70,50 @@ Entity *module_entity(const Module *module, Space space, uint32_t id) {
     return (Entity *)((char *)array.items + id * array.item_size);
 }
 
+void module_measure(Module *module, const Measures *by_worker) {
+    Measures *const measures = &module->measures;
+    *measures = (Measures){{[MEASURE_MODULE_SIZE] = (uint32_t)module->input.size,
+                            [MEASURE_TYPES] = module->types.count,
+                            [MEASURE_FUNCTIONS] = module->functions.count,
+                            [MEASURE_TABLES] = module->tables.count,
+                            [MEASURE_MEMORIES] = module->memories.count,
+                            [MEASURE_GLOBALS] = module->globals.count,
+                            [MEASURE_TAGS] = module->tags.count,
+                            [MEASURE_DATA_SEGMENTS] = module->data.count,
+                            [MEASURE_IMPORTS] = module->imports.count,
+                            [MEASURE_EXPORTS] = module->exports.count}};
+    for (TypeId id = 0; id < module->types.count; id++) {
+        const DefinedType *const type = &module->types.items[id];
+        measures_raise(measures, MEASURE_PARAMETERS, type->parameters.count);
+        measures_raise(measures, MEASURE_RESULTS, type->results.count);
+        measures_raise(measures, MEASURE_FIELDS, type->fields.count);
+        measures_raise(measures, MEASURE_SUBTYPE_DEPTH, type->depth);
+    }
+    for (TableId id = 0; id < module->tables.count; id++) {
+        measures_raise(measures, MEASURE_TABLE_SIZE, module->tables.items[id].limits.minimum);
+    }
+    for (uint32_t worker = 0; worker < context_worker_count(module->context); worker++) {
+        for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
+            measures_raise(measures, measure, by_worker[worker].of[measure]);
+        }
+    }
+}
+
+uint64_t module_code_size(const Module *module) {
+    uint64_t size = 0;
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        const Function *const function = &module->functions.items[id];
+        size += function_has_body(function) ? function->body.bytes.size : 0;
+    }
+    return size;
+}
+
+uint32_t module_local_limit(const Module *module, uint32_t parameter_count) {
+    const uint32_t total = measures_limit(&module->measures, MEASURE_LOCALS);
+    return min_u32(measures_limit(&module->measures, MEASURE_DECLARED_LOCALS),
+                   total - min_u32(parameter_count, total));
+}
+
 void module_replace_body(Module *module, FunctionId function, Code body) {
     const uint32_t parameter_count = module_function_type(module, function)->parameters.count;
     Function *const changed = &module->functions.items[function];

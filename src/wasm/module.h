@@ -11,6 +11,7 @@
 #include "support/hash.h"
 #include "support/vector.h"
 #include "wasm/code.h"
+#include "wasm/measures.h"
 
 typedef uint32_t FunctionId;
 typedef uint32_t TableId;
@@ -70,6 +71,17 @@ typedef enum Realm {
     REALM_SCHEDULER, // It stops unwinding, or starts rewinding.
 } Realm;
 
+// What a call takes on the stack of an engine's baseline compiler: see ir/frame.h.
+typedef struct FrameSize {
+    uint32_t locals; // Without the parameters.
+    uint32_t words;  // Of four bytes.
+} FrameSize;
+
+// Functions that can reach one another by calls share one. See analysis/recursion.h.
+typedef uint32_t CycleId;
+
+enum { NO_CYCLE = 0 };
+
 typedef struct Function {
     Entity entity;
     TypeId type;
@@ -77,8 +89,11 @@ typedef struct Function {
     Origin origin; // Where its body is in the input, if it is there.
     InnerNames local_names;
     InnerNames label_names;
-    bool never_inline; // It keeps its own frame: it is neither inlined whole nor merged.
-    bool never_split;  // Nor are its first tests inlined.
+    FrameSize input_frame; // Zeros until the back end has replaced its body.
+    CycleId cycle;
+    bool recurs_tightly; // It calls itself, or lies in a small cycle.
+    bool never_inline;   // It keeps its own frame: it is neither inlined whole nor merged.
+    bool never_split;    // Nor are its first tests inlined.
     bool always_inline;
     uint8_t realm; // A Realm.
     uint8_t marks; // What the toolchain has said of it: see `function_is_marked`.
@@ -185,6 +200,7 @@ typedef struct Module {
     Bytes input;
     Bytes input_code; // The contents of the input's code section.
     Bytes name;
+    Measures measures; // Of the input.
 
     VECTOR(DefinedType) types;
     VECTOR(Function) functions;
@@ -206,6 +222,7 @@ typedef struct Module {
     IndexVector order[ENTITY_SPACE_COUNT];
 
     VECTOR(InstructionHint) hints; // By origin.
+    bool knows_cycles;             // Functions have their `cycle`.
     bool has_removable_calls;      // See `call_is_removable`.
     const SourceMap *source_map;   // Of the input, or NULL.
     bool tracks_origins;           // Code has a provenance, unless it is new throughout.
@@ -246,6 +263,12 @@ static inline bool module_allows(const Module *module, FeatureSet features) {
     return (module->allowed_features & features) == features;
 }
 
+// The bytes of all the bodies.
+uint64_t module_code_size(const Module *module);
+
+// How many locals a pass may declare in a function with this many parameters.
+uint32_t module_local_limit(const Module *module, uint32_t parameter_count);
+
 static inline bool function_has_body(const Function *function) {
     return !function->entity.imported && !function->entity.removed;
 }
@@ -264,6 +287,9 @@ static inline uint64_t memory_least_size(const Memory *memory) {
 static inline TypeList module_tag_payload(const Module *module, TagId tag) {
     return module->types.items[module->tags.items[tag].type].parameters;
 }
+
+// Sets the measures of a module that has just been read, given those that each worker took of code.
+void module_measure(Module *module, const Measures *by_worker);
 
 // Gives a function new code. The names of its labels, and of its locals after the parameters, go.
 // Workers may call this at the same time for different functions.

@@ -151,9 +151,8 @@ void module_visit_roots(const Module *module, ReferenceVisitor *visit, void *sta
     }
 }
 
-void module_visit_outside_code(const Module *module, ReferenceVisitor *visit, void *state) {
+void module_visit_definitions(const Module *module, ReferenceVisitor *visit, void *state) {
     static const Space holders[] = {SPACE_TABLE, SPACE_GLOBAL, SPACE_ELEMENT, SPACE_DATA};
-    module_visit_roots(module, visit, state);
     for (size_t i = 0; i < COUNT_OF(holders); i++) {
         const uint32_t count = module_entity_count(module, holders[i]);
         for (uint32_t id = 0; id < count; id++) {
@@ -162,6 +161,11 @@ void module_visit_outside_code(const Module *module, ReferenceVisitor *visit, vo
             }
         }
     }
+}
+
+void module_visit_outside_code(const Module *module, ReferenceVisitor *visit, void *state) {
+    module_visit_roots(module, visit, state);
+    module_visit_definitions(module, visit, state);
 }
 
 typedef struct Redirection {

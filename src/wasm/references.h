@@ -22,7 +22,10 @@ void entity_visit_references(const Module *module, Space space, uint32_t id,
 // Visits what the module itself refers to: its exports, then its start function.
 void module_visit_roots(const Module *module, ReferenceVisitor *visit, void *state);
 
-// Visits the roots, and what the tables, globals and segments that are not removed refer to.
+// Visits what the tables, globals and segments that are not removed refer to.
+void module_visit_definitions(const Module *module, ReferenceVisitor *visit, void *state);
+
+// Visits the roots, and then the definitions.
 void module_visit_outside_code(const Module *module, ReferenceVisitor *visit, void *state);
 
 // Makes everything that refers to `id` of `space` refer to `map[id]`: code, segments, types,

@@ -161,8 +161,9 @@ static void deep_nesting_needs_no_call_stack(Context *context) {
     for (int i = 0; i <= DEPTH; i++) {
         buffer_append_byte(&body, 0x0B);
     }
-    assert_int_equal(binary_validate(context, with_body(context, buffer_bytes(&body))),
-                     FEATURE_MVP);
+    assert_int_equal(
+        binary_validate(context, with_body(context, buffer_bytes(&body))).used_features,
+        FEATURE_MVP);
 }
 
 static void features_are_those_really_used(Context *context) {

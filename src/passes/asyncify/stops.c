@@ -2,11 +2,10 @@
 
 #include "ir/flow.h"
 #include "passes/frames/variables.h"
+#include "wasm/limits.h"
 
 // In bytes, beside the entries of a table.
 enum { TABLE_SIZE = 6, COMPARISON_SIZE = 7 };
-
-enum { LARGEST_TABLE = 65520 }; // That V8 accepts.
 
 #define NO_STOP NO_INDEX
 
@@ -168,7 +167,8 @@ static void add_table(Dispatch *dispatch) {
             : with_constant(graph, block, OP_I32_SUB, dispatch->number, child->first_number);
     IndexVector cases = {0};
     VECTOR(Edge) edges = {0};
-    while (child->next_sibling != NO_STOP && cases.count + child->call_count < LARGEST_TABLE) {
+    while (child->next_sibling != NO_STOP &&
+           cases.count + child->call_count < ENGINE_MAX_BRANCH_TABLE) {
         for (uint32_t i = 0; i < child->call_count; i++) {
             VECTOR_PUSH(graph->arena, cases, edges.count);
         }
@@ -209,7 +209,7 @@ void stops_dispatch(Stops stops, StopId stop, BlockInserter *inserter, BlockId b
     const bool prefers_table =
         TABLE_SIZE + parent->call_count <= (uint64_t)COMPARISON_SIZE * parent->child_count;
     while (dispatch.child != NO_STOP) {
-        const bool fits = stops.items[dispatch.child].call_count < LARGEST_TABLE;
+        const bool fits = stops.items[dispatch.child].call_count < ENGINE_MAX_BRANCH_TABLE;
         (prefers_table && fits ? add_table : add_comparison)(&dispatch);
     }
 }

@@ -6,8 +6,7 @@
 #include "eval/heap.h"
 #include "eval/instance.h"
 #include "passes/constructors/snapshot.h"
-
-enum { MOST_GLOBALS = 1000000 }; // Engines allow no more.
+#include "wasm/limits.h"
 
 // An object that is written only after another, in a list of those that wait for the same one.
 typedef struct Waiter {
@@ -67,7 +66,8 @@ bool snapshot_reach_objects(Snapshot *snapshot) {
         }
     }
     return snapshot->reached.count == 0 ||
-           (uint64_t)snapshot->reached.count + snapshot->module->globals.count <= MOST_GLOBALS;
+           (uint64_t)snapshot->reached.count + snapshot->module->globals.count <=
+               ENGINE_MAX_ENTITIES;
 }
 
 static bool values_equal(Value a, Value b) {

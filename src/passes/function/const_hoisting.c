@@ -50,6 +50,9 @@ static uint32_t choose_constants(const Graph *graph, SortKey **keys) {
 }
 
 static bool hoist_constants(const PassRun *run, Graph *graph) {
+    if (graph_spares_locals(graph)) {
+        return false;
+    }
     SortKey *keys;
     const uint32_t count = choose_constants(graph, &keys);
     if (count == 0 || !pass_may_rewrite(run)) {

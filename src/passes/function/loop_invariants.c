@@ -78,7 +78,7 @@ static bool hoist_from(const PassRun *run, Graph *graph, BlockId id, BlockId ent
 static bool hoist_invariants(const PassRun *run, Graph *graph) {
     uint8_t *const states = ARENA_ZEROS(graph->temporary, uint8_t, graph->nodes.count);
     bool changed = false;
-    for (uint32_t position = 0; position < graph->order.count; position++) {
+    for (uint32_t position = 0; !graph->is_thrifty && position < graph->order.count; position++) {
         const BlockId entrance = find_entrance(graph, graph->order.items[position]);
         changed |= entrance != NO_BLOCK &&
                    hoist_from(run, graph, graph->order.items[position], entrance, states);

@@ -90,23 +90,10 @@ static Shape measure(const Module *module, FunctionId id) {
     return shape;
 }
 
-bool callee_is_worth_inlining(const Module *module, FunctionId id, uint32_t calls, bool escapes,
-                              const PassOptions *options) {
-    const Shape shape = measure(module, id);
-    Reader reader = reader_make(module->functions.items[id].body.bytes, module->arena->failure);
-    if (decode_local_count(&reader) > MOST_COPIED_LOCALS) {
-        return false;
-    }
-    const InliningOptions *const limits = &options->inlining;
-    const bool is_leaf = !shape.has_call && (!shape.has_loop || limits->with_loops);
-    if (module->functions.items[id].always_inline ||
-        shape.instruction_count <=
-            (is_leaf ? callee_size_allowance(options) : limits->always_size)) {
-        return true;
-    }
-    if (calls == 1 && !escapes && shape.instruction_count > limits->one_caller_size) {
-        return false;
-    }
+// In quarters of a byte: what copies in the place of all the calls add, less what the function
+// took.
+static int64_t growth_of(const Module *module, FunctionId id, Shape shape, uint32_t calls,
+                         bool stays) {
     // Each argument takes the place of one read of its parameter, or else goes.
     const int64_t parameter_count = module_function_type(module, id)->parameters.count;
     const int64_t late = (int64_t)shape.parameter_reads - shape.leading_parameters;
@@ -116,18 +103,39 @@ bool callee_is_worth_inlining(const Module *module, FunctionId id, uint32_t call
     const bool has_short_index = module->functions.count <= 128 || calls >= CALLS_FOR_SHORT_INDEX;
     const int64_t call = has_short_index ? 2 * BYTE : 3 * BYTE;
     const int64_t gain = (module->used_features & FEATURE_GC) != 0 ? GAIN_WITH_GC : 0;
-    return calls * (copy - call - gain) <
-           (escapes ? 0 : shape.size + DEFINITION + BENEFIT_OF_DOUBT);
+    return calls * (copy - call - gain) - (stays ? 0 : shape.size + DEFINITION + BENEFIT_OF_DOUBT);
 }
 
-bool callee_is_worth_inlining_in_loops(const Module *module, FunctionId id,
-                                       const PassOptions *options) {
-    if (!favours_speed(options)) {
-        return false;
-    }
+static Judgement for_speed(Extent extent, int64_t growth) {
+    return (Judgement){extent, growth > 0 ? (uint64_t)growth / BYTE : 0};
+}
+
+Judgement callee_judge(const Module *module, FunctionId id, uint32_t calls, bool escapes,
+                       const PassOptions *options) {
     const Shape shape = measure(module, id);
-    return !shape.has_call && !shape.has_loop &&
-           shape.instruction_count / 2 <= options->inlining.flexible_size;
+    Reader reader = reader_make(module->functions.items[id].body.bytes, module->arena->failure);
+    if (decode_local_count(&reader) > MOST_COPIED_LOCALS) {
+        return (Judgement){INLINE_NOWHERE, 0};
+    }
+    const InliningOptions *const limits = &options->inlining;
+    if (module->functions.items[id].always_inline ||
+        shape.instruction_count <= limits->always_size) {
+        return (Judgement){INLINE_EVERYWHERE, 0};
+    }
+    const int64_t growth = growth_of(module, id, shape, calls, escapes);
+    const bool is_leaf = !shape.has_call && (!shape.has_loop || limits->with_loops);
+    if (is_leaf && shape.instruction_count <= callee_size_allowance(options)) {
+        return for_speed(INLINE_EVERYWHERE, growth);
+    }
+    if (growth < 0 &&
+        (calls != 1 || escapes || shape.instruction_count <= limits->one_caller_size)) {
+        return (Judgement){INLINE_EVERYWHERE, 0};
+    }
+    if (favours_speed(options) && !shape.has_call && !shape.has_loop &&
+        shape.instruction_count / 2 <= limits->flexible_size) {
+        return for_speed(INLINE_IN_LOOPS, growth_of(module, id, shape, calls, true));
+    }
+    return (Judgement){INLINE_NOWHERE, 0};
 }
 
 // Partial inlining

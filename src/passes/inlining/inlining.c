@@ -9,16 +9,20 @@
 //   - All the rest go in the last round, which has nearly all of the work.
 #include "analysis/call_graph.h"
 #include "analysis/census.h"
+#include "analysis/recursion.h"
 #include "ir/tidy.h"
 #include "passes/inlining/callee.h"
 #include "passes/registry.h"
 #include "support/bits.h"
+#include "support/sort.h"
 #include "wasm/references.h"
 
 enum {
     LAST_ROUND = 3,
     LARGEST_CANDIDATE = 160, // In bytes, before optimisation and with all that goes into it.
     BYTES_PER_INSTRUCTION = 2,
+    GROWTH_SHARE = 8,
+    FREE_GROWTH = 1024,
 };
 
 typedef enum Role { ROLE_PLAIN, ROLE_CANDIDATE, ROLE_ONE_CALLER } Role;
@@ -29,6 +33,7 @@ typedef struct Usage {
     uint8_t round;
     bool escapes; // Something other than a call refers to it.
     bool is_classified;
+    bool suits_only_loops;
     bool closes_cycle; // Keeping such functions keeps inlining finite.
 } Usage;
 
@@ -42,7 +47,8 @@ typedef struct Inliner {
     const Code **inlinees;
     uint8_t *needs;
     bool *only_in_loops;
-    uint32_t round; // The next to run.
+    uint32_t growth_left; // In bytes, for the sake of speed.
+    uint32_t round;       // The next to run.
 } Inliner;
 
 static Function *function_at(const Inliner *inliner, FunctionId id) {
@@ -125,15 +131,38 @@ static void classify(const Inliner *inliner, FunctionId id) {
     }
 }
 
+static void consider_guards(Inliner *inliner, FunctionId id) {
+    const Code *const guards = callee_guards(inliner->module, id, inliner->options, inliner->arena);
+    const uint64_t cost = guards != NULL ? guards->bytes.size * inliner->usages[id].calls : 0;
+    if (cost <= inliner->growth_left) {
+        inliner->growth_left -= (uint32_t)cost;
+        inliner->inlinees[id] = guards;
+    }
+}
+
+// The code may grow by a share of what it is, but not to more than that share above the input,
+// however often this pass runs. Whoever raises the limit on size has asked for growth.
+static uint32_t growth_budget(const Module *module, const PassOptions *options) {
+    if (options->inlining.flexible_size > (InliningOptions)DEFAULT_INLINING.flexible_size) {
+        return UINT32_MAX;
+    }
+    const uint64_t size = module_code_size(module);
+    const uint64_t base = size < module->input_code.size ? size : module->input_code.size;
+    const uint64_t ceiling = base + base / GROWTH_SHARE + FREE_GROWTH;
+    return ceiling > size ? (uint32_t)(ceiling - size) : 0;
+}
+
 static Inliner *inliner_create(const PassRun *run, Module *module) {
     Arena *const arena = &run->worker->scratch;
     const uint32_t count = module->functions.count;
     Inliner *const inliner = ARENA_ARRAY(arena, Inliner, 1);
-    *inliner = (Inliner){run->options, module, arena, call_graph_make(module, arena),
-                         ARENA_ZEROS(arena, Usage, count), ARENA_ZEROS(arena, uint32_t, count),
-                         // NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers
-                         ARENA_ZEROS(arena, const Code *, count),
-                         ARENA_ARRAY(arena, uint8_t, count), ARENA_ZEROS(arena, bool, count), 0};
+    *inliner =
+        (Inliner){run->options, module, arena, call_graph_make(module, arena),
+                  ARENA_ZEROS(arena, Usage, count), ARENA_ZEROS(arena, uint32_t, count),
+                  // NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers
+                  ARENA_ZEROS(arena, const Code *, count), ARENA_ARRAY(arena, uint8_t, count),
+                  ARENA_ZEROS(arena, bool, count), growth_budget(module, run->options), 0};
+    recursion_find_cycles(module, &inliner->graph, arena);
     count_references(inliner);
     for (uint32_t i = 0; i < inliner->graph.bottom_up.count; i++) {
         classify(inliner, inliner->graph.bottom_up.items[i]);
@@ -147,7 +176,7 @@ static Inliner *inliner_create(const PassRun *run, Module *module) {
             *usage = (Usage){.calls = usage->calls, .escapes = usage->escapes, .round = LAST_ROUND};
         }
         if (usage->calls != 0 && function_has_body(function_at(inliner, id))) {
-            inliner->inlinees[id] = callee_guards(module, id, run->options, arena);
+            consider_guards(inliner, id);
         }
     }
     return inliner;
@@ -155,21 +184,31 @@ static Inliner *inliner_create(const PassRun *run, Module *module) {
 
 // The rounds
 
-static void judge_candidates(const Inliner *inliner, uint32_t round) {
+// Those that cost least go first, while the budget for growth lasts.
+static void judge_candidates(Inliner *inliner, uint32_t round) {
+    VECTOR(SortKey) chosen = {0};
     for (FunctionId id = 0; id < inliner->module->functions.count; id++) {
-        const Usage *const usage = &inliner->usages[id];
+        Usage *const usage = &inliner->usages[id];
         if (usage->role != ROLE_CANDIDATE || usage->round != round ||
             !callee_may_be_inlined(inliner->module, function_at(inliner, id))) {
             continue;
         }
-        if (callee_is_worth_inlining(inliner->module, id, usage->calls, usage->escapes,
-                                     inliner->options)) {
-            snapshot(inliner, id);
-        } else if (inliner->inlinees[id] == NULL &&
-                   callee_is_worth_inlining_in_loops(inliner->module, id, inliner->options)) {
-            snapshot(inliner, id);
-            inliner->only_in_loops[id] = true;
+        const Judgement judgement =
+            callee_judge(inliner->module, id, usage->calls, usage->escapes, inliner->options);
+        usage->suits_only_loops = judgement.extent == INLINE_IN_LOOPS;
+        const bool has_guards = inliner->inlinees[id] != NULL;
+        if (judgement.extent != INLINE_NOWHERE && judgement.cost <= inliner->growth_left &&
+            !(usage->suits_only_loops && has_guards)) {
+            VECTOR_PUSH(inliner->arena, chosen, sort_key((uint32_t)judgement.cost, id));
         }
+    }
+    sort_keys(chosen.items, chosen.count);
+    for (uint32_t i = 0; i < chosen.count && sort_key_rank(chosen.items[i]) <= inliner->growth_left;
+         i++) {
+        const FunctionId id = sort_key_id(chosen.items[i]);
+        inliner->growth_left -= sort_key_rank(chosen.items[i]);
+        inliner->only_in_loops[id] = inliner->usages[id].suits_only_loops;
+        snapshot(inliner, id);
     }
 }
 

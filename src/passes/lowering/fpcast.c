@@ -9,8 +9,9 @@
 #include "passes/lowering/sites.h"
 #include "passes/registry.h"
 #include "support/number.h"
+#include "wasm/limits.h"
 
-enum { DEFAULT_PARAMETER_COUNT = 16, ENGINE_MAX_PARAMETERS = 1000 };
+enum { DEFAULT_PARAMETER_COUNT = 16 };
 
 typedef struct Emulation {
     uint32_t parameter_count;

@@ -216,14 +216,6 @@ static void declare_scratch_locals(Site *site, uint32_t first_instruction) {
     }
 }
 
-static void check_limit(Failure *failure, size_t before, size_t after, size_t limit,
-                        const char *things) {
-    if (before <= limit && after > limit) {
-        fail(failure, "the function would have more than the %zu %s that engines accept", limit,
-             things);
-    }
-}
-
 static Site site_make(const Walker *walker, Worker *worker, FunctionId function, Code *code) {
     return (Site){.module = walker->module,
                   .state = walker->walk.state,
@@ -235,7 +227,6 @@ static Site site_make(const Walker *walker, Worker *worker, FunctionId function,
 static void visit_body(void *state, Worker *worker, FunctionId id) {
     const Walker *const walker = state;
     Function *const function = &walker->module->functions.items[id];
-    const size_t size = function->body.bytes.size;
     Site site = site_make(walker, worker, id, &function->body);
     Reader reader = reader_make(function->body.bytes, &worker->failure);
     site.local_count =
@@ -255,9 +246,6 @@ static void visit_body(void *state, Worker *worker, FunctionId id) {
     }
     splice_finish(&site.splice, &worker->lasting);
     function->label_names = (InnerNames){NULL, 0};
-    check_limit(&worker->failure, size, function->body.bytes.size, ENGINE_MAX_BODY_SIZE, "bytes");
-    check_limit(&worker->failure, site.local_count, site.local_count + site.scratch.count,
-                ENGINE_MAX_LOCALS, "locals");
 }
 
 void sites_visit_bodies(Module *module, SiteWalk walk) {

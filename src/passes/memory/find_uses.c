@@ -1,6 +1,5 @@
 #include "binary/decode.h"
 #include "passes/memory/segment_uses.h"
-#include "wasm/limits.h"
 
 // An integer constant, as an operand of what follows it.
 typedef struct Operand {
@@ -11,6 +10,7 @@ typedef struct Operand {
 typedef struct Scan {
     const Module *module;
     uint32_t local_count;
+    bool has_room_for_locals;
     Operand last[3];         // The latest first.
     uint32_t constant_count; // How many of them lead up to this instruction without a break.
 } Scan;
@@ -30,7 +30,7 @@ static void classify_init(const Scan *scan, SegmentUse *use) {
     }
     // Rewriting a copy takes memory.fill, and perhaps a local of each address type.
     if (scan->constant_count == 1 || !module_allows(scan->module, FEATURE_BULK_MEMORY_OPT) ||
-        scan->local_count + 2 > ENGINE_MAX_LOCALS) {
+        !scan->has_room_for_locals) {
         return;
     }
     const uint64_t room = memory_least_size(&scan->module->memories.items[use->memory]);
@@ -74,7 +74,9 @@ static void scan_body(void *state, Worker *worker, uint32_t function) {
     Scan scan = {.module = search->module,
                  .local_count = module_function_type(search->module, function)->parameters.count};
     Reader reader = reader_make(body->bytes, &worker->failure);
-    scan.local_count += decode_local_count(&reader);
+    const uint32_t declared = decode_local_count(&reader);
+    scan.has_room_for_locals = declared + 2 <= module_local_limit(search->module, scan.local_count);
+    scan.local_count += declared;
     BodyUses uses = {ARENA_ARRAY(&worker->lasting, SegmentUse, count), 0};
     while (uses.count < count) {
         const size_t offset = reader_offset(&reader);

@@ -229,7 +229,9 @@ static void try_context(void *state, Worker *worker, uint32_t number) {
                   FUNCTION_SIZE;
     }
     const ArenaMark mark = arena_mark(&worker->lasting);
-    if (!backend_lower(graph, false, &worker->lasting, &context->lowered) ||
+    context->lowered = backend_lower(graph, false, &worker->lasting);
+    if (!frame_fits(context->lowered.frame,
+                    frame_allowance(graph->module, graph->function, graph->frame)) ||
         !is_worth_having(specialization, context, saving)) {
         context->lowered = (Lowered){0};
         arena_release(&worker->lasting, mark);

@@ -78,7 +78,12 @@ FunctionId add_derived_function(Module *module, FunctionId origin, const char *s
         buffer_append(&name, module->functions.items[origin].entity.name);
         buffer_append(&name, bytes_of(suffix));
     }
+    const Function model = module->functions.items[origin];
     VECTOR_PUSH(module->arena, module->functions,
-                (Function){.entity.name = buffer_bytes(&name), .type = type, .body = body});
+                (Function){.entity.name = buffer_bytes(&name),
+                           .type = type,
+                           .body = body,
+                           .cycle = model.cycle,
+                           .recurs_tightly = model.recurs_tightly});
     return module->functions.count - 1;
 }

@@ -4,8 +4,6 @@
 #include "passes/repetition/bodies.h"
 #include "wasm/limits.h"
 
-enum { MAX_HOST_PARAMETERS = 100 }; // The JVM has 255 slots, and a wide value takes two.
-
 static bool is_integer(const Constant *constant) {
     return constant->opcode == OP_I32_CONST || constant->opcode == OP_I64_CONST;
 }
@@ -106,7 +104,8 @@ bool write_shared_body(const Module *module, const Shape *leader, const Paramete
         }
     }
     code_writer_copy(writer, body, copied, body->bytes.size);
-    return own_count + parameters->count <= MAX_HOST_PARAMETERS &&
-           own_count + parameters->count + local_count <= ENGINE_MAX_LOCALS &&
+    const uint32_t parameter_count = own_count + parameters->count;
+    return parameter_count <= measures_limit(&module->measures, MEASURE_PARAMETERS) &&
+           local_count <= module_local_limit(module, parameter_count) &&
            writer->buffer.size <= ENGINE_MAX_BODY_SIZE;
 }

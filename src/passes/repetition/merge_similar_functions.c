@@ -4,6 +4,7 @@
 // A member of a family then either goes, if its callers can pass the constants in fewer bytes, or
 // stays as a *thunk* that passes them. So a function that is more than a callee keeps its identity.
 #include "analysis/census.h"
+#include "analysis/recursion.h"
 #include "binary/hints.h"
 #include "passes/registry.h"
 #include "passes/repetition/bodies.h"
@@ -58,7 +59,8 @@ static void form_groups(Merging *merging, Arena *arena) {
     for (FunctionId id = 0; id < merging->count; id++) {
         const Function *const function = &merging->module->functions.items[id];
         merging->candidates[id].next_in_group = NO_INDEX;
-        if (!function_has_body(function) || function->marks != 0 ||
+        // In a recursion, the new parameters and the thunk would take stack on every turn.
+        if (!function_has_body(function) || function->marks != 0 || function->cycle != NO_CYCLE ||
             !function_may_merge(merging->module, function) || function->realm != REALM_ANY) {
             continue;
         }
@@ -315,6 +317,7 @@ static void merge_similar_functions(const PassRun *run, Module *module) {
                            run->options->goal == GOAL_DOWNLOAD ? LEAST_SAVING_FOR_DOWNLOAD : 0,
                        .count = module->functions.count,
                        .candidates = ARENA_ZEROS(arena, Candidate, module->functions.count)};
+    recursion_ensure_cycles(module, arena);
     module_for_each_body(module, hash_shape, &merging);
     form_groups(&merging, arena);
     if (merging.groups.count == 0) {

@@ -3,6 +3,7 @@
 // The code becomes tokens, and a search proposes repeats among them. The best repeats claim their
 // sites first. The first site of each gives the function; every site is then extracted in the same
 // way and compared with that, so nothing rests on a hash.
+#include "analysis/recursion.h"
 #include "binary/decode.h"
 #include "passes/registry.h"
 #include "passes/repetition/bodies.h"
@@ -320,11 +321,9 @@ static size_t body_size(const Module *module, FunctionId id) {
 }
 
 static void outline_repeats(const PassRun *run, Module *module) {
+    recursion_ensure_cycles(module, &run->worker->temporary);
     const uint32_t count = module->functions.count;
-    size_t total = 0;
-    for (FunctionId id = 0; id < count; id++) {
-        total += body_size(module, id);
-    }
+    const size_t total = (size_t)module_code_size(module);
     const size_t share = total / min_u32((uint32_t)(total / PART_SIZE) + 1, MOST_PARTS);
     for (FunctionId first = 0, end = 0; first < count; first = end) {
         for (size_t size = 0; end < count && size <= share; end++) {

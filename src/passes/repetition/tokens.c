@@ -4,6 +4,7 @@
 
 #include "binary/decode.h"
 #include "binary/hints.h"
+#include "ir/frame.h"
 #include "passes/repetition/bodies.h"
 #include "passes/repetition/last_uses.h"
 #include "wasm/signature.h"
@@ -27,6 +28,7 @@ typedef struct Range {
 
 typedef struct Tokenizer {
     const Module *module;
+    FunctionId function;
     Arena *arena;
     Token *tokens;
     TypeList locals;
@@ -113,6 +115,10 @@ static Token operator_token(Tokenizer *tokenizer, const Instruction *instruction
     }
     const bool calls = (info->traits & CALLS) == CALLS;
     tokenizer->after_last_call = calls ? position + 1 : tokenizer->after_last_call;
+    // Each turn of the recursion would take one more frame.
+    if (calls && call_may_recur(tokenizer->module, tokenizer->function, instruction)) {
+        return BARRIER;
+    }
     Signature signature;
     instruction_signature(tokenizer->module, instruction, TYPE_NONE, &signature);
     return token_with_effect(calls ? TOKEN_CALL : TOKEN_PLAIN, signature_operand_count(&signature),
@@ -214,8 +220,8 @@ static void survey(void *state, Worker *worker, FunctionId id) {
         }
     }
     job->tokens.starts[id + 1] = !function_may_merge(job->module, function) ||
-                                         function->realm != REALM_ANY || id < job->first ||
-                                         id >= job->end
+                                         function->realm != REALM_ANY || function->recurs_tightly ||
+                                         id < job->first || id >= job->end
                                      ? 0
                                      : count;
 }
@@ -237,7 +243,7 @@ static void tokenize(void *state, Worker *worker, FunctionId id) {
     const Code *const body = &job->module->functions.items[id].body;
     const uint32_t count = job->tokens.starts[id + 1] - job->tokens.starts[id];
     Reader reader = reader_make(body->bytes, &worker->failure);
-    Tokenizer tokenizer = {job->module, &worker->scratch,
+    Tokenizer tokenizer = {job->module, id, &worker->scratch,
                            job->tokens.items + job->tokens.starts[id],
                            .locals = read_locals(job->module, id, &reader, &worker->scratch)};
     tokenizer.last_accesses = ARENA_ZEROS(tokenizer.arena, uint32_t, tokenizer.locals.count);

@@ -39,7 +39,7 @@ typedef struct Tokens {
 } Tokens;
 
 // Only the functions from `first` up to `end` have tokens, and not those that must keep their
-// frame. The array lives in `arena`.
+// frame, or its size. The array lives in `arena`.
 Tokens tokens_make(const Module *module, FunctionId first, FunctionId end, Arena *arena);
 
 static inline uint32_t token_size(Token token) {

@@ -194,7 +194,7 @@ static bool replace_once(const PassRun *run, Graph *graph) {
 static bool replace_objects(const PassRun *run, Graph *graph) {
     enum { DEEPEST_NESTING = 4 };
     uint32_t rounds = 0;
-    for (; rounds < DEEPEST_NESTING && replace_once(run, graph); rounds++) {
+    for (; !graph->is_thrifty && rounds < DEEPEST_NESTING && replace_once(run, graph); rounds++) {
         graph_tidy(graph);
         if (rewrite_graph(run, graph)) {
             graph_tidy(graph);

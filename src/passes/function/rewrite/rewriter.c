@@ -103,7 +103,7 @@ ValueId build(Rewriter *rewriter, Opcode opcode, ValueId a, ValueId b) {
                        instruction_table[opcode].result, operands, b == NO_VALUE ? 1 : 2);
     ValueId result = fold_node(graph, graph_node(graph, value), operands);
     if (result == NO_VALUE) {
-        result = number_value(rewriter, value);
+        result = graph->is_thrifty ? value : number_value(rewriter, value);
     }
     if (result == value) {
         hold_operands(rewriter, graph_node(graph, value));
@@ -185,8 +185,9 @@ static ValueId improve(Rewriter *rewriter, ValueId value) {
     if (rewritten != NO_VALUE) {
         return rewritten;
     }
-    // A shared tuple could end up with two projections of one result.
-    if (node->operand_count == 0 || node->type == TYPE_TUPLE) {
+    // A shared tuple could end up with two projections of one result. Any shared value takes a
+    // local.
+    if (node->operand_count == 0 || node->type == TYPE_TUPLE || rewriter->graph->is_thrifty) {
         return NO_VALUE;
     }
     if (history_tracks(rewriter->graph, node)) {

@@ -167,10 +167,14 @@ static void survey_body(void *state, Worker *worker, FunctionId function) {
     }
     const DefinedType *const type = module_function_type(module, function);
     result->is_kept |= summary->fixes_result || type->results.count != 1;
-    // A local that cannot be null must be set in a way that a parameter need not be.
+    // Any parameter that goes may become a local, and one that cannot be null must then be set in a
+    // way that a parameter need not be.
+    Reader reader = reader_make(module->functions.items[function].body.bytes, &worker->failure);
+    const bool has_room =
+        decode_local_count(&reader) + summary->parameter_count <= module_local_limit(module, 0);
     for (uint32_t i = 0; i < summary->parameter_count; i++) {
-        summary->slots[i].is_kept =
-            (summary->written >> i & 1) != 0 && !type_is_defaultable(type->parameters.items[i]);
+        summary->slots[i].is_kept = !has_room || ((summary->written >> i & 1) != 0 &&
+                                                  !type_is_defaultable(type->parameters.items[i]));
     }
 }
 

@@ -1,0 +1,43 @@
+#include "ir/frame.h"
+
+#include "support/bits.h"
+
+// No engine is troubled by this many locals.
+enum { FREE_LOCALS = 256 };
+
+// A frame in a cycle may grow by one part in TOLERANCE. In a large cycle, where a recursion passes
+// through many functions and most of them shrink, it may take a few words more.
+enum { TOLERANCE = 32, LOOSE_WORDS = 8 };
+
+static FrameSize input_frame(const Function *function, FrameSurvey survey) {
+    const FrameSize input = function->input_frame.words != 0 ? function->input_frame : survey.own;
+    return (FrameSize){input.locals, input.words + (frame_recurs(survey) ? survey.saved_words : 0)};
+}
+
+// A pass that adds code on request may have made the body larger than this would allow.
+FrameSize frame_allowance(const Module *module, FunctionId id, FrameSurvey survey) {
+    const Function *const function = &module->functions.items[id];
+    const FrameSize input = input_frame(function, survey);
+    const uint32_t limit =
+        module_local_limit(module, module_function_type(module, id)->parameters.count);
+    const uint32_t locals = min_u32(max_u32(2 * input.locals, FREE_LOCALS), limit);
+    const uint32_t growth = input.words / TOLERANCE + (function->recurs_tightly ? 0 : LOOSE_WORDS);
+    const uint32_t words = frame_recurs(survey) ? input.words + growth : UINT32_MAX;
+    return (FrameSize){max_u32(locals, survey.own.locals), max_u32(words, survey.own.words)};
+}
+
+void frame_settle(Module *module, FunctionId id, FrameSurvey survey) {
+    Function *const function = &module->functions.items[id];
+    function->input_frame = input_frame(function, survey);
+}
+
+// Half of what the frame may gain goes to the stack, and a share of the locals, of which the back
+// end usually saves some.
+uint32_t frame_waiting_room(const Module *module, FunctionId id, FrameSurvey survey) {
+    if (!frame_recurs(survey)) {
+        return UINT32_MAX;
+    }
+    const uint32_t words = frame_allowance(module, id, survey).words;
+    const uint32_t spare = words - min_u32(survey.own.words + survey.saved_words, words);
+    return survey.most_waiting + spare / 2 + survey.own.locals / 16;
+}
