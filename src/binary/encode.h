@@ -45,6 +45,13 @@ static inline void encode_indexed(CodeWriter *writer, Opcode opcode, uint32_t in
     encode_instruction(writer, &(Instruction){.opcode = opcode, .index = index});
 }
 
+// Writes `i32.const` or `i64.const`.
+static inline void encode_integer(CodeWriter *writer, ValueType type, uint64_t value) {
+    encode_instruction(
+        writer,
+        &(Instruction){.opcode = type == TYPE_I64 ? OP_I64_CONST : OP_I32_CONST, .bits = value});
+}
+
 // What is written from here on has this origin.
 void code_writer_mark(CodeWriter *writer, Origin origin);
 

@@ -2,7 +2,7 @@
 #ifndef DRIVER_OPTIONS_H
 #define DRIVER_OPTIONS_H
 
-#include "passes/runner.h"
+#include "pipeline/runner.h"
 
 // A pass named on the command line, or an `-O` flag.
 typedef struct Step {

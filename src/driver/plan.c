@@ -1,9 +1,9 @@
 #include "driver/plan.h"
 
 #include "debuginfo/dwarf.h"
-#include "passes/asyncify/schedule.h"
-#include "passes/pipeline.h"
 #include "passes/registry.h"
+#include "pipeline/asyncify_schedule.h"
+#include "pipeline/levels.h"
 
 static bool is_skipped(const Options *options, const Pass *pass) {
     for (uint32_t i = 0; i < options->skipped.count; i++) {

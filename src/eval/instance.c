@@ -4,15 +4,6 @@
 #include "eval/memory.h"
 #include "eval/table.h"
 
-const Export *module_find_export(const Module *module, Bytes name) {
-    for (uint32_t i = 0; i < module->exports.count; i++) {
-        if (bytes_equal(module->exports.items[i].name, name)) {
-            return &module->exports.items[i];
-        }
-    }
-    return NULL;
-}
-
 static void allocate_functions(Instance *instance) {
     Store *const store = instance->store;
     const Module *const module = instance->module;

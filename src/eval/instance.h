@@ -17,7 +17,4 @@ bool instance_link(Instance *instance, const Import *import, const Instance *pro
 // unknown becomes unknown itself.
 Outcome instance_initialize(Instance *instance);
 
-// NULL if there is none.
-const Export *module_find_export(const Module *module, Bytes name);
-
 #endif

@@ -99,6 +99,15 @@ void module_measure(Module *module, const Measures *by_worker) {
     }
 }
 
+const Export *module_find_export(const Module *module, Bytes name) {
+    for (uint32_t i = 0; i < module->exports.count; i++) {
+        if (bytes_equal(module->exports.items[i].name, name)) {
+            return &module->exports.items[i];
+        }
+    }
+    return NULL;
+}
+
 uint64_t module_code_size(const Module *module) {
     uint64_t size = 0;
     for (FunctionId id = 0; id < module->functions.count; id++) {

@@ -263,6 +263,9 @@ static inline bool module_allows(const Module *module, FeatureSet features) {
     return (module->allowed_features & features) == features;
 }
 
+// NULL if there is none.
+const Export *module_find_export(const Module *module, Bytes name);
+
 // The bytes of all the bodies.
 uint64_t module_code_size(const Module *module);
 

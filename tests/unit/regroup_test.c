@@ -1,6 +1,6 @@
 // Whatever a pass makes of private types, regrouping gives a valid module with the same graph of
 // types, in which no two of them are the same and the public ones are as they were.
-#include "passes/types/regroup.h"
+#include "types/regroup.h"
 #include "unit/random.h"
 
 #include "unit/binary_fixture.h"

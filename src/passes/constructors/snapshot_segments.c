@@ -1,9 +1,11 @@
 // Memories and tables become active segments again. One that did not change keeps those it has.
 #include <stdlib.h>
 
+#include "binary/encode.h"
 #include "eval/memory.h"
 #include "passes/constructors/snapshot.h"
-#include "passes/memory/packing.h"
+#include "support/bits.h"
+#include "support/span.h"
 
 // The segments of one space that instructions name.
 static BitSet segments_in_use(const Snapshot *snapshot, Space space) {

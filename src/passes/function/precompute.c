@@ -6,7 +6,7 @@
 // blocks.
 #include "ir/edit.h"
 #include "ir/flow.h"
-#include "passes/function/rewrite/fold.h"
+#include "ir/fold.h"
 #include "passes/registry.h"
 
 // A change needs one more sweep for each back edge that it crosses. Past this, assume nothing.

@@ -3,7 +3,7 @@
 #ifndef PASSES_INSTRUMENT_HOOKS_H
 #define PASSES_INSTRUMENT_HOOKS_H
 
-#include "passes/lowering/sites.h"
+#include "code/visitor.h"
 
 // A hook takes some i32, of which the first is the id, then some values of one type, and gives
 // the value that the program goes on with.

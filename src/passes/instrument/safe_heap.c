@@ -1,6 +1,6 @@
 // Checks each access to memory 0 against the heap of an Emscripten program. The access becomes a
 // call of a helper, which takes its operands and then its offset.
-#include "passes/lowering/sites.h"
+#include "code/visitor.h"
 #include "passes/registry.h"
 #include "support/bits.h"
 

@@ -1,5 +1,5 @@
 // Checks each new value of LLVM's stack pointer against limits that the host sets.
-#include "passes/lowering/sites.h"
+#include "code/visitor.h"
 #include "passes/registry.h"
 
 typedef struct StackCheck {

@@ -3,8 +3,8 @@
 #include "ir/edit.h"
 #include "ir/effects.h"
 #include "ir/flow.h"
+#include "ir/fold.h"
 #include "passes/function/control/control.h"
-#include "passes/function/rewrite/fold.h"
 
 // A `select` computes both arms, so they must be short.
 enum { MOST_SPECULATED_NODES = 2, MOST_SPECULATED_FOR_SIZE = 6 };

@@ -2,8 +2,8 @@
 // into it can go straight to where they would end up, provided that nothing beyond the block uses
 // its parameters. Loop headers are never skipped, so the graph stays reducible.
 #include "ir/flow.h"
+#include "ir/fold.h"
 #include "passes/function/control/control.h"
-#include "passes/function/rewrite/fold.h"
 
 static bool is_parameter_of(const Graph *graph, ValueId value, BlockId block) {
     const Node *const node = graph_node(graph, value);

@@ -1,6 +1,6 @@
 // Rules for references. What their own types decide is in fold.c.
 #include "ir/edit.h"
-#include "passes/function/rewrite/fold.h"
+#include "ir/fold.h"
 #include "passes/function/rewrite/match.h"
 #include "passes/function/rewrite/refinement.h"
 #include "wasm/subtyping.h"

@@ -2,9 +2,9 @@
 #include "ir/edit.h"
 #include "ir/effects.h"
 #include "ir/flow.h"
-#include "passes/function/rewrite/fold.h"
-#include "passes/function/rewrite/history.h"
+#include "ir/fold.h"
 #include "passes/function/rewrite/match.h"
+#include "passes/function/rewrite/memory_dependence.h"
 #include "passes/function/rewrite/refinement.h"
 #include "wasm/subtyping.h"
 

@@ -1,0 +1,178 @@
+#include "ir/static_value.h"
+
+#include "binary/decode.h"
+#include "wasm/numeric.h"
+#include "wasm/signature.h"
+#include "wasm/subtyping.h"
+
+// Each question decodes initializers again, so these bound what one can cost.
+enum { LARGEST_INITIALIZER = 1024, MOST_STEPS = 8 };
+
+static uint32_t operand_count(const Graph *graph, const Instruction *instruction) {
+    Signature signature;
+    instruction_signature(graph->module, instruction, TYPE_NONE, &signature);
+    return signature_operand_count(&signature);
+}
+
+static bool open_global(const Graph *graph, GlobalId id, StaticValue *value) {
+    const Global *const global = &graph->module->globals.items[id];
+    const Bytes code = global->initializer.bytes;
+    if (global->is_mutable || global->entity.imported || code.size > LARGEST_INITIALIZER) {
+        return false;
+    }
+    value->global = id;
+    value->code = (Bytes){code.data, code.size - 1};
+    return true;
+}
+
+// Finds the root of the code, going through the globals that merely name others.
+static bool settle(const Graph *graph, StaticValue *value) {
+    for (uint32_t step = 0; step < MOST_STEPS; step++) {
+        Reader reader = reader_make(value->code, graph->arena->failure);
+        while (!reader_at_end(&reader)) {
+            decode_instruction(&reader, &value->root);
+        }
+        if (value->root.opcode != OP_GLOBAL_GET) {
+            return true;
+        }
+        if (!open_global(graph, value->root.index, value)) {
+            return false;
+        }
+    }
+    return false;
+}
+
+// Operand number `index` ends where the stack last has that many values below its top.
+bool static_value_enter(const Graph *graph, StaticValue *value, uint32_t index) {
+    Reader reader = reader_make(value->code, graph->arena->failure);
+    const uint8_t *start = reader.next;
+    const uint8_t *end = reader.next;
+    for (uint32_t height = 0;;) {
+        Instruction instruction;
+        decode_instruction(&reader, &instruction);
+        if (reader_at_end(&reader)) {
+            break;
+        }
+        height += 1 - operand_count(graph, &instruction);
+        start = height == index ? reader.next : start;
+        end = height == index + 1 ? reader.next : end;
+    }
+    value->code = (Bytes){start, (size_t)(end - start)};
+    return settle(graph, value);
+}
+
+static void become_default(StaticValue *value, ValueType type) {
+    static const uint8_t zeros[16];
+    static const Opcode opcodes[] = {[TYPE_I32] = OP_I32_CONST,
+                                     [TYPE_I64] = OP_I64_CONST,
+                                     [TYPE_F32] = OP_F32_CONST,
+                                     [TYPE_F64] = OP_F64_CONST};
+    value->code.size = 0;
+    if (type_is_reference(type)) {
+        value->root = (Instruction){.opcode = OP_REF_NULL, .named_type = type};
+    } else if (type == TYPE_V128) {
+        value->root = (Instruction){.opcode = OP_V128_CONST, .bytes = zeros};
+    } else {
+        value->root = (Instruction){.opcode = opcodes[type_unpacked(type)]};
+    }
+}
+
+static bool is_within_array(const Graph *graph, StaticValue array, uint64_t index) {
+    if (array.root.opcode == OP_ARRAY_NEW_FIXED) {
+        return index < array.root.second;
+    }
+    return static_value_enter(graph, &array, array.root.opcode == OP_ARRAY_NEW) &&
+           array.root.opcode == OP_I32_CONST && index < array.root.bits;
+}
+
+// Moves from an object to what a `struct.get` or `array.get` reads from it.
+static bool read_member(const Graph *graph, const Node *read, const ValueId *operands,
+                        StaticValue *value) {
+    if (!static_value_is_object(value)) {
+        return false;
+    }
+    const DefinedType *const type = &graph->module->types.items[value->root.index];
+    uint64_t index = read->second;
+    if (type->kind == KIND_ARRAY) {
+        const Node *const position = graph_node(graph, operands[1]);
+        if (position->opcode != OP_I32_CONST || !is_within_array(graph, *value, position->bits)) {
+            return false;
+        }
+        index = value->root.opcode == OP_ARRAY_NEW_FIXED ? position->bits : 0;
+    }
+    if (value->root.opcode == OP_STRUCT_NEW_DEFAULT || value->root.opcode == OP_ARRAY_NEW_DEFAULT) {
+        become_default(value, type->fields.items[index]);
+        return true;
+    }
+    return static_value_enter(graph, value, (uint32_t)index);
+}
+
+static bool reads_immutable_member(const Graph *graph, const Node *node) {
+    const bool is_read = (node->opcode >= OP_STRUCT_GET && node->opcode <= OP_STRUCT_GET_U) ||
+                         (node->opcode >= OP_ARRAY_GET && node->opcode <= OP_ARRAY_GET_U);
+    return is_read && !graph->module->types.items[node->index].is_mutable[node->second];
+}
+
+bool static_value_find(const Graph *graph, const Node *node, const ValueId *operands,
+                       StaticValue *found) {
+    const Node *path[MOST_STEPS];
+    uint32_t length = 0;
+    while (node->opcode != OP_GLOBAL_GET) {
+        if (length == MOST_STEPS || !(node_is_cast(node) || reads_immutable_member(graph, node))) {
+            return false;
+        }
+        path[length++] = node;
+        node = graph_node(graph, length == 1 ? operands[0] : node->operands[0]);
+    }
+    bool is_static = open_global(graph, node->index, found) && settle(graph, found);
+    while (is_static && length-- > 0) {
+        // A cast that is yet to fail leaves no object of the type that the next read needs.
+        const Node *const step = path[length];
+        is_static = node_is_cast(step) ||
+                    (static_value_is_object(found) &&
+                     heap_is_subtype(graph->module, found->root.index, step->index) &&
+                     read_member(graph, step, length == 0 ? operands : step->operands, found));
+    }
+    return is_static;
+}
+
+static bool is_plain_number(const Instruction *instruction) {
+    return instruction->opcode == OP_I32_CONST || instruction->opcode == OP_I64_CONST;
+}
+
+// For the additions, subtractions and multiplications of extended constant expressions.
+static ValueId compute(Graph *graph, const StaticValue *value) {
+    Number stack[MOST_STEPS];
+    uint32_t height = 0;
+    Reader reader = reader_make(value->code, graph->arena->failure);
+    while (!reader_at_end(&reader)) {
+        StaticValue term;
+        decode_instruction(&reader, &term.root);
+        if (term.root.opcode == OP_GLOBAL_GET &&
+            !(open_global(graph, term.root.index, &term) && settle(graph, &term) &&
+              is_plain_number(&term.root))) {
+            return NO_VALUE;
+        }
+        const uint32_t count = instruction_table[term.root.opcode].operand_count;
+        if (height < count || height - count == MOST_STEPS) {
+            return NO_VALUE;
+        }
+        height -= count;
+        Number result;
+        numeric_evaluate(&term.root, &stack[height], &result);
+        stack[height++] = result;
+    }
+    return height == 1
+               ? graph_number(graph, instruction_table[value->root.opcode].result, stack[0].low)
+               : NO_VALUE;
+}
+
+ValueId static_value_constant(Graph *graph, const StaticValue *value) {
+    const InstructionInfo *const info = &instruction_table[value->root.opcode];
+    if (info->result == TYPE_DERIVED) {
+        return value->root.opcode == OP_REF_NULL || value->root.opcode == OP_REF_FUNC
+                   ? graph_constant(graph, value->root)
+                   : NO_VALUE;
+    }
+    return info->operand_count == 0 ? graph_constant(graph, value->root) : compute(graph, value);
+}

@@ -1,0 +1,60 @@
+// Gives allocations in bodies a subtype each, so that analyses which go by type can tell their
+// objects apart. `type-merging` joins those that nothing was learnt about.
+//
+// Globals need no such help, since possible contents know them one by one.
+#include "passes/gc/types/editing.h"
+#include "passes/gc/types/type_uses.h"
+#include "passes/registry.h"
+#include "wasm/limits.h"
+
+// A type that is allocated all over is a box or a list, whose objects mingle anyway.
+enum { MOST_SITES = 16 };
+
+typedef struct Splitting {
+    const Editing *editing;
+    uint32_t *site_counts; // By canonical id.
+} Splitting;
+
+static void count_site(void *state, const Site *site) {
+    const Splitting *const splitting = state;
+    const DefinedType *const types = splitting->editing->module->types.items;
+    if (site_allocates(site)) {
+        splitting->site_counts[types[site->instruction.index].canonical]++;
+    }
+}
+
+static void split_site(void *state, const Site *site) {
+    const Splitting *const splitting = state;
+    Module *const module = splitting->editing->module;
+    if (!site->is_in_body || !site_allocates(site) || module->types.count >= ENGINE_MAX_ENTITIES) {
+        return;
+    }
+    const TypeId id = module->types.items[site->instruction.index].canonical;
+    DefinedType subtype = module->types.items[id];
+    if (is_editable(splitting->editing, id) && splitting->site_counts[id] > 1 &&
+        splitting->site_counts[id] <= MOST_SITES && subtype.fields.count != 0 &&
+        subtype.depth < ENGINE_MAX_SUBTYPE_DEPTH) {
+        subtype.entity = (Entity){0};
+        subtype.supertype = id;
+        site_set_type(site, types_add(module, subtype));
+    }
+}
+
+static bool split_types(const Editing *editing) {
+    Module *const module = editing->module;
+    const uint32_t count = module->types.count;
+    Splitting splitting = {editing, ARENA_ZEROS(editing->arena, uint32_t, count)};
+    types_visit_sites(module, SITES_IN_ORDER, count_site, &splitting);
+    types_visit_sites(module, SITES_IN_ORDER, split_site, &splitting);
+    return module->types.count != count;
+}
+
+static void type_ssa(const PassRun *run, Module *module) {
+    edit_types(run, module, split_types);
+}
+
+const Pass type_ssa_pass = {
+    .name = "type-ssa",
+    .summary = "Give allocations subtypes of their own, for analyses to tell apart",
+    .run_module = type_ssa,
+};

@@ -1,0 +1,249 @@
+// Edits a body: its calls to functions that lose slots, and its own parameters and result.
+#include "binary/decode.h"
+#include "code/splice.h"
+#include "passes/interprocedural/dae/dae.h"
+#include "support/bits.h"
+
+typedef struct Rewrite {
+    const Summary *summaries;
+    const Summary *summary;
+    Worker *worker;
+    Splice splice;
+    BitSet discarded_sites; // Their results supply slots that go.
+} Rewrite;
+
+uint32_t dae_constant_size(const Instruction *constant) {
+    switch (constant->opcode) {
+    case OP_I32_CONST:
+        return 1 + signed_size(sign_extend(constant->bits, 32));
+    case OP_I64_CONST:
+        return 1 + signed_size(constant->bits);
+    case OP_F32_CONST:
+        return 5;
+    case OP_F64_CONST:
+        return 9;
+    case OP_REF_NULL:
+        return 2;
+    default:
+        return 1 + unsigned_size(constant->index);
+    }
+}
+
+// Whether a local starts with this value.
+static bool is_default(const Instruction *constant) {
+    return constant->opcode == OP_REF_NULL ||
+           (instruction_table[constant->opcode].result != TYPE_DERIVED && constant->bits == 0);
+}
+
+enum { LOCAL_ACCESS_SIZE = 2, DECLARATION_SIZE = 1 }; // A declaration takes 0 bytes or 2.
+
+int64_t dae_substitution_cost(const Slot *slot) {
+    const int64_t growth = (int64_t)dae_constant_size(&slot->constant) - LOCAL_ACCESS_SIZE;
+    return slot->is_read ? growth * slot->read_count : 0;
+}
+
+int64_t dae_local_cost(const Slot *slot) {
+    const bool is_set = slot->is_read && !is_default(&slot->constant);
+    return DECLARATION_SIZE + (is_set ? dae_constant_size(&slot->constant) + LOCAL_ACCESS_SIZE : 0);
+}
+
+bool dae_needs_local(const Summary *summary, uint32_t parameter) {
+    const Slot *const slot = &summary->slots[parameter];
+    return (summary->written >> parameter & 1) != 0 ||
+           dae_local_cost(slot) < dae_substitution_cost(slot);
+}
+
+// Supplies
+
+static bool site_loses_result(const Rewrite *rewrite, const Site *site) {
+    return !summary_result(&rewrite->summaries[site->callee])->is_kept;
+}
+
+static void discard(Rewrite *rewrite, const Operand *operand, bool may_stay) {
+    Splice *const splice = &rewrite->splice;
+    if (operand_is_pure(operand)) {
+        splice_replace(splice, operand->start, operand->end);
+    } else if (operand->origin == FROM_TEE) {
+        buffer_append_byte(&splice_replace(splice, operand->start, operand->start + 1)->buffer,
+                           (uint8_t)instruction_table[OP_LOCAL_SET].encoding);
+    } else if (operand->origin == FROM_CALL &&
+               site_loses_result(rewrite, &rewrite->summary->sites[operand->start])) {
+        bit_set_add(rewrite->discarded_sites, operand->start);
+    } else if (operand->origin != FROM_NOWHERE && !may_stay) {
+        splice_put(splice, operand->end, operand->end, (Instruction){.opcode = OP_DROP});
+    }
+}
+
+static void discard_arguments(Rewrite *rewrite, const Site *site) {
+    const Summary *const callee = &rewrite->summaries[site->callee];
+    for (uint32_t i = 0; callee->changes && i < callee->parameter_count; i++) {
+        if (!callee->slots[i].is_kept) {
+            discard(rewrite, &site->arguments[i], false);
+        }
+    }
+}
+
+static void make_up_for_result(Rewrite *rewrite, uint32_t index) {
+    const Site *const site = &rewrite->summary->sites[index];
+    if (site->fate == FATE_DROPPED) {
+        splice_replace(&rewrite->splice, site->drop, site->drop + 1);
+    } else if (site->fate != FATE_ABANDONED && !bit_set_has(rewrite->discarded_sites, index)) {
+        splice_put(&rewrite->splice, site->end, site->end,
+                   summary_result(&rewrite->summaries[site->callee])->constant);
+    }
+}
+
+// Parameters
+
+// The new indices: the parameters that stay, those that become locals, then the old locals.
+typedef struct Numbering {
+    uint32_t parameters[MAX_CANDIDATE_PARAMETERS]; // NO_INDEX for those that vanish.
+    uint32_t old_count;
+    uint32_t kept_count;
+    uint32_t new_count; // With those that become locals.
+} Numbering;
+
+static Numbering number_parameters(const Summary *summary) {
+    Numbering numbering = {.old_count = summary->parameter_count};
+    for (uint32_t i = 0; i < summary->parameter_count; i++) {
+        numbering.parameters[i] = summary->slots[i].is_kept ? numbering.kept_count++ : NO_INDEX;
+    }
+    numbering.new_count = numbering.kept_count;
+    for (uint32_t i = 0; i < summary->parameter_count; i++) {
+        if (!summary->slots[i].is_kept && dae_needs_local(summary, i)) {
+            numbering.parameters[i] = numbering.new_count++;
+        }
+    }
+    return numbering;
+}
+
+static uint32_t new_index(const Numbering *numbering, uint32_t index) {
+    return index < numbering->old_count ? numbering->parameters[index]
+                                        : index - numbering->old_count + numbering->new_count;
+}
+
+static bool becomes_local(const Numbering *numbering, uint32_t parameter) {
+    const uint32_t index = numbering->parameters[parameter];
+    return index >= numbering->kept_count && index != NO_INDEX;
+}
+
+typedef struct LocalRun {
+    uint32_t count;
+    ValueType type;
+} LocalRun;
+
+typedef VECTOR(LocalRun) LocalRuns;
+
+static void add_locals(Arena *arena, LocalRuns *runs, uint32_t count, ValueType type) {
+    if (runs->count == 0 || VECTOR_LAST(*runs).type != type) {
+        VECTOR_PUSH(arena, *runs, (LocalRun){0, type});
+    }
+    VECTOR_LAST(*runs).count += count;
+}
+
+// Leaves the reader at the first instruction.
+static void declare_locals(Rewrite *rewrite, const Numbering *numbering, TypeList parameters,
+                           Reader *reader) {
+    LocalRuns runs = {0};
+    for (uint32_t i = 0; i < parameters.count; i++) {
+        if (becomes_local(numbering, i)) {
+            add_locals(&rewrite->worker->scratch, &runs, 1, parameters.items[i]);
+        }
+    }
+    for (uint32_t left = read_u32(reader); left > 0; left--) {
+        const uint32_t count = read_u32(reader);
+        add_locals(&rewrite->worker->scratch, &runs, count, read_value_type(reader));
+    }
+
+    CodeWriter *const writer = splice_replace(&rewrite->splice, 0, reader_offset(reader));
+    write_unsigned(&writer->buffer, runs.count);
+    for (uint32_t i = 0; i < runs.count; i++) {
+        write_unsigned(&writer->buffer, runs.items[i].count);
+        encode_value_type(writer, runs.items[i].type);
+    }
+    for (uint32_t i = 0; i < parameters.count; i++) {
+        const Slot *const slot = &rewrite->summary->slots[i];
+        if (becomes_local(numbering, i) && slot->is_read && !is_default(&slot->constant)) {
+            encode_instruction(writer, &slot->constant);
+            encode_instruction(
+                writer, &(Instruction){.opcode = OP_LOCAL_SET, .index = numbering->parameters[i]});
+        }
+    }
+}
+
+// Only the index is replaced, since a `local.tee` may be losing its opcode.
+static void renumber_accesses(Rewrite *rewrite, const Numbering *numbering, Reader *reader) {
+    while (!reader_at_end(reader)) {
+        const size_t start = reader_offset(reader);
+        Instruction access;
+        decode_instruction(reader, &access);
+        if (!instruction_names(access.opcode, SPACE_LOCAL)) {
+            continue;
+        }
+        const size_t end = reader_offset(reader);
+        const uint32_t index = new_index(numbering, access.index);
+        if (index == NO_INDEX) {
+            const Slot *const slot = &rewrite->summary->slots[access.index];
+            if (slot->is_read) {
+                splice_put(&rewrite->splice, start, end, slot->constant);
+            }
+        } else if (index != access.index) {
+            write_unsigned(&splice_replace(&rewrite->splice, start + 1, end)->buffer, index);
+        }
+    }
+}
+
+static InnerNames renumber_names(InnerNames names, const Numbering *numbering, Arena *arena) {
+    InnerName *const items = ARENA_ARRAY(arena, InnerName, names.count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < names.count; i++) {
+        const InnerName name = {new_index(numbering, names.items[i].index), names.items[i].name};
+        if (name.index == NO_INDEX) {
+            continue;
+        }
+        // Only parameters change places, so this insertion sort moves few.
+        uint32_t place = count++;
+        for (; place > 0 && items[place - 1].index > name.index; place--) {
+            items[place] = items[place - 1];
+        }
+        items[place] = name;
+    }
+    return (InnerNames){items, count};
+}
+
+static void remove_parameters(Rewrite *rewrite, Function *function, TypeList parameters) {
+    const Numbering numbering = number_parameters(rewrite->summary);
+    if (numbering.kept_count == numbering.old_count) {
+        return;
+    }
+    Reader reader = reader_make(function->body.bytes, &rewrite->worker->failure);
+    declare_locals(rewrite, &numbering, parameters, &reader);
+    renumber_accesses(rewrite, &numbering, &reader);
+    function->local_names =
+        renumber_names(function->local_names, &numbering, &rewrite->worker->lasting);
+}
+
+void dae_rewrite(Module *module, Summary *summaries, FunctionId function, Worker *worker) {
+    Function *const changed = &module->functions.items[function];
+    const Summary *const summary = &summaries[function];
+    Rewrite rewrite = {summaries, summary, worker, splice_make(&changed->body, &worker->scratch),
+                       bit_set_make(&worker->scratch, summary->site_count)};
+    if (summary->changes && !summary_result(summary)->is_kept) {
+        const Exits exits = dae_scan(module, summaries, function, worker);
+        for (uint32_t i = 0; i < exits.count; i++) {
+            discard(&rewrite, &exits.items[i].operand, exits.items[i].may_stay);
+        }
+    }
+    for (uint32_t i = 0; i < summary->site_count; i++) {
+        discard_arguments(&rewrite, &summary->sites[i]);
+    }
+    for (uint32_t i = 0; i < summary->site_count; i++) {
+        if (site_loses_result(&rewrite, &summary->sites[i])) {
+            make_up_for_result(&rewrite, i);
+        }
+    }
+    if (summary->changes) {
+        remove_parameters(&rewrite, changed, module_function_type(module, function)->parameters);
+    }
+    splice_finish(&rewrite.splice, &worker->bodies);
+}

@@ -1,0 +1,218 @@
+#include "passes/interprocedural/inlining/callee.h"
+
+#include "binary/decode.h"
+#include "binary/encode.h"
+#include "support/bits.h"
+
+// Costs are in quarters of a byte, since some are averages.
+enum {
+    BYTE = 4,
+    LOCAL_ACCESS = 2 * BYTE,
+    // An argument that is not used first, and only then, may need a local.
+    LATE_PARAMETER = 3,
+    EARLY_RETURN = 4 * BYTE,
+    // Its entry in the function section, its size, its locals and its `end`.
+    DEFINITION = 4 * BYTE,
+    CALLS_FOR_SHORT_INDEX = 32,
+    // Where it is close, copies win: they compress better than calls, and run faster.
+    BENEFIT_OF_DOUBT = 5 * BYTE,
+    // What a copy goes on to save where there are casts to decide and objects to take apart.
+    GAIN_WITH_GC = 3 * BYTE,
+};
+
+// A few bytes can declare thousands, and each copy would have its own.
+enum { MOST_COPIED_LOCALS = 256 };
+
+// A tail call inside a `try` escapes its handlers, which an ordinary call in its place would not.
+bool callee_may_be_inlined(const Module *module, const Function *function) {
+    const Code *const code = &function->body;
+    const bool may_have_both =
+        code->has_try &&
+        ((module->used_features | module->allowed_features) & FEATURE_TAIL_CALL) != 0;
+    for (uint32_t i = 0; may_have_both && i < code->reference_count; i++) {
+        const uint8_t before = code->bytes.data[code->references[i].offset - 1];
+        if (before == instruction_table[OP_RETURN_CALL].encoding ||
+            before == instruction_table[OP_RETURN_CALL_INDIRECT].encoding ||
+            before == instruction_table[OP_RETURN_CALL_REF].encoding) {
+            return false;
+        }
+    }
+    return !function->never_inline;
+}
+
+static bool favours_speed(const PassOptions *options) {
+    return options->optimize_level >= 3 && options->shrink_level == 0;
+}
+
+uint64_t callee_size_allowance(const PassOptions *options) {
+    const InliningOptions *const limits = &options->inlining;
+    return favours_speed(options) && limits->flexible_size > limits->always_size
+               ? limits->flexible_size
+               : limits->always_size;
+}
+
+// A reader at the first instruction.
+static Reader read_instructions(const Module *module, FunctionId id) {
+    Reader reader = reader_make(module->functions.items[id].body.bytes, module->arena->failure);
+    for (uint32_t groups = read_u32(&reader); groups != 0; groups--) {
+        read_u32(&reader);
+        read_value_type(&reader);
+    }
+    return reader;
+}
+
+typedef struct Shape {
+    int64_t size; // Of the instructions, without the last `end`.
+    uint32_t instruction_count;
+    uint32_t leading_parameters; // Read at the start, in order: the arguments are in place already.
+    uint32_t parameter_reads;
+    bool has_call;
+    bool has_loop;
+    bool returns_early;
+} Shape;
+
+static Shape measure(const Module *module, FunctionId id) {
+    const uint32_t parameter_count = module_function_type(module, id)->parameters.count;
+    Reader reader = read_instructions(module, id);
+    Shape shape = {.size = BYTE * ((int64_t)reader_remaining(&reader) - 1)};
+    for (; reader_remaining(&reader) > 1; shape.instruction_count++) {
+        Instruction instruction;
+        decode_instruction(&reader, &instruction);
+        if (instruction.opcode == OP_LOCAL_GET && instruction.index < parameter_count) {
+            shape.parameter_reads++;
+            shape.leading_parameters += instruction.index == shape.instruction_count &&
+                                        instruction.index == shape.leading_parameters;
+        }
+        shape.has_call |= (instruction_table[instruction.opcode].traits & CALLS) == CALLS;
+        shape.has_loop |= instruction.opcode == OP_LOOP;
+        shape.returns_early |= instruction.opcode == OP_RETURN;
+    }
+    return shape;
+}
+
+// In quarters of a byte: what copies in the place of all the calls add, less what the function
+// took.
+static int64_t growth_of(const Module *module, FunctionId id, Shape shape, uint32_t calls,
+                         bool stays) {
+    // Each argument takes the place of one read of its parameter, or else goes.
+    const int64_t parameter_count = module_function_type(module, id)->parameters.count;
+    const int64_t late = (int64_t)shape.parameter_reads - shape.leading_parameters;
+    const int64_t copy = shape.size - LOCAL_ACCESS * parameter_count +
+                         LATE_PARAMETER * (late < parameter_count ? late : parameter_count) +
+                         (shape.returns_early ? EARLY_RETURN : 0);
+    const bool has_short_index = module->functions.count <= 128 || calls >= CALLS_FOR_SHORT_INDEX;
+    const int64_t call = has_short_index ? 2 * BYTE : 3 * BYTE;
+    const int64_t gain = (module->used_features & FEATURE_GC) != 0 ? GAIN_WITH_GC : 0;
+    return calls * (copy - call - gain) - (stays ? 0 : shape.size + DEFINITION + BENEFIT_OF_DOUBT);
+}
+
+static Judgement for_speed(Extent extent, int64_t growth) {
+    return (Judgement){extent, growth > 0 ? (uint64_t)growth / BYTE : 0};
+}
+
+Judgement callee_judge(const Module *module, FunctionId id, uint32_t calls, bool escapes,
+                       const PassOptions *options) {
+    const Shape shape = measure(module, id);
+    Reader reader = reader_make(module->functions.items[id].body.bytes, module->arena->failure);
+    if (decode_local_count(&reader) > MOST_COPIED_LOCALS) {
+        return (Judgement){INLINE_NOWHERE, 0};
+    }
+    const InliningOptions *const limits = &options->inlining;
+    if (module->functions.items[id].always_inline ||
+        shape.instruction_count <= limits->always_size) {
+        return (Judgement){INLINE_EVERYWHERE, 0};
+    }
+    const int64_t growth = growth_of(module, id, shape, calls, escapes);
+    const bool is_leaf = !shape.has_call && (!shape.has_loop || limits->with_loops);
+    if (is_leaf && shape.instruction_count <= callee_size_allowance(options)) {
+        return for_speed(INLINE_EVERYWHERE, growth);
+    }
+    if (growth < 0 &&
+        (calls != 1 || escapes || shape.instruction_count <= limits->one_caller_size)) {
+        return (Judgement){INLINE_EVERYWHERE, 0};
+    }
+    if (favours_speed(options) && !shape.has_call && !shape.has_loop &&
+        shape.instruction_count / 2 <= limits->flexible_size) {
+        return for_speed(INLINE_IN_LOOPS, growth_of(module, id, shape, calls, true));
+    }
+    return (Judgement){INLINE_NOWHERE, 0};
+}
+
+// Partial inlining
+
+// Whether it has no effect, and reads nothing that the skipped code could have written to a local.
+static bool is_guard_instruction(const Instruction *instruction, uint32_t parameter_count) {
+    switch (instruction->opcode) {
+    case OP_LOCAL_GET:
+        return instruction->index < parameter_count;
+    case OP_GLOBAL_GET:
+    case OP_I32_CONST:
+    case OP_REF_NULL:
+    case OP_I32_EQZ:
+    case OP_REF_IS_NULL:
+    case OP_DROP:
+    case OP_BLOCK:
+    case OP_IF:
+    case OP_ELSE:
+    case OP_END:
+    case OP_BR:
+    case OP_BR_IF:
+    case OP_RETURN:
+        return true;
+    default:
+        return false;
+    }
+}
+
+// Reads on from `*instruction` to the `else` or `end` of its arm, and leaves that there.
+static void skip_rest_of_arm(Reader *reader, Instruction *instruction) {
+    for (uint32_t depth = 0;; decode_instruction(reader, instruction)) {
+        const Opcode opcode = instruction->opcode;
+        if (depth == 0 && (opcode == OP_END || opcode == OP_ELSE)) {
+            return;
+        }
+        const Immediate shape = instruction_table[opcode].immediate;
+        depth += shape == IMMEDIATE_BLOCK_TYPE || shape == IMMEDIATE_TRY_TABLE;
+        depth -= opcode == OP_END || opcode == OP_DELEGATE;
+    }
+}
+
+// Until the first instruction that is not a guard's, nothing has happened: so from there the
+// function can just be called, to start again.
+const Code *callee_guards(const Module *module, FunctionId id, const PassOptions *options,
+                          Arena *arena) {
+    if (options->inlining.partial_guards == 0 || !favours_speed(options) ||
+        module->functions.items[id].never_split) {
+        return NULL;
+    }
+    const uint32_t parameter_count = module_function_type(module, id)->parameters.count;
+    Reader reader = read_instructions(module, id);
+    CodeWriter writer = code_writer_make(arena);
+    write_unsigned(&writer.buffer, 0);
+    uint32_t guards = 0;
+    uint32_t calls = 0;
+    const Code *const body = &module->functions.items[id].body;
+    while (!reader_at_end(&reader)) {
+        code_writer_mark(&writer, provenance_origin_at(body->provenance, reader_offset(&reader)));
+        Instruction instruction;
+        decode_instruction(&reader, &instruction);
+        if (!is_guard_instruction(&instruction, parameter_count)) {
+            if (guards == 0 || ++calls > 1) {
+                return NULL;
+            }
+            for (uint32_t i = 0; i < parameter_count; i++) {
+                encode_instruction(&writer, &(Instruction){.opcode = OP_LOCAL_GET, .index = i});
+            }
+            // The lifter keeps this a tail call only where it inlines at one.
+            encode_indexed(&writer, OP_RETURN_CALL, id);
+            skip_rest_of_arm(&reader, &instruction);
+        }
+        guards += instruction.opcode == OP_IF || instruction.opcode == OP_BR_IF;
+        encode_instruction(&writer, &instruction);
+    }
+    if (calls != 1 || guards > options->inlining.partial_guards) {
+        return NULL;
+    }
+    const Code code = code_writer_finish(&writer, arena);
+    return ARENA_COPY(arena, Code, &code, 1);
+}

@@ -1,0 +1,151 @@
+#include "passes/legalize/emscripten/invokes.h"
+
+#include "code/cursor.h"
+#include "code/entities.h"
+#include "ir/graph.h"
+#include "support/bits.h"
+
+typedef struct Invokes {
+    BitSet wrappers; // The `invoke_*` imports.
+    BitSet throwing;
+    const ElementSegment *slots; // Emscripten never overwrites what the linker put in the table.
+    uint64_t first_slot;
+} Invokes;
+
+static bool find_wrappers(const Module *module, BitSet wrappers) {
+    bool has_any = false;
+    for (uint32_t i = 0; i < module->imports.count; i++) {
+        const Import *const import = &module->imports.items[i];
+        if (import->space == SPACE_FUNCTION && bytes_is(import->module, "env") &&
+            bytes_start_with(import->name, "invoke_")) {
+            has_any |= bit_set_add(wrappers, import->id);
+        }
+    }
+    return has_any;
+}
+
+// The linker fills the table with one segment. In a relocatable module its place is not known.
+static bool find_slots(const Module *module, Invokes *invokes) {
+    uint32_t count = 0;
+    for (ElementId id = 0; id < module->elements.count; id++) {
+        const ElementSegment *const segment = &module->elements.items[id];
+        if (!segment->entity.removed && segment->mode == SEGMENT_ACTIVE && segment->table == 0) {
+            invokes->slots = segment;
+            count++;
+        }
+    }
+    return count == 1 &&
+           expression_is_integer(module, &invokes->slots->offset, &invokes->first_slot);
+}
+
+// Whether it may throw other than through a direct call. An indirect call names a type and `throw`
+// a tag, but `rethrow` and `throw_ref` name nothing.
+static bool throws_by_itself(const Module *module, const Function *function) {
+    const Code *const body = &function->body;
+    bool throws = function->entity.imported || module->uses_exnref || body->has_try;
+    for (uint32_t i = 0; !throws && i < body->reference_count; i++) {
+        const Reference reference = body->references[i];
+        throws =
+            reference.space == SPACE_TAG || (reference.space == SPACE_TYPE && !reference.is_signed);
+    }
+    return throws;
+}
+
+static void find_throwing(const Module *module, BitSet throwing, Arena *arena) {
+    IndexVector *const callers = ARENA_ZEROS(arena, IndexVector, module->functions.count);
+    IndexVector pending = {0};
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        const Function *const function = &module->functions.items[id];
+        if (function->entity.removed || throws_by_itself(module, function)) {
+            bit_set_add(throwing, id);
+            VECTOR_PUSH(arena, pending, id);
+            continue;
+        }
+        for (uint32_t i = 0; i < function->body.reference_count; i++) {
+            if (function->body.references[i].space == SPACE_FUNCTION) {
+                VECTOR_PUSH(arena, callers[function->body.references[i].id], id);
+            }
+        }
+    }
+    while (pending.count != 0) {
+        const IndexVector reached = callers[VECTOR_POP(pending)];
+        for (uint32_t i = 0; i < reached.count; i++) {
+            if (bit_set_add(throwing, reached.items[i])) {
+                VECTOR_PUSH(arena, pending, reached.items[i]);
+            }
+        }
+    }
+}
+
+static bool mentions_any(const Code *body, BitSet functions) {
+    for (uint32_t i = 0; i < body->reference_count; i++) {
+        const Reference reference = body->references[i];
+        if (reference.space == SPACE_FUNCTION && bit_set_has(functions, reference.id)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+Preparation invokes_prepare(const Module *module, Arena *arena) {
+    const uint32_t count = module->functions.count;
+    Invokes *const invokes = ARENA_ARRAY(arena, Invokes, 1);
+    *invokes =
+        (Invokes){.wrappers = bit_set_make(arena, count), .throwing = bit_set_make(arena, count)};
+    uint8_t *const needs = arena_allocate_filled(arena, count, 1, NEED_NOTHING);
+    if (find_wrappers(module, invokes->wrappers) && find_slots(module, invokes)) {
+        find_throwing(module, invokes->throwing, arena);
+        for (FunctionId id = 0; id < count; id++) {
+            const Function *const function = &module->functions.items[id];
+            if (function_has_body(function) && mentions_any(&function->body, invokes->wrappers)) {
+                needs[id] = NEED_RUN;
+            }
+        }
+    }
+    return (Preparation){.state = invokes, .needs = needs};
+}
+
+// Whether the wrapper takes a slot and then just what the target takes, and returns the same.
+static bool wraps(const Module *module, FunctionId wrapper, FunctionId target) {
+    const DefinedType *const outer = module_function_type(module, wrapper);
+    const DefinedType *const inner = module_function_type(module, target);
+    const TypeList passed = {outer->parameters.items + 1, outer->parameters.count - 1};
+    return lists_are_subtypes(module, passed, inner->parameters) &&
+           lists_are_subtypes(module, inner->results, outer->results);
+}
+
+// NO_INDEX unless the node is a call through a wrapper that is not needed.
+static FunctionId direct_target(const Invokes *invokes, const Graph *graph, const Node *call) {
+    if (call->opcode != OP_CALL || !bit_set_has(invokes->wrappers, call->index) ||
+        call->operand_count == 0) {
+        return NO_INDEX;
+    }
+    const Instruction slot = node_instruction(graph_node(graph, call->operands[0]));
+    if (!instruction_is_integer(&slot) ||
+        slot.bits - invokes->first_slot >= invokes->slots->items.count) {
+        return NO_INDEX;
+    }
+    const ElementItem item = invokes->slots->items.items[slot.bits - invokes->first_slot];
+    return item.expression == NULL && !bit_set_has(invokes->throwing, item.function) &&
+                   wraps(graph->module, call->index, item.function)
+               ? item.function
+               : NO_INDEX;
+}
+
+bool invokes_make_direct(const PassRun *run, Graph *graph) {
+    bool changed = false;
+    for (uint32_t position = 0; position < graph->order.count; position++) {
+        const ValueVector nodes = graph_block(graph, graph->order.items[position])->nodes;
+        for (uint32_t i = 0; i < nodes.count; i++) {
+            Node *const call = graph_node(graph, nodes.items[i]);
+            const FunctionId target = direct_target(run->preparation, graph, call);
+            if (target != NO_INDEX && pass_may_rewrite(run)) {
+                call->index = target;
+                call->operands++;
+                call->operand_count--;
+                changed = true;
+            }
+        }
+    }
+    return changed;
+}

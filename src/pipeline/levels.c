@@ -1,0 +1,153 @@
+#include "pipeline/levels.h"
+
+#include "passes/registry.h"
+
+// The least effort at which a pass earns its time.
+typedef enum Effort {
+    QUICK,    // -O1
+    USUAL,    // -O2
+    THOROUGH, // -O3 and -O4
+    SHRINK,   // -Os
+    SMALLEST, // -Oz
+    NEVER,
+} Effort;
+
+typedef struct Entry {
+    const Pass *pass;
+    Effort linear; // For a module that does not use GC.
+    Effort open;   // For one that does, in an open world.
+    Effort closed;
+    bool only_with_leader; // As in PlannedPass.
+} Entry;
+
+#define RUN(name, linear, open, closed)                                                            \
+    { &name##_pass, linear, open, closed, false }
+#define RERUN(name, linear)                                                                        \
+    { &name##_pass, linear, NEVER, NEVER, true }
+
+// clang-format off
+static const Entry OPENING[] = {
+    RUN(remove_unused_module_elements,  QUICK,    QUICK,    QUICK),
+    RUN(duplicate_import_elimination,   USUAL,    USUAL,    USUAL),
+    RUN(fold_headers,                   NEVER,    SMALLEST, USUAL),
+};
+
+// With GC each of these finds work for the others, so the round is repeated while it gains.
+static const Entry ROUND[] = {
+    RUN(simplify_globals,               USUAL,    USUAL,    USUAL),
+    RUN(dae,                            USUAL,    USUAL,    NEVER),
+    RUN(duplicate_function_elimination, USUAL,    USUAL,    USUAL),
+
+    RUN(inlining,                       USUAL,    USUAL,    USUAL),
+    RUN(optimize_instructions,          QUICK,    QUICK,    QUICK),
+    RUN(precompute_propagate,           THOROUGH, THOROUGH, THOROUGH),
+    RUN(simplify_control_flow,          QUICK,    QUICK,    QUICK),
+    RUN(heap2local,                     NEVER,    USUAL,    USUAL),
+    RUN(heap_store_optimization,        NEVER,    USUAL,    USUAL),
+    RUN(dead_stores,                    THOROUGH, THOROUGH, THOROUGH),
+    RUN(optimize_instructions,          THOROUGH, THOROUGH, THOROUGH),
+    RUN(code_pushing,                   THOROUGH, NEVER,    NEVER),
+    RUN(licm,                           THOROUGH, NEVER,    NEVER),
+    RUN(code_folding,                   USUAL,    USUAL,    USUAL),
+    RUN(simplify_control_flow,          THOROUGH, THOROUGH, THOROUGH),
+    RUN(const_hoisting,                 SHRINK,   NEVER,    NEVER),
+
+    // Inlining and folding have brought calls together, and made more table indices constant.
+    RUN(gufa_optimizing,                NEVER,    SMALLEST, USUAL),
+    RUN(optimize_slots,                 NEVER,    SMALLEST, USUAL),
+    RUN(once_reduction,                 USUAL,    USUAL,    USUAL),
+    RUN(directize,                      USUAL,    USUAL,    USUAL),
+    RUN(prune_tables,                   USUAL,    USUAL,    USUAL),
+    RUN(duplicate_function_elimination, QUICK,    QUICK,    QUICK),
+    RUN(remove_unused_module_elements,  QUICK,    QUICK,    QUICK),
+    RUN(abstract_type_refining,         NEVER,    USUAL,    USUAL),
+    RUN(unsubtyping,                    NEVER,    USUAL,    USUAL),
+
+    // Dead code and duplicates have taken calls with them, so more functions have one caller.
+    RUN(simplify_globals,               THOROUGH, NEVER,    NEVER),
+    RUN(inlining,                       THOROUGH, NEVER,    NEVER),
+    RERUN(optimize_instructions,        THOROUGH),
+    RERUN(simplify_control_flow,        THOROUGH),
+    RERUN(licm,                         THOROUGH),
+    RERUN(code_folding,                 THOROUGH),
+    RERUN(const_hoisting,               SHRINK),
+    RUN(duplicate_function_elimination, THOROUGH, NEVER,    NEVER),
+    RUN(remove_unused_module_elements,  THOROUGH, NEVER,    NEVER),
+};
+
+// These hide from the others what they could use, or have their work undone by them.
+static const Entry CLOSING[] = {
+    RUN(type_merging,                   NEVER,    USUAL,    USUAL),
+    RUN(remove_needless_casts,          NEVER,    USUAL,    USUAL),
+    RUN(code_pushing,                   NEVER,    THOROUGH, THOROUGH),
+    RUN(licm,                           NEVER,    THOROUGH, THOROUGH),
+    RUN(const_hoisting,                 NEVER,    SHRINK,   SHRINK),
+    RUN(unsubtyping,                    NEVER,    USUAL,    USUAL),
+    RUN(type_merging,                   NEVER,    USUAL,    USUAL),
+    RUN(type_finalizing,                NEVER,    USUAL,    USUAL),
+    RUN(duplicate_function_elimination, NEVER,    USUAL,    USUAL),
+
+    RUN(share_constants,                NEVER,    SMALLEST, USUAL),
+    RUN(simplify_globals,               NEVER,    SMALLEST, USUAL),
+    RUN(memory_packing,                 QUICK,    QUICK,    QUICK),
+    RUN(merge_similar_functions,        SHRINK,   SHRINK,   SHRINK),
+    RUN(outlining,                      SMALLEST, SMALLEST, SMALLEST),
+    RUN(reorder_functions,              USUAL,    USUAL,    USUAL),
+    RUN(reorder_globals,                USUAL,    USUAL,    USUAL),
+    RUN(reorder_types,                  USUAL,    USUAL,    USUAL),
+};
+// clang-format on
+
+// A constant compresses better than the locals that would stand for it.
+static bool serves_goal(const Pass *pass, const PassOptions *options) {
+    if (pass == &licm_pass) {
+        return options->shrink_level == 0 && options->goal != GOAL_DOWNLOAD;
+    }
+    return options->goal != GOAL_DOWNLOAD || pass != &const_hoisting_pass;
+}
+
+typedef struct Planner {
+    Arena *arena;
+    Plan *plan;
+    PassOptions options;
+    Effort effort;
+    bool uses_gc;
+} Planner;
+
+static void append_entries(const Planner *planner, const Entry *entries, size_t count,
+                           Phase phase) {
+    const uint32_t first = planner->plan->count;
+    for (const Entry *entry = entries; entry != entries + count; entry++) {
+        const Effort with_gc = planner->options.closed_world ? entry->closed : entry->open;
+        if ((planner->uses_gc ? with_gc : entry->linear) <= planner->effort &&
+            serves_goal(entry->pass, &planner->options) &&
+            !(planner->options.keeps_dwarf && entry->pass->breaks_dwarf)) {
+            VECTOR_PUSH(planner->arena, *planner->plan,
+                        (PlannedPass){.pass = entry->pass,
+                                      .options = planner->options,
+                                      .phase = phase,
+                                      .part = first,
+                                      .only_with_leader = entry->only_with_leader});
+        }
+    }
+}
+
+void pipeline_append(Arena *arena, Plan *plan, const Module *module, const PassOptions *options) {
+    static const Effort efforts[] = {QUICK, QUICK, USUAL, THOROUGH, THOROUGH};
+    static const uint8_t most_rounds[] = {
+        [QUICK] = 1, [USUAL] = 2, [THOROUGH] = 4, [SHRINK] = 6, [SMALLEST] = 6};
+    if (options->optimize_level == 0 && options->shrink_level == 0) {
+        return;
+    }
+    const Effort shrinking = options->shrink_level == 1 ? SHRINK : SMALLEST;
+    Planner planner = {arena, plan, *options,
+                       options->shrink_level != 0 ? shrinking : efforts[options->optimize_level],
+                       (module->used_features & FEATURE_GC) != 0};
+    planner.options.studies_callees |= planner.effort >= (planner.uses_gc ? USUAL : THOROUGH);
+
+    append_entries(&planner, OPENING, COUNT_OF(OPENING), PHASE_OPENING);
+    for (uint32_t i = 0; i < (planner.uses_gc ? most_rounds[planner.effort] : 1); i++) {
+        append_entries(&planner, ROUND, COUNT_OF(ROUND), PHASE_ROUND);
+    }
+    append_entries(&planner, CLOSING, COUNT_OF(CLOSING), PHASE_CLOSING);
+}

@@ -1,0 +1,31 @@
+// What each pass costs, for `--time-passes`.
+#ifndef PIPELINE_TIMING_H
+#define PIPELINE_TIMING_H
+
+#include "pipeline/runner.h"
+
+// The stages are the passes of the plan, and then these.
+enum { STAGE_LIFT, STAGE_LOWER, EXTRA_STAGES };
+
+typedef struct Cost Cost;
+
+// With zeros it measures nothing, at no cost.
+typedef struct Timing {
+    Cost *costs; // By worker, then by stage.
+    uint32_t stage_count;
+    double serial_seconds; // At the last `timing_end_step`.
+} Timing;
+
+Timing timing_make(const Module *module, const Plan *plan);
+
+double timing_now(const Timing *timing);
+
+// Adds the time since `start` to what the stage has cost the worker.
+void timing_charge(const Timing *timing, const Worker *worker, uint32_t stage, double start);
+
+// Charges the stage with the time that only one thread could use since the last step ended.
+void timing_end_step(Timing *timing, const Context *context, uint32_t stage);
+
+void timing_report(const Timing *timing, const Context *context, const Plan *plan, Buffer *log);
+
+#endif
