@@ -27,11 +27,10 @@ static void list_callees(void *state, Worker *worker, uint32_t index) {
         const FunctionId *const first = next;
         for (uint32_t i = 0; function_has_body(function) && i < body->reference_count; i++) {
             const Reference reference = body->references[i];
-            if (reference_is_call(body, reference) && last_callers[reference.id] != id) {
+            if (reference_is(reference, USES_DIRECT_CALL) && last_callers[reference.id] != id) {
                 last_callers[reference.id] = id;
                 *next++ = reference.id;
-            } else if (reference.space == SPACE_TYPE && !reference.is_signed &&
-                       module->types.items[reference.id].kind == KIND_FUNCTION &&
+            } else if (reference_is(reference, USES_INDIRECT_CALL) &&
                        last_type_callers[reference.id] != id) {
                 last_type_callers[reference.id] = id;
                 VECTOR_PUSH(&worker->scratch, types, reference.id);

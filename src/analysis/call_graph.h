@@ -4,10 +4,6 @@
 
 #include "wasm/module.h"
 
-static inline bool reference_is_call(const Code *code, Reference reference) {
-    return reference.space == SPACE_FUNCTION && !reference_is_function_value(code, reference);
-}
-
 typedef struct Callees {
     const uint32_t *items; // The functions that it calls, then the types of its indirect calls.
     uint32_t count;        // Each is listed once.

@@ -1,7 +1,5 @@
 #include "analysis/census.h"
 
-#include "analysis/exposure.h"
-
 // Each slice has a table of its own, and those are summed serially.
 enum { MOST_SLICES = 8, LEAST_SLICE_SIZE = 1024 };
 
@@ -15,6 +13,10 @@ Slice slice_at(const Module *module, uint32_t index) {
                    (FunctionId)(count * (index + 1) / slice_count(module))};
 }
 
+enum {
+    UNUSUAL = 1 << USE_SIGNED_TYPE | 1 << USE_REF_FUNC | 1 << USE_TABLE_READ | 1 << USE_TABLE_WRITE
+};
+
 typedef struct Census {
     const Module *module;
     Space space;
@@ -22,13 +24,6 @@ typedef struct Census {
     Mentions *tables;
     size_t table_size;
 } Census;
-
-static bool is_unusual(const Code *code, uint32_t index) {
-    const Reference reference = code->references[index];
-    return reference.space == SPACE_TABLE
-               ? code_indirect_call_type(code, index) == NO_INDEX
-               : reference.is_signed || reference_is_function_value(code, reference);
-}
 
 static void count_slice(void *state, Worker *worker, uint32_t index) {
     (void)worker;
@@ -44,9 +39,9 @@ static void count_slice(void *state, Worker *worker, uint32_t index) {
         }
         for (uint32_t i = 0; i < function->body.reference_count; i++) {
             const Reference reference = function->body.references[i];
-            if (reference.space == census->space) {
+            if (reference_space(reference) == census->space) {
                 table[reference.id].count++;
-                table[reference.id].unusual += is_unusual(&function->body, i);
+                table[reference.id].unusual += reference_is(reference, UNUSUAL);
             }
         }
     }

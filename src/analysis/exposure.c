@@ -2,24 +2,8 @@
 
 #include "analysis/census.h"
 #include "binary/hints.h"
-#include "wasm/leb128.h"
-#include "wasm/references.h"
+#include "wasm/mentions.h"
 #include "wasm/subtyping.h"
-
-// In no other instruction does a table come straight after a type.
-TypeId code_indirect_call_type(const Code *code, uint32_t index) {
-    const Reference table = code->references[index];
-    if (table.space != SPACE_TABLE || index == 0) {
-        return NO_INDEX;
-    }
-    const Reference type = code->references[index - 1];
-    const uint8_t *const bytes = code->bytes.data;
-    // The first test spares reading the code, unless the type is padded.
-    const bool is_call =
-        type.space == SPACE_TYPE && (type.offset + unsigned_size(type.id) == table.offset ||
-                                     skip_leb128(bytes + type.offset) == bytes + table.offset);
-    return is_call ? type.id : NO_INDEX;
-}
 
 BitSet exported_entities(const Module *module, Space space, Arena *arena) {
     const BitSet set = bit_set_make(arena, module_entity_count(module, space));
@@ -73,7 +57,7 @@ static void expose(void *state, Space space, uint32_t id) {
 
 static void expose_function_values(const Code *code, BitSet functions) {
     for (uint32_t i = 0; i < code->reference_count; i++) {
-        if (reference_is_function_value(code, code->references[i])) {
+        if (code->references[i].use == USE_REF_FUNC) {
             bit_set_add(functions, code->references[i].id);
         }
     }

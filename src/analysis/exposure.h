@@ -5,10 +5,6 @@
 #include "support/bits.h"
 #include "wasm/module.h"
 
-// If reference number `index` is the table of an indirect call, the type of that call; otherwise
-// NO_INDEX.
-TypeId code_indirect_call_type(const Code *code, uint32_t index);
-
 BitSet exported_entities(const Module *module, Space space, Arena *arena);
 
 // The tables that are imported or exported.

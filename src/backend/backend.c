@@ -40,7 +40,7 @@ void backend_remove_unused_handler_types(Module *module, IndexVector types) {
         const Function *const function = &module->functions.items[id];
         for (uint32_t i = 0; function_has_body(function) && i < function->body.reference_count;
              i++) {
-            if (function->body.references[i].space == SPACE_TYPE) {
+            if (reference_space(function->body.references[i]) == SPACE_TYPE) {
                 bit_set_add(used, function->body.references[i].id);
             }
         }

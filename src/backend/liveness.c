@@ -118,18 +118,18 @@ RangeList live_walk_ranges(LiveWalk *walk) {
     return list;
 }
 
-typedef struct Use {
+typedef struct Read {
     BlockId block;
     uint32_t step;
     uint32_t next; // Of the same value.
-} Use;
+} Read;
 
-typedef struct Site {
+typedef struct Definition {
     BlockId block; // Of the definition.
     uint32_t step;
     uint32_t first_use;
     bool leaves_block;
-} Site;
+} Definition;
 
 typedef struct Loop {
     uint32_t start;
@@ -141,8 +141,8 @@ typedef struct Loop {
 typedef struct Survey {
     Lowering *lowering;
     const ValueType *demands; // By value; NULL without GC.
-    Site *sites;              // By holder.
-    VECTOR(Use) uses;
+    Definition *definitions;  // By holder.
+    VECTOR(Read) uses;
     VECTOR(Loop) loops;    // The first stands for the function.
     uint32_t *block_loops; // By block: the innermost around its nodes.
 } Survey;
@@ -156,15 +156,16 @@ static void define(Survey *survey, HolderId id, ValueType type, BlockId block, u
                                      .tree = NO_INDEX,
                                      .parameter = NO_INDEX,
                                      .local = NO_INDEX};
-    survey->sites[id] = (Site){block, step, NO_INDEX, false};
+    survey->definitions[id] = (Definition){block, step, NO_INDEX, false};
     VECTOR_PUSH(lowering->arena, lowering->held, id);
 }
 
 static void add_use(Survey *survey, HolderId id, BlockId block, uint32_t step) {
     VECTOR_PUSH(survey->lowering->graph->temporary, survey->uses,
-                (Use){block, step, survey->sites[id].first_use});
-    survey->sites[id].first_use = survey->uses.count - 1;
-    survey->sites[id].leaves_block |= block != survey->sites[id].block || step == WHOLE_BLOCK;
+                (Read){block, step, survey->definitions[id].first_use});
+    survey->definitions[id].first_use = survey->uses.count - 1;
+    survey->definitions[id].leaves_block |=
+        block != survey->definitions[id].block || step == WHOLE_BLOCK;
 }
 
 // A variable has a local to itself. For a parameter that stayed a variable, it is the parameter's.
@@ -313,10 +314,10 @@ static RangeList single_range(Lowering *lowering, uint32_t start, uint32_t end) 
 }
 
 // A value that is live in a loop, and defined before it, is live to the end of it.
-static uint32_t extend_over_loops(const Survey *survey, uint32_t loop, uint32_t definition,
+static uint32_t extend_over_loops(const Survey *survey, uint32_t loop, uint32_t start,
                                   uint32_t end) {
     const Loop *const loops = survey->loops.items;
-    for (uint32_t depth = 0; loops[loop].start > definition; loop = loops[loop].parent) {
+    for (uint32_t depth = 0; loops[loop].start > start; loop = loops[loop].parent) {
         if (++depth == DEEPEST_SEARCH) {
             return loops[loops[loop].outermost].end;
         }
@@ -326,32 +327,34 @@ static uint32_t extend_over_loops(const Survey *survey, uint32_t loop, uint32_t 
 }
 
 // A handler comes after its body, or leads back to the header of a loop around it.
-static RangeList coarse_ranges(const Survey *survey, Site site) {
+static RangeList coarse_ranges(const Survey *survey, Definition definition) {
     Lowering *const lowering = survey->lowering;
-    uint32_t end = site.step + 1;
-    for (uint32_t i = site.first_use; i != NO_INDEX; i = survey->uses.items[i].next) {
-        const Use use = survey->uses.items[i];
+    uint32_t end = definition.step + 1;
+    for (uint32_t i = definition.first_use; i != NO_INDEX; i = survey->uses.items[i].next) {
+        const Read use = survey->uses.items[i];
         const uint32_t rank = lowering->placements[use.block].rank;
         end = max_u32(end, min_u32(use.step, lowering->start_steps[rank + 1]));
-        end = max_u32(end, extend_over_loops(survey, survey->block_loops[use.block], site.step, 0));
+        end = max_u32(
+            end, extend_over_loops(survey, survey->block_loops[use.block], definition.step, 0));
     }
-    return single_range(lowering, site.step, end);
+    return single_range(lowering, definition.step, end);
 }
 
-static RangeList find_ranges(Survey *survey, LiveWalk *walk, Site site) {
+static RangeList find_ranges(Survey *survey, LiveWalk *walk, Definition definition) {
     Lowering *const lowering = survey->lowering;
-    if (site.block == NO_BLOCK) {
+    if (definition.block == NO_BLOCK) {
         return single_range(lowering, 0, lowering->steps.count);
     }
     // Most values never leave their block.
-    if (site.first_use != NO_INDEX && !site.leaves_block) {
-        return single_range(lowering, site.step, survey->uses.items[site.first_use].step);
+    if (definition.first_use != NO_INDEX && !definition.leaves_block) {
+        return single_range(lowering, definition.step,
+                            survey->uses.items[definition.first_use].step);
     }
-    live_walk_begin(walk, site.block, site.step);
-    for (uint32_t i = site.first_use; i != NO_INDEX; i = survey->uses.items[i].next) {
-        const Use use = survey->uses.items[i];
+    live_walk_begin(walk, definition.block, definition.step);
+    for (uint32_t i = definition.first_use; i != NO_INDEX; i = survey->uses.items[i].next) {
+        const Read use = survey->uses.items[i];
         if (!live_walk_add_use(walk, use.block, use.step)) {
-            return coarse_ranges(survey, site);
+            return coarse_ranges(survey, definition);
         }
     }
     return live_walk_ranges(walk);
@@ -369,7 +372,8 @@ LiveWalk *lowering_find_ranges(Lowering *lowering) {
 
     const ArenaMark mark = arena_mark(graph->temporary);
     Survey survey = {.lowering = lowering,
-                     .sites = ARENA_ARRAY(graph->temporary, Site, lowering->holder_count),
+                     .definitions =
+                         ARENA_ARRAY(graph->temporary, Definition, lowering->holder_count),
                      .block_loops = ARENA_ARRAY(graph->temporary, uint32_t, graph->blocks.count)};
     if ((graph->module->used_features & FEATURE_GC) != 0) {
         survey.demands = graph_demands(graph, graph->temporary);
@@ -383,7 +387,8 @@ LiveWalk *lowering_find_ranges(Lowering *lowering) {
                                                           survey.uses.count + constant_count);
     for (uint32_t i = 0; i < lowering->held.count; i++) {
         Holder *const holder = &lowering->holders[lowering->held.items[i]];
-        const RangeList list = find_ranges(&survey, walk, survey.sites[lowering->held.items[i]]);
+        const RangeList list =
+            find_ranges(&survey, walk, survey.definitions[lowering->held.items[i]]);
         holder->ranges = list.first;
         holder->range_count = list.count;
     }

@@ -17,17 +17,22 @@ uint8_t type_first_byte(ValueType type) {
     return type_names_id(type) ? BYTE_NULLABLE : heap_byte(type_heap(type));
 }
 
-static void note_reference(CodeWriter *writer, const uint8_t *at, Space space, uint32_t id,
-                           bool is_signed) {
+static void note_reference(CodeWriter *writer, const uint8_t *at, Use use, uint32_t id) {
     VECTOR_PUSH(writer->buffer.arena, writer->references,
-                reference_make((size_t)(at - writer->buffer.data), space, id, is_signed));
+                reference_make((size_t)(at - writer->buffer.data), use, id));
 }
 
-static inline uint8_t *put_index(CodeWriter *writer, uint8_t *next, Space space, uint32_t index) {
-    if (space < ENTITY_SPACE_COUNT) {
-        note_reference(writer, next, space, index, false);
-    }
-    return put_unsigned(next, index);
+static inline uint8_t *put_id(CodeWriter *writer, uint8_t *next, Use use, uint32_t id) {
+    note_reference(writer, next, use, id);
+    return put_unsigned(next, id);
+}
+
+static inline uint8_t *put_index(CodeWriter *writer, uint8_t *next, const Instruction *instruction,
+                                 bool is_second) {
+    const uint32_t index = is_second ? (uint32_t)instruction->second : instruction->index;
+    return instruction_table[instruction->opcode].spaces[is_second] < ENTITY_SPACE_COUNT
+               ? put_id(writer, next, instruction_use(instruction->opcode, is_second), index)
+               : put_unsigned(next, index);
 }
 
 static uint8_t *put_heap_type(CodeWriter *writer, uint8_t *next, HeapType heap) {
@@ -35,7 +40,7 @@ static uint8_t *put_heap_type(CodeWriter *writer, uint8_t *next, HeapType heap) 
         *next = heap_byte(heap);
         return next + 1;
     }
-    note_reference(writer, next, SPACE_TYPE, heap, true);
+    note_reference(writer, next, USE_SIGNED_TYPE, heap);
     return put_signed(next, heap);
 }
 
@@ -63,7 +68,7 @@ static inline uint8_t *put_access(CodeWriter *writer, uint8_t *next,
         *next++ = access.alignment;
     } else {
         *next++ = access.alignment | ACCESS_FLAG_MEMORY;
-        next = put_index(writer, next, SPACE_MEMORY, access.memory);
+        next = put_id(writer, next, USE_MEMORY, access.memory);
     }
     return put_unsigned(next, instruction->offset);
 }
@@ -87,8 +92,8 @@ static uint8_t *put_rare_immediates(CodeWriter *writer, uint8_t *next,
                                     const Instruction *instruction, const InstructionInfo *info) {
     switch (info->immediate) {
     case IMMEDIATE_INDICES:
-        next = put_index(writer, next, info->spaces[0], instruction->index);
-        return put_index(writer, next, info->spaces[1], (uint32_t)instruction->second);
+        next = put_index(writer, next, instruction, false);
+        return put_index(writer, next, instruction, true);
     case IMMEDIATE_ACCESS_LANE:
         next = put_access(writer, next, instruction);
         // fall through
@@ -146,7 +151,7 @@ void encode_instruction(CodeWriter *writer, const Instruction *instruction) {
     }
 
     if (shape == IMMEDIATE_INDEX) {
-        next = put_index(writer, next, info->spaces[0], instruction->index);
+        next = put_index(writer, next, instruction, false);
     } else if (shape == IMMEDIATE_I32) {
         next = put_signed(next, sign_extend(instruction->bits, 32));
     } else if (shape == IMMEDIATE_ACCESS) {
@@ -161,7 +166,7 @@ void encode_catch_clause(CodeWriter *writer, CatchClause clause) {
     uint8_t *next = start_writing(writer);
     *next++ = (uint8_t)clause.kind;
     if (catch_has_tag(clause.kind)) {
-        next = put_index(writer, next, SPACE_TAG, clause.tag);
+        next = put_id(writer, next, USE_TAG, clause.tag);
     }
     stop_writing(writer, put_unsigned(next, clause.label));
 }

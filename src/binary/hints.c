@@ -123,9 +123,8 @@ static void apply_function_hints(Module *module, Function *function, HintCursor 
     const Code *const body = &function->body;
     for (uint32_t i = 0; i < body->reference_count && !reader_at_end(&cursor.items); i++) {
         const Reference reference = body->references[i];
-        // The id of a callee follows a one-byte opcode.
-        if (reference.space == SPACE_FUNCTION && !reference_is_function_value(body, reference) &&
-            hint_cursor_take(&cursor, reference.offset - 1) == INLINE_NEVER) {
+        if (reference_is(reference, USES_DIRECT_CALL) &&
+            hint_cursor_take(&cursor, anchor_start(reference)) == INLINE_NEVER) {
             forbid_inlining(&module->functions.items[reference.id]);
         }
     }

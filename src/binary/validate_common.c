@@ -146,12 +146,6 @@ static inline bool take_local(Cursor *cursor, bool pops, bool pushes) {
     return true;
 }
 
-static inline void add_reference(Validator *validator, const uint8_t *at, Space space,
-                                 uint32_t id) {
-    VECTOR_PUSH(validator->scratch, validator->references,
-                reference_make((size_t)(at - validator->code.bytes.data), space, id, false));
-}
-
 static inline bool take_global(Cursor *cursor, bool sets) {
     const Module *const module = cursor->validator->module;
     const uint8_t *const at = cursor->next;
@@ -167,7 +161,7 @@ static inline bool take_global(Cursor *cursor, bool sets) {
     } else {
         return false;
     }
-    add_reference(cursor->validator, at, SPACE_GLOBAL, id);
+    add_reference(cursor->validator, at, sets ? USE_GLOBAL_SET : USE_GLOBAL_GET, id);
     return true;
 }
 
@@ -233,7 +227,7 @@ static inline bool take_call(Cursor *cursor) {
         *++top = type->results.items[0];
     }
     cursor->top = top;
-    add_reference(cursor->validator, at, SPACE_FUNCTION, id);
+    add_reference(cursor->validator, at, USE_CALL, id);
     return true;
 }
 

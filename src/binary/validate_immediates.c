@@ -89,16 +89,10 @@ void check_subtype(const Validator *validator, ValueType found, ValueType expect
     }
 }
 
-static void note_id(Validator *validator, const uint8_t *at, Space space, uint32_t id,
-                    bool is_signed) {
-    VECTOR_PUSH(validator->scratch, validator->references,
-                reference_make((size_t)(at - validator->code.bytes.data), space, id, is_signed));
-}
-
 static void note_heap_type(Validator *validator, const uint8_t *at, ValueType type) {
     check_value_type(validator, type);
     if (type_names_id(type)) {
-        note_id(validator, at, SPACE_TYPE, type_heap(type), true);
+        add_reference(validator, at, USE_SIGNED_TYPE, type_heap(type));
     }
 }
 
@@ -106,13 +100,19 @@ void note_value_type(Validator *validator, const uint8_t *at, ValueType type) {
     note_heap_type(validator, at + 1, type);
 }
 
-static void note_index(Validator *validator, const uint8_t *at, Space space, uint64_t index) {
-    if (space < ENTITY_SPACE_COUNT) {
-        check_id(validator, space, index);
-        note_id(validator, at, space, (uint32_t)index, false);
-    }
-    if (space == SPACE_DATA && !validator->validation->has_data_count) {
+static void note_id(Validator *validator, const uint8_t *at, Use use, uint32_t id) {
+    check_id(validator, use_spaces[use], id);
+    add_reference(validator, at, use, id);
+    if (use == USE_DATA && !validator->validation->has_data_count) {
         VALIDATOR_FAIL(validator, "data count section required, since code names a data segment");
+    }
+}
+
+static void note_index(Validator *validator, const uint8_t *at, const Instruction *instruction,
+                       bool is_second) {
+    if (instruction_table[instruction->opcode].spaces[is_second] < ENTITY_SPACE_COUNT) {
+        note_id(validator, at, instruction_use(instruction->opcode, is_second),
+                is_second ? (uint32_t)instruction->second : instruction->index);
     }
 }
 
@@ -125,7 +125,7 @@ static void note_block_type(Validator *validator, const uint8_t *at, BlockType b
     if (type->parameters.count != 0) {
         validator_use(validator, FEATURE_MULTIVALUE, "a block with parameters");
     }
-    note_id(validator, at, SPACE_TYPE, type_heap(block), true);
+    add_reference(validator, at, USE_SIGNED_TYPE, type_heap(block));
 }
 
 static void note_catch_clauses(Validator *validator, const Instruction *instruction) {
@@ -134,7 +134,7 @@ static void note_catch_clauses(Validator *validator, const Instruction *instruct
         const uint8_t *const start = clauses.next;
         const CatchClause clause = decode_catch_clause(&clauses);
         if (catch_has_tag(clause.kind)) {
-            note_index(validator, start + 1, SPACE_TAG, clause.tag);
+            note_id(validator, start + 1, USE_TAG, clause.tag);
         }
     }
 }
@@ -145,7 +145,7 @@ static void check_access(Validator *validator, const uint8_t *at, const Instruct
     const MemoryAccess access = instruction->access;
     if ((*at & ACCESS_FLAG_MEMORY) != 0) {
         validator_use(validator, FEATURE_MULTIMEMORY, "an access that names its memory");
-        note_index(validator, skip_leb128(at), SPACE_MEMORY, access.memory);
+        note_id(validator, skip_leb128(at), USE_MEMORY, access.memory);
     } else {
         check_id(validator, SPACE_MEMORY, 0);
         validator->code.accesses_first_memory = true;
@@ -320,9 +320,9 @@ void check_immediates(Validator *validator, const Instruction *instruction) {
     switch (info->immediate) {
     case IMMEDIATE_INDEX:
     case IMMEDIATE_INDICES:
-        note_index(validator, at, info->spaces[0], instruction->index);
+        note_index(validator, at, instruction, false);
         if (info->immediate == IMMEDIATE_INDICES) {
-            note_index(validator, skip_leb128(at), info->spaces[1], instruction->second);
+            note_index(validator, skip_leb128(at), instruction, true);
         }
         check_entities(validator, instruction);
         break;

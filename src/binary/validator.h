@@ -85,6 +85,11 @@ void check_subtype(const Validator *validator, ValueType found, ValueType expect
 void note_subtyping(const Validator *validator, ValueType found, ValueType expected);
 void note_cast(const Validator *validator, const Instruction *instruction);
 
+static inline void add_reference(Validator *validator, const uint8_t *at, Use use, uint32_t id) {
+    VECTOR_PUSH(validator->scratch, validator->references,
+                reference_make((size_t)(at - validator->code.bytes.data), use, id));
+}
+
 // Adds a reference for the id of `type`, if it has one. `at` is the type's first byte.
 void note_value_type(Validator *validator, const uint8_t *at, ValueType type);
 

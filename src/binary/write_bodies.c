@@ -4,7 +4,7 @@
 #include "binary/binary.h"
 #include "binary/reader.h"
 #include "binary/write_sections.h"
-#include "wasm/references.h"
+#include "wasm/mentions.h"
 
 typedef struct Survey {
     const Output *output;
@@ -31,9 +31,9 @@ static void survey_body(void *state, Worker *worker, uint32_t function) {
     }
     for (uint32_t i = 0; i < body->reference_count; i++) {
         const Reference reference = body->references[i];
-        if (reference.space == SPACE_DATA) {
+        if (reference.use == USE_DATA) {
             raise_flag(&survey->names_data_segments);
-        } else if (reference_is_function_value(body, reference)) {
+        } else if (reference.use == USE_REF_FUNC) {
             raise_flag(&survey->needs_declaring[reference.id]);
             raise_flag(&survey->has_function_values);
         }

@@ -1,23 +1,14 @@
 #include "code/cursor.h"
 
-#include "analysis/exposure.h"
-
 size_t anchor_end(const Code *code, Reference anchor, Failure *failure) {
     Reader reader = reader_in(code, anchor_start(anchor), failure);
     next_instruction(&reader);
     return reader_offset(&reader);
 }
 
-static bool is_anchor(const Code *body, uint32_t index) {
-    const Space space = body->references[index].space;
-    return space == SPACE_FUNCTION || space == SPACE_GLOBAL ||
-           (index + 1 < body->reference_count &&
-            code_indirect_call_type(body, index + 1) != NO_INDEX);
-}
-
 Predecessor anchor_predecessor(const Code *body, uint32_t index, Failure *failure) {
     uint32_t after = index;
-    while (after > 0 && !is_anchor(body, after - 1)) {
+    while (after > 0 && !reference_is(body->references[after - 1], USES_ANCHOR)) {
         after--;
     }
     Reader reader =

@@ -18,16 +18,6 @@ static inline Instruction next_instruction(Reader *reader) {
     return instruction;
 }
 
-// An *anchor* is a reference that directly follows an opcode of one byte: to a function, to a
-// global, or to the type of an indirect call.
-static inline size_t anchor_start(Reference anchor) {
-    return anchor.offset - 1;
-}
-
-static inline bool anchor_is(const Code *code, Reference anchor, Opcode opcode) {
-    return code->bytes.data[anchor_start(anchor)] == instruction_table[opcode].encoding;
-}
-
 // The offset after the anchor's instruction.
 size_t anchor_end(const Code *code, Reference anchor, Failure *failure);
 

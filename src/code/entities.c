@@ -3,7 +3,7 @@
 #include "analysis/census.h"
 #include "binary/decode.h"
 #include "code/bodies.h"
-#include "wasm/references.h"
+#include "wasm/mentions.h"
 
 uint32_t find_imported(const Module *module, Space space, const char *from, const char *name) {
     for (uint32_t i = 0; i < module->imports.count; i++) {

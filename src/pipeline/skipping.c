@@ -74,8 +74,8 @@ static uint64_t digest_code(const Progress *progress, uint64_t hash, const Code 
     for (uint32_t i = 0; i < code->reference_count; i++) {
         const Reference reference = code->references[i];
         hash = hash_bytes(hash, (Bytes){code->bytes.data + done, reference.offset - done});
-        if (reference.id < progress->digest_counts[reference.space]) {
-            hash = hash_mix(hash, progress->digests[reference.space][reference.id]);
+        if (reference.id < progress->digest_counts[reference_space(reference)]) {
+            hash = hash_mix(hash, progress->digests[reference_space(reference)][reference.id]);
         }
         done = (size_t)(skip_leb128(code->bytes.data + reference.offset) - code->bytes.data);
     }

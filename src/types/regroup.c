@@ -1,7 +1,7 @@
 #include "types/regroup.h"
 
 #include "types/type_order.h"
-#include "wasm/references.h"
+#include "wasm/mentions.h"
 #include "wasm/subtyping.h"
 
 static DefinedType alone_at(DefinedType type, TypeId id) {

@@ -6,7 +6,7 @@
 #include "analysis/census.h"
 #include "support/sort.h"
 #include "types/definition.h"
-#include "wasm/references.h"
+#include "wasm/mentions.h"
 
 // Finding the types in use
 
@@ -34,8 +34,8 @@ static void count_index(void *state, Space space, uint32_t id) {
 
 static void count_uses_in_code(TypeGraph *graph, const Code *code) {
     for (uint32_t i = 0; i < code->reference_count; i++) {
-        if (code->references[i].space == SPACE_TYPE) {
-            count_use(graph, code->references[i].id, code->references[i].is_signed);
+        if (reference_space(code->references[i]) == SPACE_TYPE) {
+            count_use(graph, code->references[i].id, code->references[i].use == USE_SIGNED_TYPE);
         }
     }
 }

@@ -16,7 +16,7 @@ Origin origin_cursor_advance(OriginCursor *cursor, const uint8_t *instruction) {
 }
 
 static uint32_t replacement(const IdMaps *maps, Reference reference) {
-    return id_maps_apply(maps, reference.space, reference.id);
+    return id_maps_apply(maps, reference_space(reference), reference.id);
 }
 
 bool code_is_affected(const Code *code, const IdMaps *maps) {
@@ -31,7 +31,8 @@ bool code_is_affected(const Code *code, const IdMaps *maps) {
 // How many bytes longer the id gets, modulo 2^32.
 static inline uint32_t growth(const Code *code, const IdMaps *maps, Reference reference) {
     const uint8_t *const old = code->bytes.data + reference.offset;
-    return unsigned_size((uint64_t)replacement(maps, reference) << reference.is_signed) -
+    return unsigned_size((uint64_t)replacement(maps, reference)
+                         << (reference.use == USE_SIGNED_TYPE)) -
            (uint32_t)(skip_leb128(old) - old);
 }
 
@@ -79,10 +80,9 @@ uint8_t *code_patch(const Code *code, const IdMaps *maps, uint8_t *bytes, Refere
 
         const uint32_t id = replacement(maps, reference);
         if (references != NULL) {
-            references[i] =
-                reference_make((size_t)(next - bytes), reference.space, id, reference.is_signed);
+            references[i] = reference_make((size_t)(next - bytes), reference.use, id);
         }
-        next = reference.is_signed ? put_signed(next, id) : put_unsigned(next, id);
+        next = reference.use == USE_SIGNED_TYPE ? put_signed(next, id) : put_unsigned(next, id);
     }
     const size_t rest = code->bytes.size - (size_t)(uncopied - code->bytes.data);
     memcpy(next, uncopied, rest);

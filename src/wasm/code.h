@@ -8,19 +8,8 @@
 #define WASM_CODE_H
 
 #include "support/arena.h"
-#include "wasm/instructions.h"
 #include "wasm/provenance.h"
-
-typedef struct Reference {
-    uint32_t offset; // Of the id's LEB128 in the bytes.
-    unsigned id : 27;
-    unsigned space : 4;     // An entity Space.
-    unsigned is_signed : 1; // Block types and heap types are signed LEB128.
-} Reference;
-
-static inline Reference reference_make(size_t offset, Space space, uint32_t id, bool is_signed) {
-    return (Reference){(uint32_t)offset, id & ((1U << 27) - 1), space & 15U, is_signed};
-}
+#include "wasm/reference.h"
 
 typedef struct Code {
     Bytes bytes;                 // A body's locals, then instructions up to the last `end`.
@@ -31,12 +20,6 @@ typedef struct Code {
     bool has_try;                 // Either `try` or `try_table`.
     const Provenance *provenance; // Or NULL.
 } Code;
-
-// Whether a reference to a function is a `ref.func`, and not a call.
-static inline bool reference_is_function_value(const Code *code, Reference reference) {
-    return reference.space == SPACE_FUNCTION &&
-           code->bytes.data[reference.offset - 1] == instruction_table[OP_REF_FUNC].encoding;
-}
 
 // Finds origins in code that is read from start to end.
 typedef struct OriginCursor {

@@ -2,7 +2,7 @@
 //
 // Two groups are the same when they are spelled alike, once each mention of a member is replaced
 // by its position in the group, and each mention of an earlier type by its canonical id.
-#include "wasm/references.h"
+#include "wasm/mentions.h"
 #include "wasm/subtyping.h"
 
 enum { INSIDE_GROUP = 1 << 30 };

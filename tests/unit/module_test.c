@@ -1,5 +1,5 @@
 // The identity of types, subtyping, and finding and changing references.
-#include "wasm/references.h"
+#include "wasm/mentions.h"
 #include "wasm/subtyping.h"
 
 #include "unit/binary_fixture.h"

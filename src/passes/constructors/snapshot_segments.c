@@ -15,7 +15,7 @@ static BitSet segments_in_use(const Snapshot *snapshot, Space space) {
         const Function *const function = &module->functions.items[id];
         for (uint32_t i = 0; function_has_body(function) && i < function->body.reference_count;
              i++) {
-            if (function->body.references[i].space == space) {
+            if (reference_space(function->body.references[i]) == space) {
                 bit_set_add(used, function->body.references[i].id);
             }
         }

@@ -11,7 +11,7 @@
 #include "code/bodies.h"
 #include "passes/registry.h"
 #include "wasm/leb128.h"
-#include "wasm/references.h"
+#include "wasm/mentions.h"
 
 enum { RECURSION = -2 }; // In place of the class of a function that names itself.
 
@@ -48,10 +48,10 @@ static TypeId canonical_type(const Module *module, TypeId type) {
 }
 
 static uint32_t shape_of_reference(const Module *module, Reference reference) {
-    if (reference.space == SPACE_TYPE) {
+    if (reference_space(reference) == SPACE_TYPE) {
         return canonical_type(module, reference.id);
     }
-    return reference.space == SPACE_FUNCTION ? 0 : reference.id;
+    return reference_space(reference) == SPACE_FUNCTION ? 0 : reference.id;
 }
 
 static void hash_shape(void *state, Worker *worker, FunctionId id) {
@@ -94,11 +94,10 @@ static bool find_shared_shapes(Merger *merger) {
 static uint32_t meaning_of_reference(const Merger *merger, FunctionId id, uint32_t index) {
     const Code *const body = &merger->module->functions.items[id].body;
     const Reference reference = body->references[index];
-    if (reference.space != SPACE_FUNCTION) {
+    if (reference_space(reference) != SPACE_FUNCTION) {
         return shape_of_reference(merger->module, reference);
     }
-    if (reference_is_function_value(body, reference) &&
-        bit_set_has(merger->exposed, reference.id)) {
+    if (reference.use == USE_REF_FUNC && bit_set_has(merger->exposed, reference.id)) {
         return merger->module->functions.count + reference.id;
     }
     return reference.id == id ? (uint32_t)RECURSION : merger->classes[reference.id];
@@ -156,7 +155,7 @@ static void classify_callees_first(Merger *merger, FunctionId root) {
             continue;
         }
         const Reference reference = body->references[frame->position++];
-        if (reference.space == SPACE_FUNCTION) {
+        if (reference_space(reference) == SPACE_FUNCTION) {
             enter(merger, reference.id);
         }
     }

@@ -4,7 +4,7 @@
 // host could compare it with the others.
 #include "analysis/exposure.h"
 #include "passes/registry.h"
-#include "wasm/references.h"
+#include "wasm/mentions.h"
 
 static TypeId imported_type(const Module *module, const Import *import) {
     return module_function_type(module, import->id)->canonical;

@@ -12,7 +12,7 @@
 #include "passes/registry.h"
 #include "support/loans.h"
 #include "types/regroup.h"
-#include "wasm/references.h"
+#include "wasm/mentions.h"
 #include "wasm/subtyping.h"
 
 // Only the first few fields are considered. The sizes are estimates in bytes.
@@ -250,7 +250,7 @@ static BitSet find_late_globals(const Folding *folding, BitSet vtables) {
         const Code *const code = &module->globals.items[id].initializer;
         bool is_late = bit_set_has(vtables, id);
         for (uint32_t i = 0; i < code->reference_count; i++) {
-            is_late |= code->references[i].space == SPACE_GLOBAL &&
+            is_late |= reference_space(code->references[i]) == SPACE_GLOBAL &&
                        bit_set_has(late, code->references[i].id);
         }
         if (is_late) {

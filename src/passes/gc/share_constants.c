@@ -10,7 +10,7 @@
 #include "passes/gc/identity.h"
 #include "passes/registry.h"
 #include "wasm/limits.h"
-#include "wasm/references.h"
+#include "wasm/mentions.h"
 #include "wasm/subtyping.h"
 
 // Estimates in bytes: a global without its initializer, and a `global.get`.

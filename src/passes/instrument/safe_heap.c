@@ -94,7 +94,7 @@ static BitSet find_exempt(const Module *module, FunctionId get_break_pointer, Ar
         const uint32_t count = bit_set_add(is_exempt, id) ? body->reference_count : 0;
         for (uint32_t i = 0; i < count; i++) {
             const Reference mention = body->references[i];
-            if (mention.space == SPACE_FUNCTION && !reference_is_function_value(body, mention)) {
+            if (reference_is(mention, USES_DIRECT_CALL)) {
                 VECTOR_PUSH(arena, pending, mention.id);
             }
         }

@@ -28,19 +28,9 @@ typedef struct Directizer {
 
 // What the tables hold
 
-// Whether a reference to a table only reads it. The byte before a second immediate is no opcode.
-static bool only_reads(const Code *body, uint32_t index) {
-    const Reference table = body->references[index];
-    const bool is_second =
-        index > 0 && skip_leb128(body->bytes.data + body->references[index - 1].offset) ==
-                         body->bytes.data + table.offset;
-    return is_second ? body->references[index - 1].space == SPACE_TYPE
-                     : anchor_is(body, table, OP_TABLE_GET);
-}
-
 static void find_written_tables(const Directizer *directizer, const Code *body) {
     for (uint32_t i = 0; i < body->reference_count; i++) {
-        if (body->references[i].space == SPACE_TABLE && !only_reads(body, i)) {
+        if (body->references[i].use == USE_TABLE_WRITE) {
             bit_set_add(directizer->changing, body->references[i].id);
         }
     }
@@ -168,8 +158,7 @@ static void directize_body(void *state, Worker *worker, FunctionId function) {
     for (uint32_t i = 1; i < body->reference_count; i++) {
         const Reference table = body->references[i];
         const Reference type = body->references[i - 1];
-        if (table.space != SPACE_TABLE || bit_set_has(directizer->unknown, table.id) ||
-            code_indirect_call_type(body, i) == NO_INDEX ||
+        if (table.use != USE_TABLE_CALL || bit_set_has(directizer->unknown, table.id) ||
             !may_follow_integer(body, anchor_start(type))) {
             continue;
         }
@@ -179,8 +168,8 @@ static void directize_body(void *state, Worker *worker, FunctionId function) {
         }
         const FunctionId callee =
             slot_contents(directizer, table.id, index.instruction.bits, &worker->failure);
-        const Instruction direct = resolve(directizer->module, callee, type.id,
-                                           anchor_is(body, type, OP_RETURN_CALL_INDIRECT));
+        const Instruction direct =
+            resolve(directizer->module, callee, type.id, type.use == USE_RETURN_CALL_INDIRECT);
         if (direct.opcode == OP_NOP || !pass_may_rewrite(directizer->run)) {
             continue;
         }

@@ -136,7 +136,7 @@ static uint32_t *count_calls(const Module *module, Arena *arena) {
         const Function *const caller = &module->functions.items[id];
         for (uint32_t i = 0; function_has_body(caller) && i < caller->body.reference_count; i++) {
             const Reference call = caller->body.references[i];
-            if (call.space == SPACE_FUNCTION) {
+            if (reference_space(call) == SPACE_FUNCTION) {
                 // One that is not only called directly always has a further user.
                 counts[call.id] += counts[call.id] == 0 && !bit_set_has(direct, call.id) ? 2 : 1;
             }
@@ -271,7 +271,7 @@ static const uint8_t *list_callers(const Specialization *specialization, uint32_
         const Code *const body = &module->functions.items[id].body;
         needs[id] = NEED_NOTHING;
         for (uint32_t i = 0; id < old_count && i < body->reference_count; i++) {
-            if (body->references[i].space == SPACE_FUNCTION &&
+            if (reference_space(body->references[i]) == SPACE_FUNCTION &&
                 bit_set_has(copied, body->references[i].id)) {
                 needs[id] = NEED_RUN;
             }

@@ -95,7 +95,8 @@ static GlobalId possible_flag(const Module *module, FunctionId id, BitSet export
     const Function *const function = &module->functions.items[id];
     const DefinedType *const type = module_function_type(module, id);
     if (!function_has_body(function) || type->parameters.count != 0 || type->results.count != 0 ||
-        function->body.reference_count == 0 || function->body.references[0].space != SPACE_GLOBAL) {
+        function->body.reference_count == 0 ||
+        reference_space(function->body.references[0]) != SPACE_GLOBAL) {
         return NO_INDEX;
     }
     const GlobalId flag = function->body.references[0].id;
@@ -107,8 +108,7 @@ static GlobalId possible_flag(const Module *module, FunctionId id, BitSet export
 static void strike_lowered_flags(const Reduction *reduction, const Code *body) {
     for (uint32_t i = 0; i < body->reference_count; i++) {
         const Reference write = body->references[i];
-        if (write.space == SPACE_GLOBAL && bit_set_has(reduction->flags, write.id) &&
-            anchor_is(body, write, OP_GLOBAL_SET)) {
+        if (write.use == USE_GLOBAL_SET && bit_set_has(reduction->flags, write.id)) {
             const Instruction value =
                 anchor_predecessor(body, i, &reduction->run->worker->failure).instruction;
             if (value.opcode != OP_I32_CONST || value.bits == 0) {
@@ -155,7 +155,7 @@ static GlobalId flag_raised_by(const Reduction *reduction, Opcode opcode, uint32
 
 static bool calls_guarded(const Reduction *reduction, const Code *body) {
     for (uint32_t i = 0; i < body->reference_count; i++) {
-        if (body->references[i].space == SPACE_FUNCTION &&
+        if (reference_space(body->references[i]) == SPACE_FUNCTION &&
             flag_raised_by(reduction, OP_CALL, body->references[i].id) != NO_INDEX) {
             return true;
         }

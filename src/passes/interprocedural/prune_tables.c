@@ -16,9 +16,9 @@ static BitSet callable_types(const Module *module, Arena *arena) {
         const Function *const function = &module->functions.items[id];
         for (uint32_t i = 0; function_has_body(function) && i < function->body.reference_count;
              i++) {
-            const TypeId type = code_indirect_call_type(&function->body, i);
-            if (type != NO_INDEX) {
-                bit_set_add(callable, types[type].canonical);
+            const Reference type = function->body.references[i];
+            if (reference_is(type, USES_TABLE_CALL_TYPE)) {
+                bit_set_add(callable, types[type.id].canonical);
             }
         }
     }

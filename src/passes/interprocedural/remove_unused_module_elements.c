@@ -10,7 +10,7 @@
 #include "code/cursor.h"
 #include "passes/registry.h"
 #include "support/bits.h"
-#include "wasm/references.h"
+#include "wasm/mentions.h"
 
 typedef struct Mention {
     Space space;
@@ -83,21 +83,6 @@ static void hold(void *state, Space space, uint32_t id) {
     }
 }
 
-// The byte before the type could also be the end of another index, which errs on the safe side.
-static bool may_be_call_ref(const Code *body, Reference type) {
-    return type.space == SPACE_TYPE && !type.is_signed &&
-           (anchor_is(body, type, OP_CALL_REF) || anchor_is(body, type, OP_RETURN_CALL_REF));
-}
-
-// The type that reference number `index` calls, or NO_INDEX.
-static TypeId called_type(const Code *body, uint32_t index) {
-    const Reference reference = body->references[index];
-    if (reference.space == SPACE_TABLE) {
-        return code_indirect_call_type(body, index);
-    }
-    return may_be_call_ref(body, reference) ? reference.id : NO_INDEX;
-}
-
 static void look_into_function(Search *search, const Function *function) {
     const Code *const body = &function->body;
     reach(search, SPACE_TYPE, function->type);
@@ -106,12 +91,11 @@ static void look_into_function(Search *search, const Function *function) {
     }
     for (uint32_t i = 0; i < body->reference_count; i++) {
         const Reference reference = body->references[i];
-        const bool is_held =
-            search->holds_references && reference_is_function_value(body, reference);
-        (is_held ? hold : reach)(search, reference.space, reference.id);
-        const TypeId called = called_type(body, i);
-        if (called != NO_INDEX && bit_set_add(search->called_types, called)) {
-            reach_dependents(search, search->type_callees[called]);
+        const bool is_held = search->holds_references && reference.use == USE_REF_FUNC;
+        (is_held ? hold : reach)(search, reference_space(reference), reference.id);
+        if (reference_is(reference, USES_INDIRECT_CALL) &&
+            bit_set_add(search->called_types, reference.id)) {
+            reach_dependents(search, search->type_callees[reference.id]);
         }
     }
 }
@@ -156,10 +140,10 @@ static void sift(void *state, Worker *worker, uint32_t item) {
     bool is_spent = bit_set_has(search->reached[SPACE_TYPE], function->type) &&
                     (!body->accesses_first_memory || bit_set_has(search->reached[SPACE_MEMORY], 0));
     for (uint32_t i = 0; is_spent && i < body->reference_count; i++) {
-        const TypeId called = called_type(body, i);
-        is_spent =
-            bit_set_has(search->reached[body->references[i].space], body->references[i].id) &&
-            (called == NO_INDEX || bit_set_has(search->called_types, called));
+        const Reference reference = body->references[i];
+        is_spent = bit_set_has(search->reached[reference_space(reference)], reference.id) &&
+                   (!reference_is(reference, USES_INDIRECT_CALL) ||
+                    bit_set_has(search->called_types, reference.id));
     }
     sieve->is_spent[item] = is_spent;
 }

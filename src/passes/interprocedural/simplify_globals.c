@@ -8,7 +8,7 @@
 #include "code/cursor.h"
 #include "code/splice.h"
 #include "passes/registry.h"
-#include "wasm/references.h"
+#include "wasm/mentions.h"
 
 // A larger initializer stays where it is, so that a chain of them is not copied over and over.
 enum { MAX_NESTED_SIZE = 512 };
@@ -110,12 +110,12 @@ static uint32_t survey_body(const Simplification *simplification, const Code *bo
     uint32_t found = 0;
     for (uint32_t i = 0; i < body->reference_count; i++) {
         const Reference reference = body->references[i];
-        if (reference.space != SPACE_GLOBAL) {
+        if (reference_space(reference) != SPACE_GLOBAL) {
             continue;
         }
         Usage *const usage = &simplification->usages[reference.id];
         const bool was_busy = usage->changes && usage->matters;
-        if (anchor_is(body, reference, OP_GLOBAL_SET)) {
+        if (reference.use == USE_GLOBAL_SET) {
             usage->changes = usage->changes || !writes_initial_value(simplification, body, i);
         } else {
             usage->matters = usage->matters || !read_only_guards(body, i, simplification->failure);
@@ -131,8 +131,7 @@ static void remove_writes(void *state, Worker *worker, FunctionId function) {
     Splice splice = splice_make(body, &worker->scratch);
     for (uint32_t i = 0; i < body->reference_count; i++) {
         const Reference write = body->references[i];
-        if (write.space != SPACE_GLOBAL || !bit_set_has(simplification->settled, write.id) ||
-            !anchor_is(body, write, OP_GLOBAL_SET)) {
+        if (write.use != USE_GLOBAL_SET || !bit_set_has(simplification->settled, write.id)) {
             continue;
         }
         const Predecessor value = anchor_predecessor(body, i, &worker->failure);
@@ -229,7 +228,8 @@ static void nest_initializers(const Simplification *simplification) {
         Splice splice = splice_make(code, simplification->arena);
         for (uint32_t i = 0; !global->entity.removed && i < code->reference_count; i++) {
             const Reference read = code->references[i];
-            if (read.space != SPACE_GLOBAL || simplification->usages[read.id].mentions != 1 ||
+            if (reference_space(read) != SPACE_GLOBAL ||
+                simplification->usages[read.id].mentions != 1 ||
                 !is_private(simplification, read.id)) {
                 continue;
             }

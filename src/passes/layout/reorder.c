@@ -14,7 +14,7 @@
 #include "support/sort.h"
 #include "types/regroup.h"
 #include "wasm/leb128.h"
-#include "wasm/references.h"
+#include "wasm/mentions.h"
 
 // Where an index gets longer. Only types are also written as signed numbers.
 static const uint32_t UNSIGNED_LIMITS[] = {1 << 7, 1 << 14, UINT32_MAX};

@@ -5,7 +5,7 @@
 #include "code/visitor.h"
 #include "passes/registry.h"
 #include "support/bits.h"
-#include "wasm/references.h"
+#include "wasm/mentions.h"
 #include "wasm/signature.h"
 
 // Asking for 2^32 or more must still fail, and failure is still -1.

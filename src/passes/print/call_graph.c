@@ -5,7 +5,7 @@
 #include "analysis/exposure.h"
 #include "passes/print/roster.h"
 #include "passes/registry.h"
-#include "wasm/references.h"
+#include "wasm/mentions.h"
 
 static void print_quoted(Buffer *output, Bytes text) {
     buffer_append_byte(output, '"');
@@ -59,7 +59,7 @@ static void print_edges(Buffer *output, const Module *module, const Roster *rost
         const Code *const body = &module->functions.items[roster->functions.items[index]].body;
         for (uint32_t i = 0; i < body->reference_count; i++) {
             const Reference callee = body->references[i];
-            if (reference_is_call(body, callee) && latest_callers[callee.id] != index) {
+            if (reference_is(callee, USES_DIRECT_CALL) && latest_callers[callee.id] != index) {
                 latest_callers[callee.id] = index;
                 buffer_printf(output, "  %" PRIu32 " -> %" PRIu32 ";\n", index, indices[callee.id]);
             }

@@ -10,7 +10,7 @@
 #include "passes/deduplicate/merging/family.h"
 #include "passes/registry.h"
 #include "support/bits.h"
-#include "wasm/references.h"
+#include "wasm/mentions.h"
 #include "wasm/subtyping.h"
 
 enum {
@@ -291,14 +291,14 @@ static void redirect_calls(void *state, Worker *worker, FunctionId id) {
     size_t copied = 0;
     for (uint32_t i = 0; i < body->reference_count; i++) {
         const Reference reference = body->references[i];
-        if (reference.space != SPACE_FUNCTION || reference.id >= merging->count ||
+        if (reference_space(reference) != SPACE_FUNCTION || reference.id >= merging->count ||
             !merging->candidates[reference.id].is_bypassed) {
             continue;
         }
         const uint8_t *const index = body->bytes.data + reference.offset;
-        code_writer_copy(&writer, body, copied, reference.offset - 1);
+        code_writer_copy(&writer, body, copied, anchor_start(reference));
         write_arguments(&writer, &merging->candidates[reference.id]);
-        encode_indexed(&writer, (Opcode)(opcodes_by_encoding[0][index[-1]] - 1),
+        encode_indexed(&writer, reference.use == USE_CALL ? OP_CALL : OP_RETURN_CALL,
                        merging->candidates[reference.id].merger->function);
         copied = (size_t)(skip_leb128(index) - body->bytes.data);
     }

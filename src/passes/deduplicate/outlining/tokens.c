@@ -231,7 +231,7 @@ static void spread_loop_distance(const Job *job) {
         const Code *const body = &job->module->functions.items[id].body;
         for (uint32_t i = 0; job->loop_distances[id] == 1 && i < body->reference_count; i++) {
             const Reference callee = body->references[i];
-            if (callee.space == SPACE_FUNCTION && job->loop_distances[callee.id] == 0) {
+            if (reference_space(callee) == SPACE_FUNCTION && job->loop_distances[callee.id] == 0) {
                 job->loop_distances[callee.id] = 2;
             }
         }

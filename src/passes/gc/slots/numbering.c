@@ -3,7 +3,7 @@
 // share theirs, as do the functions of those types whose references are taken.
 #include "analysis/exposure.h"
 #include "passes/gc/slots/slots.h"
-#include "wasm/references.h"
+#include "wasm/mentions.h"
 #include "wasm/subtyping.h"
 
 static SlotId take_slots(Slots *slots, uint32_t count) {

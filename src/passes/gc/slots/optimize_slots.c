@@ -8,7 +8,7 @@
 #include "support/loans.h"
 #include "types/regroup.h"
 #include "wasm/limits.h"
-#include "wasm/references.h"
+#include "wasm/mentions.h"
 
 typedef struct Optimization {
     Slots slots;
@@ -60,7 +60,7 @@ static const Module *copy_declarations(const Module *module, Arena *arena) {
 // A null that names a type is longer than it need be, and keeps that type alive.
 static bool names_heap_type(const Code *code) {
     for (uint32_t i = 0; i < code->reference_count; i++) {
-        if (code->references[i].is_signed) {
+        if (code->references[i].use == USE_SIGNED_TYPE) {
             return true;
         }
     }

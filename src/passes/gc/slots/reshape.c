@@ -321,8 +321,9 @@ bool slots_reshape(Slots *slots) {
 bool slots_affect(const Slots *slots, const Code *code) {
     for (uint32_t i = 0; i < code->reference_count; i++) {
         const Reference reference = code->references[i];
-        if (bit_set_has(slots->changed[reference.space], reference.id) &&
-            (!reference.is_signed || slots->old->types.items[reference.id].kind == KIND_FUNCTION)) {
+        if (bit_set_has(slots->changed[reference_space(reference)], reference.id) &&
+            (reference.use != USE_SIGNED_TYPE ||
+             slots->old->types.items[reference.id].kind == KIND_FUNCTION)) {
             return true;
         }
     }

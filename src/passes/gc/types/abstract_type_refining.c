@@ -70,7 +70,8 @@ static void refine_instruction(const Refining *refining, const Site *site) {
 
 static void refine_site(void *state, const Site *site) {
     for (uint32_t i = 0; i < site->reference_count; i++) {
-        if (site->references[i].space == SPACE_TYPE && is_empty(state, site->references[i].id)) {
+        if (reference_space(site->references[i]) == SPACE_TYPE &&
+            is_empty(state, site->references[i].id)) {
             (site->instruction.opcode == OP_NOP ? refine_locals : refine_instruction)(state, site);
             return;
         }

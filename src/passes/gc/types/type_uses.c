@@ -16,7 +16,7 @@ static bool take_references(Site *site, const Reference *limit) {
     uint32_t count = 0;
     for (; site->references + count != limit && site->references[count].offset < site->end;
          count++) {
-        names_type |= site->references[count].space == SPACE_TYPE;
+        names_type |= reference_space(site->references[count]) == SPACE_TYPE;
     }
     site->reference_count = count;
     return names_type;
@@ -25,7 +25,7 @@ static bool take_references(Site *site, const Reference *limit) {
 static void visit_code(const Tour *tour, Worker *worker, Code *code, Function *function) {
     const bool is_body = function != NULL;
     uint32_t wanted = code->reference_count;
-    while (wanted != 0 && code->references[wanted - 1].space != SPACE_TYPE) {
+    while (wanted != 0 && reference_space(code->references[wanted - 1]) != SPACE_TYPE) {
         wanted--;
     }
     if (wanted == 0) {

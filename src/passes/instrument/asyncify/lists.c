@@ -193,11 +193,6 @@ static uint8_t *find_runtime_imports(const Module *module, Arena *arena) {
     return realms;
 }
 
-static bool is_call(const Code *body, uint32_t index) {
-    const Reference reference = body->references[index];
-    return reference.space == SPACE_FUNCTION && !reference_is_function_value(body, reference);
-}
-
 // Returns whether the module has a runtime of its own.
 static bool mark_runtime(Module *module, Arena *arena) {
     const uint8_t *const realms = find_runtime_imports(module, arena);
@@ -205,7 +200,8 @@ static bool mark_runtime(Module *module, Arena *arena) {
         Function *const function = &module->functions.items[id];
         const Code *const body = &function->body;
         for (uint32_t i = 0; function_has_body(function) && i < body->reference_count; i++) {
-            if (is_call(body, i) && realms[body->references[i].id] > function->realm) {
+            if (reference_is(body->references[i], USES_DIRECT_CALL) &&
+                realms[body->references[i].id] > function->realm) {
                 function->realm = realms[body->references[i].id];
             }
         }
@@ -222,7 +218,7 @@ static void enlist_inlined_callees(Module *module, Arena *arena) {
     for (FunctionId id = 0; id < module->functions.count; id++) {
         const Code *const body = &functions[id].body;
         for (uint32_t i = 0; i < body->reference_count; i++) {
-            if (is_call(body, i)) {
+            if (reference_is(body->references[i], USES_DIRECT_CALL)) {
                 call_counts[body->references[i].id]++;
             }
         }
@@ -234,7 +230,8 @@ static void enlist_inlined_callees(Module *module, Arena *arena) {
         const Code *const body = &functions[VECTOR_POP(pending)].body;
         for (uint32_t i = 0; i < body->reference_count; i++) {
             const FunctionId id = body->references[i].id;
-            if (is_call(body, i) && functions[id].realm == REALM_UNLISTED &&
+            if (reference_is(body->references[i], USES_DIRECT_CALL) &&
+                functions[id].realm == REALM_UNLISTED &&
                 (call_counts[id] == 1 || functions[id].body.bytes.size <= LARGEST_TINY_BODY)) {
                 functions[id].realm = REALM_LISTED;
                 VECTOR_PUSH(arena, pending, id);

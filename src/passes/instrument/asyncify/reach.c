@@ -3,7 +3,7 @@
 #include "analysis/exposure.h"
 #include "code/cursor.h"
 #include "passes/instrument/asyncify/asyncify.h"
-#include "wasm/references.h"
+#include "wasm/mentions.h"
 
 typedef struct Caller {
     FunctionId function;
@@ -61,8 +61,7 @@ static bool is_known_function(const Module *module, ElementItem item) {
 
 static void open_tables_of_body(BitSet open, const Code *body) {
     for (uint32_t i = 0; i < body->reference_count; i++) {
-        if (body->references[i].space == SPACE_TABLE &&
-            code_indirect_call_type(body, i) == NO_INDEX) {
+        if (body->references[i].use == USE_TABLE_WRITE) {
             bit_set_add(open, body->references[i].id);
         }
     }
@@ -174,25 +173,21 @@ static void add_caller(Spreader *spreader, uint32_t callee, FunctionId caller) {
     }
 }
 
-// The last byte of another immediate may look like the opcode, which only costs precision.
-static bool may_be_call_ref(const Code *body, Reference reference) {
-    return reference.space == SPACE_TYPE && (anchor_is(body, reference, OP_CALL_REF) ||
-                                             anchor_is(body, reference, OP_RETURN_CALL_REF));
-}
-
 static void survey_body(Spreader *spreader, FunctionId id) {
     const Module *const module = spreader->module;
     const Code *const body = &module->functions.items[id].body;
     for (uint32_t i = 0; i < body->reference_count; i++) {
         const Reference reference = body->references[i];
-        const TypeId type = code_indirect_call_type(body, i);
-        if (reference.space == SPACE_FUNCTION && !reference_is_function_value(body, reference)) {
+        if (reference_is(reference, USES_DIRECT_CALL)) {
             add_caller(spreader, reference.id, id);
-        } else if (spreader->reach.ignores_indirect) {
+        } else if (spreader->reach.ignores_indirect ||
+                   !reference_is(reference, USES_INDIRECT_CALL)) {
             continue;
-        } else if (type != NO_INDEX && !bit_set_has(spreader->reach.open_tables, reference.id)) {
-            add_caller(spreader, module->functions.count + module->types.items[type].canonical, id);
-        } else if (type != NO_INDEX || may_be_call_ref(body, reference)) {
+        } else if (reference_is(reference, USES_TABLE_CALL_TYPE) &&
+                   !bit_set_has(spreader->reach.open_tables, body->references[i + 1].id)) {
+            add_caller(spreader,
+                       module->functions.count + module->types.items[reference.id].canonical, id);
+        } else {
             reach_caller(spreader, id, NO_INDEX);
         }
     }

@@ -3,7 +3,7 @@
 #include "code/entities.h"
 #include "passes/instrument/asyncify/asyncify.h"
 #include "support/number.h"
-#include "wasm/references.h"
+#include "wasm/mentions.h"
 
 enum { NORMAL, UNWINDING, REWINDING };
 enum { HELPERS_PER_TYPE = 1 + MOST_PUSHED, CHECKER = TYPE_V128 * HELPERS_PER_TYPE };

@@ -10,7 +10,7 @@
 #include "passes/registry.h"
 #include "support/bits.h"
 #include "wasm/limits.h"
-#include "wasm/references.h"
+#include "wasm/mentions.h"
 #include "wasm/subtyping.h"
 
 // A parameter that is passed on unchanged, as a link in the list of its slot.
@@ -91,7 +91,7 @@ static void count_sites(void *state, Worker *worker, FunctionId function) {
     Summary *const summary = &elimination->summaries[function];
     for (uint32_t i = 0; i < body->reference_count; i++) {
         const Reference reference = body->references[i];
-        if (reference.space == SPACE_FUNCTION) {
+        if (reference_space(reference) == SPACE_FUNCTION) {
             summary->site_count += elimination->summaries[reference.id].slots != NULL;
             summary->argument_room += elimination->summaries[reference.id].parameter_count;
         }

@@ -24,16 +24,10 @@ enum {
 enum { MOST_COPIED_LOCALS = 256 };
 
 // A tail call inside a `try` escapes its handlers, which an ordinary call in its place would not.
-bool callee_may_be_inlined(const Module *module, const Function *function) {
+bool callee_may_be_inlined(const Function *function) {
     const Code *const code = &function->body;
-    const bool may_have_both =
-        code->has_try &&
-        ((module->used_features | module->allowed_features) & FEATURE_TAIL_CALL) != 0;
-    for (uint32_t i = 0; may_have_both && i < code->reference_count; i++) {
-        const uint8_t before = code->bytes.data[code->references[i].offset - 1];
-        if (before == instruction_table[OP_RETURN_CALL].encoding ||
-            before == instruction_table[OP_RETURN_CALL_INDIRECT].encoding ||
-            before == instruction_table[OP_RETURN_CALL_REF].encoding) {
+    for (uint32_t i = 0; code->has_try && i < code->reference_count; i++) {
+        if (reference_is(code->references[i], USES_TAIL_CALL)) {
             return false;
         }
     }

@@ -4,7 +4,7 @@
 
 #include "passes/pass.h"
 
-bool callee_may_be_inlined(const Module *module, const Function *function);
+bool callee_may_be_inlined(const Function *function);
 
 // How many instructions a body may have and be inlined for speed, though the module grows.
 uint64_t callee_size_allowance(const PassOptions *options);

@@ -16,7 +16,7 @@ static Preparation prepare(const PassRun *run, Module *module) {
     const FunctionId caller = find_body(module, "main");
     const FunctionId callee = find_body(module, "__original_main");
     if (caller == NO_INDEX || callee == NO_INDEX ||
-        !callee_may_be_inlined(module, &module->functions.items[callee])) {
+        !callee_may_be_inlined(&module->functions.items[callee])) {
         return (Preparation){.needs = needs};
     }
     // NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers

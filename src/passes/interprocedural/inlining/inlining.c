@@ -15,7 +15,7 @@
 #include "passes/registry.h"
 #include "support/bits.h"
 #include "support/sort.h"
-#include "wasm/references.h"
+#include "wasm/mentions.h"
 
 enum {
     LAST_ROUND = 3,
@@ -119,8 +119,7 @@ static void classify(const Inliner *inliner, FunctionId id) {
     usage->is_classified = true;
     inliner->sizes[id] = size < UINT32_MAX ? (uint32_t)size : UINT32_MAX;
     usage->round = (uint8_t)round;
-    if (usage->calls == 0 || usage->closes_cycle ||
-        !callee_may_be_inlined(inliner->module, function)) {
+    if (usage->calls == 0 || usage->closes_cycle || !callee_may_be_inlined(function)) {
         return;
     }
     if (usage->calls == 1 && !usage->escapes &&
@@ -190,7 +189,7 @@ static void judge_candidates(Inliner *inliner, uint32_t round) {
     for (FunctionId id = 0; id < inliner->module->functions.count; id++) {
         Usage *const usage = &inliner->usages[id];
         if (usage->role != ROLE_CANDIDATE || usage->round != round ||
-            !callee_may_be_inlined(inliner->module, function_at(inliner, id))) {
+            !callee_may_be_inlined(function_at(inliner, id))) {
             continue;
         }
         const Judgement judgement =
@@ -245,7 +244,8 @@ static BitSet find_survivors(const Inliner *inliner) {
         for (uint32_t i = 0; function_has_body(function) && i < function->body.reference_count;
              i++) {
             const Reference reference = function->body.references[i];
-            if (reference.space == SPACE_FUNCTION && bit_set_add(survivors, reference.id)) {
+            if (reference_space(reference) == SPACE_FUNCTION &&
+                bit_set_add(survivors, reference.id)) {
                 VECTOR_PUSH(inliner->arena, pending, reference.id);
             }
         }

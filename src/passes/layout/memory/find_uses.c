@@ -65,7 +65,7 @@ static void scan_body(void *state, Worker *worker, uint32_t function) {
     const Code *const body = &search->module->functions.items[function].body;
     uint32_t count = 0;
     for (uint32_t i = 0; i < body->reference_count; i++) {
-        count += body->references[i].space == SPACE_DATA;
+        count += body->references[i].use == USE_DATA;
     }
     if (count == 0) {
         return;

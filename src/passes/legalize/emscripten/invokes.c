@@ -45,8 +45,7 @@ static bool throws_by_itself(const Module *module, const Function *function) {
     bool throws = function->entity.imported || module->uses_exnref || body->has_try;
     for (uint32_t i = 0; !throws && i < body->reference_count; i++) {
         const Reference reference = body->references[i];
-        throws =
-            reference.space == SPACE_TAG || (reference.space == SPACE_TYPE && !reference.is_signed);
+        throws = reference_is(reference, 1 << USE_TAG | USES_INDIRECT_CALL);
     }
     return throws;
 }
@@ -62,7 +61,7 @@ static void find_throwing(const Module *module, BitSet throwing, Arena *arena) {
             continue;
         }
         for (uint32_t i = 0; i < function->body.reference_count; i++) {
-            if (function->body.references[i].space == SPACE_FUNCTION) {
+            if (reference_space(function->body.references[i]) == SPACE_FUNCTION) {
                 VECTOR_PUSH(arena, callers[function->body.references[i].id], id);
             }
         }
@@ -80,7 +79,7 @@ static void find_throwing(const Module *module, BitSet throwing, Arena *arena) {
 static bool mentions_any(const Code *body, BitSet functions) {
     for (uint32_t i = 0; i < body->reference_count; i++) {
         const Reference reference = body->references[i];
-        if (reference.space == SPACE_FUNCTION && bit_set_has(functions, reference.id)) {
+        if (reference_space(reference) == SPACE_FUNCTION && bit_set_has(functions, reference.id)) {
             return true;
         }
     }

@@ -4,7 +4,7 @@
 #include "code/visitor.h"
 #include "passes/registry.h"
 #include "support/bits.h"
-#include "wasm/references.h"
+#include "wasm/mentions.h"
 
 static void note_literal(void *state, Space space, uint32_t id) {
     if (space == SPACE_STRING) {

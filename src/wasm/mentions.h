@@ -1,6 +1,6 @@
 // The one way to find and to change what refers to an entity.
-#ifndef WASM_REFERENCES_H
-#define WASM_REFERENCES_H
+#ifndef WASM_MENTIONS_H
+#define WASM_MENTIONS_H
 
 #include "wasm/module.h"
 

@@ -1,4 +1,4 @@
-#include "wasm/references.h"
+#include "wasm/mentions.h"
 
 // One walk over the places that hold ids serves both visiting and redirecting.
 typedef struct Walk {
@@ -10,7 +10,7 @@ typedef struct Walk {
 
 void code_visit_references(const Code *code, ReferenceVisitor *visit, void *state) {
     for (uint32_t i = 0; i < code->reference_count; i++) {
-        visit(state, code->references[i].space, code->references[i].id);
+        visit(state, reference_space(code->references[i]), code->references[i].id);
     }
     if (code->accesses_first_memory) {
         visit(state, SPACE_MEMORY, 0);
