@@ -1,7 +1,8 @@
 #include "analysis/call_graph.h"
 
+#include "analysis/cache.h"
 #include "analysis/census.h"
-#include "binary/decode.h"
+#include "code/cursor.h"
 #include "ir/effects.h"
 #include "support/bits.h"
 
@@ -78,10 +79,11 @@ static IndexVector order_bottom_up(const Module *module, const Callees *callees,
     return order;
 }
 
-CallGraph call_graph_make(const Module *module, Arena *arena) {
+static const void *build(const Module *module, Question question, Arena *arena, Arena *temporary) {
+    (void)question;
     const uint32_t count = slice_count(module);
     Listing listing = {module, ARENA_ARRAY(arena, Callees, module->functions.count),
-                       ARENA_ARRAY(arena, FunctionId *, count)};
+                       ARENA_ARRAY(temporary, FunctionId *, count)};
     for (uint32_t i = 0; i < count; i++) {
         size_t room = 0;
         const Slice slice = slice_at(module, i);
@@ -91,7 +93,35 @@ CallGraph call_graph_make(const Module *module, Arena *arena) {
         listing.rooms[i] = ARENA_ARRAY(arena, FunctionId, room);
     }
     context_run(module->context, count, NULL, list_callees, &listing);
-    return (CallGraph){listing.callees, order_bottom_up(module, listing.callees, arena)};
+    const CallGraph graph = {listing.callees, order_bottom_up(module, listing.callees, arena)};
+    return ARENA_COPY(arena, CallGraph, &graph, 1);
+}
+
+const CallGraph *call_graph_of(const Module *module) {
+    return analysis_answer(module, QUESTION_CALL_GRAPH, build);
+}
+
+static const void *reverse(const Module *module, Question question, Arena *arena,
+                           Arena *temporary) {
+    (void)question;
+    (void)temporary;
+    const Callees *const callees = call_graph_of(module)->callees;
+    const Mentions *const mentions = census_of(module, SPACE_FUNCTION);
+    Callers *const callers = ARENA_ARRAY(arena, Callers, module->functions.count);
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        callers[id] = (Callers){ARENA_ARRAY(arena, FunctionId, mentions[id].count), 0};
+    }
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        for (uint32_t i = 0; i < callees[id].count; i++) {
+            Callers *const list = &callers[callees[id].items[i]];
+            list->items[list->count++] = id;
+        }
+    }
+    return callers;
+}
+
+const Callers *callers_of(const Module *module) {
+    return analysis_answer(module, QUESTION_CALLERS, reverse);
 }
 
 enum { ANYTHING = CALLS | ALLOCATES };
@@ -103,13 +133,10 @@ typedef struct Scan {
 
 static void find_own_effects(void *state, Worker *worker, FunctionId function) {
     const Scan *const scan = state;
-    Reader reader =
-        reader_make(scan->module->functions.items[function].body.bytes, &worker->failure);
-    decode_local_count(&reader);
+    Cursor cursor = cursor_at_body(&scan->module->functions.items[function].body, &worker->failure);
     Effects effects = 0;
-    while (!reader_at_end(&reader) && effects != ANYTHING) {
-        Instruction instruction;
-        decode_instruction(&reader, &instruction);
+    while (effects != ANYTHING && cursor_next(&cursor)) {
+        const Instruction instruction = cursor.instruction;
         const Effects listed = instruction_table[instruction.opcode].traits & ANYTHING;
         if (instruction.opcode == OP_LOOP) {
             effects |= THROWS;
@@ -130,7 +157,7 @@ const Traits *callee_effects(const Module *module, Arena *arena) {
     for (FunctionId id = 0; id < count; id++) {
         effects[id] = ANYTHING;
     }
-    const CallGraph graph = call_graph_make(module, arena);
+    const CallGraph graph = *call_graph_of(module);
     for (uint32_t i = 0; i < graph.bottom_up.count; i++) {
         const FunctionId id = graph.bottom_up.items[i];
         Effects all = scan.own[id];

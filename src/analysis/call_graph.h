@@ -1,4 +1,4 @@
-// The direct calls of a module, and what follows from them.
+// The calls of a module, and what follows from them.
 #ifndef ANALYSIS_CALL_GRAPH_H
 #define ANALYSIS_CALL_GRAPH_H
 
@@ -17,7 +17,15 @@ typedef struct CallGraph {
     IndexVector bottom_up;
 } CallGraph;
 
-CallGraph call_graph_make(const Module *module, Arena *arena);
+const CallGraph *call_graph_of(const Module *module);
+
+typedef struct Callers {
+    FunctionId *items; // Ascending, and each once.
+    uint32_t count;
+} Callers;
+
+// By function: those that call it directly.
+const Callers *callers_of(const Module *module);
 
 // By function: the effects that a call to it may have. One that may never return counts as one that
 // throws, since neither may be dropped or moved past a write.

@@ -1,5 +1,8 @@
 #include "analysis/census.h"
 
+#include "analysis/cache.h"
+#include "wasm/mentions.h"
+
 // Each slice has a table of its own, and those are summed serially.
 enum { MOST_SLICES = 8, LEAST_SLICE_SIZE = 1024 };
 
@@ -12,10 +15,6 @@ Slice slice_at(const Module *module, uint32_t index) {
     return (Slice){(FunctionId)(count * index / slice_count(module)),
                    (FunctionId)(count * (index + 1) / slice_count(module))};
 }
-
-enum {
-    UNUSUAL = 1 << USE_SIGNED_TYPE | 1 << USE_REF_FUNC | 1 << USE_TABLE_READ | 1 << USE_TABLE_WRITE
-};
 
 typedef struct Census {
     const Module *module;
@@ -41,23 +40,56 @@ static void count_slice(void *state, Worker *worker, uint32_t index) {
             const Reference reference = function->body.references[i];
             if (reference_space(reference) == census->space) {
                 table[reference.id].count++;
-                table[reference.id].unusual += reference_is(reference, UNUSUAL);
+                table[reference.id].as_value +=
+                    reference_is(reference, 1 << USE_SIGNED_TYPE | 1 << USE_REF_FUNC);
             }
         }
     }
 }
 
-Mentions *census_take(const Module *module, Space space, const BitSet *among, Arena *arena) {
+static void count_bodies(const Module *module, Space space, const BitSet *among, Mentions *totals,
+                         Arena *temporary) {
     const size_t size = module_entity_count(module, space);
     const uint32_t count = slice_count(module);
-    Mentions *const totals = ARENA_ARRAY(arena, Mentions, size * count);
+    Mentions *const tables = ARENA_ARRAY(temporary, Mentions, size * count);
     context_run(module->context, count, NULL, count_slice,
-                &(Census){module, space, among, totals, size});
-    for (const Mentions *table = totals + size; table != totals + size * count; table += size) {
+                &(Census){module, space, among, tables, size});
+    for (const Mentions *table = tables; table != tables + size * count; table += size) {
         for (size_t id = 0; id < size; id++) {
             totals[id].count += table[id].count;
-            totals[id].unusual += table[id].unusual;
+            totals[id].as_value += table[id].as_value;
         }
     }
+}
+
+static const void *take(const Module *module, Question question, Arena *arena, Arena *temporary) {
+    const Space space = (Space)(question - QUESTION_CENSUS);
+    Mentions *const totals = ARENA_ZEROS(arena, Mentions, module_entity_count(module, space));
+    count_bodies(module, space, NULL, totals, temporary);
     return totals;
+}
+
+const Mentions *census_of(const Module *module, Space space) {
+    return analysis_answer(module, (Question)(QUESTION_CENSUS + space), take);
+}
+
+const Mentions *census_among(const Module *module, Space space, BitSet bodies, Arena *arena) {
+    Mentions *const totals = ARENA_ZEROS(arena, Mentions, module_entity_count(module, space));
+    const ArenaMark mark = arena_mark(arena);
+    count_bodies(module, space, &bodies, totals, arena);
+    arena_release(arena, mark);
+    return totals;
+}
+
+IndexVector census_used_functions(const Module *module, FunctionId first, Arena *arena) {
+    const Mentions *const mentions = census_of(module, SPACE_FUNCTION);
+    BitSet named = bit_set_make(arena, module->functions.count);
+    module_visit_outside_code(module, collect_function, &named);
+    IndexVector used = {0};
+    for (FunctionId id = first; id < module->functions.count; id++) {
+        if (mentions[id].count != 0 || bit_set_has(named, id)) {
+            VECTOR_PUSH(arena, used, id);
+        }
+    }
+    return used;
 }

@@ -7,13 +7,17 @@
 
 typedef struct Mentions {
     uint32_t count;
-    // Those among them that name a type as a signed number, take a function as a value, or use a
-    // table for anything but an indirect call.
-    uint32_t unusual;
+    uint32_t as_value; // Those among them that are a `ref.func`, or name a type as a signed number.
 } Mentions;
 
-// By id. `among` says which bodies count, or is NULL for all.
-Mentions *census_take(const Module *module, Space space, const BitSet *among, Arena *arena);
+// By id.
+const Mentions *census_of(const Module *module, Space space);
+
+// Likewise, counting only some bodies.
+const Mentions *census_among(const Module *module, Space space, BitSet bodies, Arena *arena);
+
+// The functions from `first` on that anything refers to, ascending.
+IndexVector census_used_functions(const Module *module, FunctionId first, Arena *arena);
 
 // For work that is too light to hand out body by body: runs of functions, one for each task.
 typedef struct Slice {

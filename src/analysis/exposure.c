@@ -1,9 +1,34 @@
 #include "analysis/exposure.h"
 
+#include "analysis/cache.h"
 #include "analysis/census.h"
+#include "analysis/tables.h"
 #include "binary/hints.h"
 #include "wasm/mentions.h"
 #include "wasm/subtyping.h"
+
+static const void *list_crossings(const Module *module, Question question, Arena *arena,
+                                  Arena *temporary) {
+    (void)question;
+    (void)temporary;
+    Boundary *const boundary = ARENA_ZEROS(arena, Boundary, 1);
+    VECTOR_RESERVE(arena, *boundary, (size_t)module->imports.count + module->exports.count);
+    for (uint32_t i = 0; i < module->imports.count; i++) {
+        const Import *const import = &module->imports.items[i];
+        if (!module_entity(module, import->space, import->id)->removed) {
+            VECTOR_PUSH(arena, *boundary, (Crossing){import->space, import->id, import});
+        }
+    }
+    for (uint32_t i = 0; i < module->exports.count; i++) {
+        const Export *const export = &module->exports.items[i];
+        VECTOR_PUSH(arena, *boundary, (Crossing){export->space, export->id, NULL});
+    }
+    return boundary;
+}
+
+const Boundary *boundary_of(const Module *module) {
+    return analysis_answer(module, QUESTION_BOUNDARY, list_crossings);
+}
 
 BitSet exported_entities(const Module *module, Space space, Arena *arena) {
     const BitSet set = bit_set_make(arena, module_entity_count(module, space));
@@ -15,44 +40,15 @@ BitSet exported_entities(const Module *module, Space space, Arena *arena) {
     return set;
 }
 
-BitSet host_tables(const Module *module, Arena *arena) {
-    const BitSet tables = exported_entities(module, SPACE_TABLE, arena);
-    for (TableId id = 0; id < module->tables.count; id++) {
-        if (module->tables.items[id].entity.imported) {
-            bit_set_add(tables, id);
+BitSet shared_entities(const Module *module, Space space, Arena *arena) {
+    const BitSet set = bit_set_make(arena, module_entity_count(module, space));
+    const Boundary boundary = *boundary_of(module);
+    for (uint32_t i = 0; i < boundary.count; i++) {
+        if (boundary.items[i].space == space) {
+            bit_set_add(set, boundary.items[i].id);
         }
     }
-    return tables;
-}
-
-// Without these features, code has no way to handle a function as a value.
-static bool code_handles_references(const Module *module) {
-    const FeatureSet present = module->used_features | module->allowed_features;
-    return (present & (FEATURE_REFERENCE_TYPES | FEATURE_BULK_MEMORY | FEATURE_GC)) != 0;
-}
-
-BitSet exposed_tables(const Module *module, Arena *arena) {
-    const BitSet tables = host_tables(module, arena);
-    uint32_t hidden = 0;
-    for (TableId id = 0; id < module->tables.count; id++) {
-        hidden += !module->tables.items[id].entity.removed && !bit_set_has(tables, id);
-    }
-    if (hidden == 0 || !code_handles_references(module)) {
-        return tables;
-    }
-    const Mentions *const mentions = census_take(module, SPACE_TABLE, NULL, arena);
-    for (TableId id = 0; id < module->tables.count; id++) {
-        if (mentions[id].unusual != 0) {
-            bit_set_add(tables, id);
-        }
-    }
-    return tables;
-}
-
-static void expose(void *state, Space space, uint32_t id) {
-    if (space == SPACE_FUNCTION) {
-        bit_set_add(*(const BitSet *)state, id);
-    }
+    return set;
 }
 
 static void expose_function_values(const Code *code, BitSet functions) {
@@ -64,10 +60,13 @@ static void expose_function_values(const Code *code, BitSet functions) {
 }
 
 // Where a reference goes once code holds it is not followed: it may go anywhere.
-static void expose_held_by_code(const Module *module, BitSet functions, Arena *arena) {
-    const Mentions *const mentions = census_take(module, SPACE_FUNCTION, NULL, arena);
+static void expose_held_by_code(const Module *module, BitSet functions) {
+    if (!code_handles_references(module)) {
+        return;
+    }
+    const Mentions *const mentions = census_of(module, SPACE_FUNCTION);
     for (FunctionId id = 0; id < module->functions.count; id++) {
-        if (mentions[id].unusual != 0) {
+        if (mentions[id].as_value != 0) {
             bit_set_add(functions, id);
         }
     }
@@ -81,10 +80,14 @@ static void expose_held_by_code(const Module *module, BitSet functions, Arena *a
 BitSet exposed_functions(const Module *module, bool closed_world, Arena *arena) {
     closed_world = closed_world && !module_has_js_callees(module);
     BitSet functions = exported_entities(module, SPACE_FUNCTION, arena);
-    const BitSet tables = closed_world ? host_tables(module, arena) : exposed_tables(module, arena);
+    const BitSet tables = shared_entities(module, SPACE_TABLE, arena);
     for (TableId id = 0; id < module->tables.count; id++) {
+        if (!closed_world && !bit_set_has(tables, id) &&
+            table_is_exposed(table_usage_of(module)[id])) {
+            bit_set_add(tables, id);
+        }
         if (!module->tables.items[id].entity.removed && bit_set_has(tables, id)) {
-            entity_visit_references(module, SPACE_TABLE, id, expose, &functions);
+            entity_visit_references(module, SPACE_TABLE, id, collect_function, &functions);
         }
     }
     for (ElementId id = 0; id < module->elements.count; id++) {
@@ -93,27 +96,19 @@ BitSet exposed_functions(const Module *module, bool closed_world, Arena *arena) 
                                     ? bit_set_has(tables, segment->table)
                                     : segment->mode == SEGMENT_PASSIVE && !closed_world;
         if (is_exposed && !segment->entity.removed) {
-            entity_visit_references(module, SPACE_ELEMENT, id, expose, &functions);
+            entity_visit_references(module, SPACE_ELEMENT, id, collect_function, &functions);
         }
     }
-    if (!closed_world && code_handles_references(module)) {
-        expose_held_by_code(module, functions, arena);
+    if (!closed_world) {
+        expose_held_by_code(module, functions);
     }
     return functions;
 }
 
-BitSet functions_used_as_values(const Module *module, Arena *arena) {
-    BitSet values = bit_set_make(arena, module->functions.count);
-    module_visit_definitions(module, expose, &values);
-    if (code_handles_references(module)) {
-        expose_held_by_code(module, values, arena);
-    }
-    return values;
-}
-
 BitSet directly_called_functions(const Module *module, Arena *arena) {
-    BitSet named = functions_used_as_values(module, arena);
-    module_visit_roots(module, expose, &named);
+    BitSet named = bit_set_make(arena, module->functions.count);
+    module_visit_outside_code(module, collect_function, &named);
+    expose_held_by_code(module, named);
     const BitSet direct = bit_set_make(arena, module->functions.count);
     for (FunctionId id = 0; id < module->functions.count; id++) {
         if (function_has_body(&module->functions.items[id]) && !bit_set_has(named, id)) {
@@ -125,16 +120,16 @@ BitSet directly_called_functions(const Module *module, Arena *arena) {
 
 BitSet referenced_functions(const Module *module, Arena *arena) {
     BitSet functions = bit_set_make(arena, module->functions.count);
-    expose_held_by_code(module, functions, arena);
+    expose_held_by_code(module, functions);
     for (TableId id = 0; id < module->tables.count; id++) {
         if (!module->tables.items[id].entity.removed) {
-            entity_visit_references(module, SPACE_TABLE, id, expose, &functions);
+            entity_visit_references(module, SPACE_TABLE, id, collect_function, &functions);
         }
     }
     for (ElementId id = 0; id < module->elements.count; id++) {
         const ElementSegment *const segment = &module->elements.items[id];
         if (!segment->entity.removed && segment->mode != SEGMENT_DECLARATIVE) {
-            entity_visit_references(module, SPACE_ELEMENT, id, expose, &functions);
+            entity_visit_references(module, SPACE_ELEMENT, id, collect_function, &functions);
         }
     }
     return functions;
@@ -194,7 +189,7 @@ BitSet call_intrinsics(const Module *module, Arena *arena) {
 }
 
 bool outside_calls_references(const Module *module, Arena *arena) {
-    const BitSet tables = host_tables(module, arena);
+    const BitSet tables = shared_entities(module, SPACE_TABLE, arena);
     const BitSet intrinsics = call_intrinsics(module, arena);
     bool calls = module_has_js_callees(module);
     for (TableId id = 0; id < module->tables.count; id++) {

@@ -1,25 +1,36 @@
-// Which tables and functions can be seen as values, and not only be called.
+// What the host sees of a module, and which functions can be seen as values and not only be called.
 #ifndef ANALYSIS_EXPOSURE_H
 #define ANALYSIS_EXPOSURE_H
 
 #include "support/bits.h"
 #include "wasm/module.h"
 
+// An import or an export.
+typedef struct Crossing {
+    Space space;
+    uint32_t id;
+    const Import *import; // NULL for an export.
+} Crossing;
+
+typedef VECTOR(Crossing) Boundary;
+
+// The imports of entities that are not removed, and then the exports.
+const Boundary *boundary_of(const Module *module);
+
 BitSet exported_entities(const Module *module, Space space, Arena *arena);
 
-// The tables that are imported or exported.
-BitSet host_tables(const Module *module, Arena *arena);
+// Those that are imported or exported.
+BitSet shared_entities(const Module *module, Space space, Arena *arena);
 
-// The tables that are imported, exported, or used for anything but indirect calls. What is in the
-// others can only ever be called.
-BitSet exposed_tables(const Module *module, Arena *arena);
+// Whether the features let code handle a function as a value, or a table other than by calls.
+static inline bool code_handles_references(const Module *module) {
+    const FeatureSet present = module->used_features | module->allowed_features;
+    return (present & (FEATURE_REFERENCE_TYPES | FEATURE_BULK_MEMORY | FEATURE_GC)) != 0;
+}
 
 // The functions whose references may reach the host. WebAssembly cannot compare two of those, but
 // JavaScript can, so they must stay distinct from one another.
 BitSet exposed_functions(const Module *module, bool closed_world, Arena *arena);
-
-// The functions that segments, initializers or code take a reference to.
-BitSet functions_used_as_values(const Module *module, Arena *arena);
 
 // The functions that have bodies and are only ever called by name, so that their types are free.
 BitSet directly_called_functions(const Module *module, Arena *arena);

@@ -1,22 +1,14 @@
 #include "analysis/possible_contents.h"
 
 #include "analysis/contents/network.h"
-#include "support/loans.h"
 
 struct PossibleContents {
     const Network *network; // Only the cells of the entities are left.
     FunctionFacts *facts;
 };
 
-typedef struct Collection {
-    Network *network;
-    Loan *loans; // For the summaries.
-} Collection;
-
-static void collect(void *state, Worker *worker, FunctionId function) {
-    const Collection *const collection = state;
-    loans_borrow(collection->loans, worker);
-    collect_body(collection->network, function, worker);
+static void collect(void *network, Worker *worker, FunctionId function) {
+    collect_body(network, function, worker);
 }
 
 static void draw_facts(const Network *network, const Summary *summary, FunctionFacts *facts,
@@ -53,8 +45,7 @@ const PossibleContents *possible_contents_analyze(const Module *module, Assumpti
     Network *const network = network_create(module, assumptions, arena, &worker->temporary);
     initializers_evaluate(network);
     boundary_add_roots(network);
-    Collection collection = {network, loans_make(module->context, &worker->temporary)};
-    module_for_each_body(module, collect, &collection);
+    module_for_each_body(module, collect, network);
     solve(network);
 
     const PossibleContents analysis = {network,
@@ -68,7 +59,7 @@ const PossibleContents *possible_contents_analyze(const Module *module, Assumpti
     }
     targets_find(network, analysis.facts, arena);
 
-    loans_return(collection.loans, module->context);
+    context_release_step(module->context);
     arena_release(&worker->temporary, mark);
     return ARENA_COPY(arena, PossibleContents, &analysis, 1);
 }

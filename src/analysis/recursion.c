@@ -2,6 +2,7 @@
 // their targets.
 #include "analysis/recursion.h"
 
+#include "analysis/call_graph.h"
 #include "analysis/exposure.h"
 
 // A recursion through a cycle of more vertices than this is spread over many frames.
@@ -45,7 +46,7 @@ static void add_target(const Search *search, TypeId type, Vertex target) {
 
 static void list_targets(const Search *search) {
     const Module *const module = search->module;
-    const BitSet values = functions_used_as_values(module, search->arena);
+    const BitSet values = referenced_functions(module, search->arena);
     for (FunctionId id = 0; id < module->functions.count; id++) {
         if (function_has_body(&module->functions.items[id]) && bit_set_has(values, id)) {
             add_target(search, module->functions.items[id].type, id);
@@ -133,10 +134,10 @@ static void search_all(Search *search, size_t vertex_count) {
 }
 
 // Indirect calls tend to join everything into one large cycle, so the first search leaves them out.
-void recursion_find_cycles(Module *module, const CallGraph *graph, Arena *arena) {
+void recursion_find_cycles(Module *module, Arena *arena) {
     const ArenaMark mark = arena_mark(arena);
     const size_t count = (size_t)module->functions.count + module->types.count;
-    Search search = {module, graph, arena, ARENA_ONES(arena, Vertex, count),
+    Search search = {module, call_graph_of(module), arena, ARENA_ONES(arena, Vertex, count),
                      .next_targets = ARENA_ARRAY(arena, Vertex, count)};
     for (FunctionId id = 0; id < module->functions.count; id++) {
         module->functions.items[id].recurs_tightly = false;
@@ -150,9 +151,6 @@ void recursion_find_cycles(Module *module, const CallGraph *graph, Arena *arena)
 
 void recursion_ensure_cycles(Module *module, Arena *arena) {
     if (!module->knows_cycles) {
-        const ArenaMark mark = arena_mark(arena);
-        const CallGraph graph = call_graph_make(module, arena);
-        recursion_find_cycles(module, &graph, arena);
-        arena_release(arena, mark);
+        recursion_find_cycles(module, arena);
     }
 }

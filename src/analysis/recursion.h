@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_RECURSION_H
 #define ANALYSIS_RECURSION_H
 
-#include "analysis/call_graph.h"
+#include "wasm/module.h"
 
 // Gives each function its `cycle`: the strongly connected component of the call graph that it lies
 // in, or NO_CYCLE if it cannot reach itself. An indirect call is taken to reach every function of
@@ -10,7 +10,7 @@
 // Also sets `recurs_tightly`.
 //
 // Passes only take paths away, so the answer stays safe as the module changes.
-void recursion_find_cycles(Module *module, const CallGraph *graph, Arena *arena);
+void recursion_find_cycles(Module *module, Arena *arena);
 
 // Likewise, unless that has been done.
 void recursion_ensure_cycles(Module *module, Arena *arena);

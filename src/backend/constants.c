@@ -1,25 +1,8 @@
 #include "backend/constants.h"
 
+#include "code/prices.h"
 #include "support/bits.h"
-#include "wasm/leb128.h"
 #include "wasm/numeric.h"
-
-static uint32_t plain_size(Instruction constant) {
-    switch (constant.opcode) {
-    case OP_I32_CONST:
-        return 1 + signed_size(sign_extend(constant.bits, 32));
-    case OP_I64_CONST:
-        return 1 + signed_size(constant.bits);
-    case OP_F32_CONST:
-        return 5;
-    case OP_F64_CONST:
-        return 9;
-    case OP_V128_CONST:
-        return 18;
-    default:
-        return 1 + unsigned_size(constant.opcode == OP_REF_FUNC ? constant.index : 0);
-    }
-}
 
 static Number apply(Opcode opcode, Number operand) {
     Number result = {0, 0};
@@ -51,7 +34,8 @@ static bool is_nan(const Node *node) {
 }
 
 Spelling constant_spelling(const Node *node) {
-    Spelling best = {node_instruction(node), OP_NOP, plain_size(node_instruction(node))};
+    const Instruction plain = node_instruction(node);
+    Spelling best = {plain, OP_NOP, constant_size(&plain)};
     if (node->type < TYPE_F32 || node->type > TYPE_V128 || is_nan(node)) {
         return best;
     }
@@ -65,7 +49,7 @@ Spelling constant_spelling(const Node *node) {
         const Instruction source = {.opcode = recipe.source,
                                     .bits = apply(recipe.inverse, wanted).low};
         const Number made = apply(recipe.conversion, (Number){source.bits, 0});
-        const uint32_t size = plain_size(source) + (node->type == TYPE_V128 ? 2 : 1);
+        const uint32_t size = constant_size(&source) + (node->type == TYPE_V128 ? 2 : 1);
         if (made.low == wanted.low && made.high == wanted.high && size < best.size) {
             best = (Spelling){source, recipe.conversion, size};
         }

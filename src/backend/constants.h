@@ -4,9 +4,6 @@
 
 #include "ir/graph.h"
 
-// The usual size of a `local.get`, `local.set` or `local.tee`, to weigh a constant against.
-enum { LOCAL_ACCESS = 2 };
-
 typedef struct Spelling {
     Instruction constant;
     Opcode conversion; // To follow it, or OP_NOP.

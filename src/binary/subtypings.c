@@ -45,10 +45,14 @@ static void note(const Validator *validator, ValueType from, ValueType to, bool 
     }
 }
 
+static bool names_tested_type(Opcode opcode) {
+    return opcode_is(opcode, FAMILY_TYPE_TEST | FAMILY_CAST) && opcode != OP_REF_AS_NON_NULL;
+}
+
 void note_subtyping(const Validator *validator, ValueType found, ValueType expected) {
     const Opcode opcode = validator->opcode;
-    const bool only_looks = opcode == OP_REF_EQ || opcode == OP_ARRAY_LEN ||
-                            (opcode >= OP_REF_TEST && opcode <= OP_REF_CAST_NULL);
+    const bool only_looks =
+        opcode == OP_REF_EQ || opcode == OP_ARRAY_LEN || names_tested_type(opcode);
     if (!only_looks && type_names_id(found) && type_heap(found) != type_heap(expected)) {
         note(validator, found, expected, false);
     }
@@ -56,7 +60,7 @@ void note_subtyping(const Validator *validator, ValueType found, ValueType expec
 
 void note_cast(const Validator *validator, const Instruction *instruction) {
     const Opcode opcode = instruction->opcode;
-    if (opcode >= OP_REF_TEST && opcode <= OP_REF_CAST_NULL) {
+    if (names_tested_type(opcode)) {
         note(validator, VECTOR_LAST(validator->operands), instruction->named_type, true);
     } else if (opcode == OP_BR_ON_CAST || opcode == OP_BR_ON_CAST_FAIL) {
         note(validator, instruction->cast.source, instruction->cast.target, true);

@@ -1,9 +1,9 @@
 #include "code/entities.h"
 
-#include "analysis/census.h"
 #include "binary/decode.h"
-#include "code/bodies.h"
-#include "wasm/mentions.h"
+#include "code/locals.h"
+#include "support/bits.h"
+#include "wasm/limits.h"
 
 uint32_t find_imported(const Module *module, Space space, const char *from, const char *name) {
     for (uint32_t i = 0; i < module->imports.count; i++) {
@@ -138,15 +138,6 @@ Code constant_expression(Module *module, Instruction instruction) {
     return body_finish(module, &writer);
 }
 
-bool expression_is_integer(const Module *module, const Code *expression, uint64_t *value) {
-    Reader reader = reader_make(expression->bytes, module->arena->failure);
-    Instruction first;
-    decode_instruction(&reader, &first);
-    *value = first.bits;
-    return (first.opcode == OP_I32_CONST || first.opcode == OP_I64_CONST) &&
-           reader_remaining(&reader) == 1;
-}
-
 GlobalId add_global(Module *module, Bytes name, ValueType type, bool is_mutable,
                     Instruction initializer) {
     const Global global = {.entity.name = name,
@@ -159,7 +150,7 @@ GlobalId add_global(Module *module, Bytes name, ValueType type, bool is_mutable,
 
 CodeWriter body_start(Module *module, TypeList locals) {
     CodeWriter body = code_writer_make(main_scratch(module));
-    write_locals(&body, locals);
+    locals_write(&body, locals);
     return body;
 }
 
@@ -181,34 +172,54 @@ FunctionId reserve_functions(Module *module, uint32_t count) {
     return module->functions.count - count;
 }
 
-static void count_function(void *state, Space space, uint32_t id) {
-    Mentions *const mentions = state;
-    if (space == SPACE_FUNCTION) {
-        mentions[id].count++;
-    }
-}
-
-IndexVector find_used_functions(Module *module, FunctionId first) {
-    Mentions *const mentions = census_take(module, SPACE_FUNCTION, NULL, main_scratch(module));
-    module_visit_outside_code(module, count_function, mentions);
-    IndexVector used = {0};
-    for (FunctionId id = first; id < module->functions.count; id++) {
-        if (mentions[id].count != 0) {
-            VECTOR_PUSH(main_scratch(module), used, id);
-        }
-    }
-    return used;
-}
-
 void define_function(Module *module, FunctionId id, Bytes name, TypeId type, CodeWriter *body) {
     module->functions.items[id] =
         (Function){.entity.name = name, .type = type, .body = body_finish(module, body)};
+    module_invalidate_analyses(module);
 }
 
 void define_import(Module *module, FunctionId id, Bytes from, Bytes name, TypeId type) {
     module->functions.items[id] =
         (Function){.entity = {.name = name, .imported = true}, .type = type};
     VECTOR_PUSH(module->arena, module->imports, (Import){from, name, SPACE_FUNCTION, id});
+}
+
+void start_thunk(CodeWriter *writer, const Module *module, FunctionId thunk) {
+    code_writer_mark(writer,
+                     module->tracks_origins ? module->functions.items[thunk].origin : NO_ORIGIN);
+    locals_write(writer, (TypeList){NULL, 0});
+    for (uint32_t i = 0; i < module_function_type(module, thunk)->parameters.count; i++) {
+        encode_indexed(writer, OP_LOCAL_GET, i);
+    }
+}
+
+// A loop of tail calls through the thunk must not start to grow the stack.
+void finish_thunk(CodeWriter *writer, const Module *module, FunctionId target) {
+    const bool has_tail_calls = (module->used_features & FEATURE_TAIL_CALL) != 0;
+    encode_indexed(writer, has_tail_calls ? OP_RETURN_CALL : OP_CALL, target);
+    encode_instruction(writer, &(Instruction){.opcode = OP_END});
+}
+
+uint32_t room_for_functions(const Module *module) {
+    const uint32_t taken = max_u32(module->functions.count, module->types.count);
+    return ENGINE_MAX_ENTITIES - min_u32(taken, ENGINE_MAX_ENTITIES);
+}
+
+FunctionId add_derived_function(Module *module, FunctionId origin, const char *suffix, TypeId type,
+                                Code body) {
+    Buffer name = {.arena = module->arena};
+    if (module->functions.items[origin].entity.name.data != NULL) {
+        buffer_append(&name, module->functions.items[origin].entity.name);
+        buffer_append(&name, bytes_of(suffix));
+    }
+    const Function model = module->functions.items[origin];
+    VECTOR_PUSH(module->arena, module->functions,
+                (Function){.entity.name = buffer_bytes(&name),
+                           .type = type,
+                           .body = body,
+                           .cycle = model.cycle,
+                           .recurs_tightly = model.recurs_tightly});
+    return module->functions.count - 1;
 }
 
 void disable_features(Module *module, FeatureSet features) {

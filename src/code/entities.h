@@ -44,9 +44,6 @@ GlobalId add_global(Module *module, Bytes name, ValueType type, bool is_mutable,
 // A constant expression of one instruction.
 Code constant_expression(Module *module, Instruction instruction);
 
-// Whether the expression is one `i32.const` or `i64.const`.
-bool expression_is_integer(const Module *module, const Code *expression, uint64_t *value);
-
 // A writer for the instructions of a body that declares `locals`. It lives in the main worker's
 // scratch arena. Finishing adds the last `end`.
 CodeWriter body_start(Module *module, TypeList locals);
@@ -55,12 +52,27 @@ Code body_finish(Module *module, CodeWriter *body);
 // Finishes `body`.
 FunctionId add_function(Module *module, Bytes name, TypeId type, CodeWriter *body);
 
+// How many functions, each with a type of its own, engines would accept on top of the module's.
+uint32_t room_for_functions(const Module *module);
+
+// Adds a function with code that came from `origin`, whose name it takes with `suffix` added.
+FunctionId add_derived_function(Module *module, FunctionId origin, const char *suffix, TypeId type,
+                                Code body);
+
+// A thunk passes its own parameters, and whatever is written between these two, to `target`.
+void start_thunk(CodeWriter *writer, const Module *module, FunctionId thunk);
+void finish_thunk(CodeWriter *writer, const Module *module, FunctionId target);
+
+// A body that is valid for any signature.
+static inline Code unreachable_body(void) {
+    static const uint8_t bytes[] = {0x00, 0x00, 0x0B};
+    return (Code){.bytes = {bytes, sizeof bytes}};
+}
+
 // For helpers that only some modules need. Workers cannot add functions, so a pass first reserves
 // an id for each that they might call, and gets the first of these ids. They count as removed.
+// `census_used_functions` then tells which to define.
 FunctionId reserve_functions(Module *module, uint32_t count);
-
-// Afterwards, the ids from `first` on that anything refers to, ascending, in the scratch arena.
-IndexVector find_used_functions(Module *module, FunctionId first);
 
 // Either of these fills in a reserved function.
 void define_function(Module *module, FunctionId id, Bytes name, TypeId type, CodeWriter *body);

@@ -1,18 +1,66 @@
 #include "code/expression.h"
 
-#include "binary/decode.h"
 #include "binary/encode.h"
+#include "code/cursor.h"
+#include "wasm/numeric.h"
 #include "wasm/signature.h"
 #include "wasm/subtyping.h"
+
+// How many values, and how many globals that name others, a computation may take.
+enum { MOST_STEPS = 8 };
+
+Instruction expression_sole_instruction(const Code *expression, Failure *failure) {
+    Cursor cursor = cursor_at(expression, 0, failure);
+    const Instruction first = cursor_read(&cursor);
+    return cursor.end + 1 == expression->bytes.size ? first : (Instruction){.opcode = OP_NOP};
+}
+
+// Only immutable globals can be read here.
+static Instruction follow_globals(const Module *module, Instruction read, Failure *failure) {
+    for (uint32_t step = 0; read.opcode == OP_GLOBAL_GET && step < MOST_STEPS &&
+                            !module->globals.items[read.index].entity.imported;
+         step++) {
+        read = expression_sole_instruction(&module->globals.items[read.index].initializer, failure);
+    }
+    return read;
+}
+
+bool instructions_give_integer(const Module *module, Bytes instructions, uint64_t *value,
+                               Failure *failure) {
+    Number stack[MOST_STEPS] = {{0}};
+    uint32_t height = 0;
+    for (Cursor cursor = cursor_at(&(Code){.bytes = instructions}, 0, failure);
+         cursor_next(&cursor);) {
+        const Instruction term = follow_globals(module, cursor.instruction, failure);
+        const InstructionInfo *const info = &instruction_table[term.opcode];
+        if ((info->result != TYPE_I32 && info->result != TYPE_I64) ||
+            height - info->operand_count >= MOST_STEPS) {
+            return false;
+        }
+        height -= info->operand_count;
+        Number result = {term.bits, 0};
+        if (info->operand_count != 0) {
+            numeric_evaluate(&term, &stack[height], &result);
+        }
+        stack[height++] = result;
+    }
+    *value = stack[0].low;
+    return height == 1;
+}
+
+bool expression_places_within(const Module *module, const Code *offset, uint64_t size,
+                              uint64_t room, uint64_t *start) {
+    return expression_gives_integer(module, offset, start, module->arena->failure) &&
+           *start <= room && size <= room - *start;
+}
 
 Expression expression_decode(const Module *module, const Code *code, Arena *arena) {
     Expression expression = {0};
     uint32_t *const stack = ARENA_ARRAY(arena, uint32_t, code->bytes.size);
     uint32_t height = 0;
-    Reader reader = reader_make(code->bytes, arena->failure);
-    while (reader_remaining(&reader) > 1) {
-        Term term;
-        decode_instruction(&reader, &term.instruction);
+    for (Cursor cursor = cursor_at(code, 0, arena->failure);
+         cursor_read(&cursor).opcode != OP_END;) {
+        Term term = {.instruction = cursor.instruction};
         Signature signature;
         instruction_signature(module, &term.instruction,
                               height != 0 ? expression.items[stack[height - 1]].type : TYPE_NONE,
@@ -31,12 +79,11 @@ static bool makes_default_struct(Expression expression, const Term *term) {
     bool is_default = term->instruction.opcode == OP_STRUCT_NEW;
     for (uint32_t i = 0; is_default && i < term->operand_count; i++) {
         const Instruction field = expression.items[term->operands[i]].instruction;
-        is_default = field.opcode == OP_REF_NULL ||
-                     (field.opcode >= OP_I32_CONST && field.opcode <= OP_F64_CONST && !field.bits);
+        is_default =
+            field.opcode == OP_REF_NULL || (opcode_is(field.opcode, FAMILY_NUMBER) && !field.bits);
     }
     return is_default;
 }
-_Static_assert(OP_F64_CONST - OP_I32_CONST == 3, "the scalar constants are listed together");
 
 Code expression_encode(const Module *module, Expression expression, Arena *scratch,
                        Arena *lasting) {
@@ -85,6 +132,21 @@ void module_visit_expressions(const Module *module, ExpressionVisitor *visit, vo
             if (segment->items.items[i].expression != NULL) {
                 visit(state, segment->items.items[i].expression, NO_INDEX);
             }
+        }
+    }
+}
+
+void module_visit_offsets(const Module *module, ExpressionVisitor *visit, void *state) {
+    for (DataId id = 0; id < module->data.count; id++) {
+        DataSegment *const segment = &module->data.items[id];
+        if (!segment->entity.removed && segment->mode == SEGMENT_ACTIVE) {
+            visit(state, &segment->offset, NO_INDEX);
+        }
+    }
+    for (ElementId id = 0; id < module->elements.count; id++) {
+        ElementSegment *const segment = &module->elements.items[id];
+        if (!segment->entity.removed && segment->mode == SEGMENT_ACTIVE) {
+            visit(state, &segment->offset, NO_INDEX);
         }
     }
 }

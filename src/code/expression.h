@@ -1,8 +1,26 @@
-// A constant expression as a tree, for the passes that look into initializers or edit them.
+// Reads constant expressions: as a tree, to look into or edit, or for their value.
 #ifndef CODE_EXPRESSION_H
 #define CODE_EXPRESSION_H
 
 #include "wasm/module.h"
+
+// Its only instruction; a `nop` if it has several.
+Instruction expression_sole_instruction(const Code *expression, Failure *failure);
+
+// Computes an integer from its instructions, which come without an `end`, through arithmetic and
+// other globals. Returns false if it depends on an import, or is too involved.
+bool instructions_give_integer(const Module *module, Bytes instructions, uint64_t *value,
+                               Failure *failure);
+
+static inline bool expression_gives_integer(const Module *module, const Code *expression,
+                                            uint64_t *value, Failure *failure) {
+    const Bytes instructions = {expression->bytes.data, expression->bytes.size - 1};
+    return instructions_give_integer(module, instructions, value, failure);
+}
+
+// Whether a segment of this size is sure to fit at its offset, which then goes to `start`.
+bool expression_places_within(const Module *module, const Code *offset, uint64_t size,
+                              uint64_t room, uint64_t *start);
 
 typedef struct Term {
     Instruction instruction;
@@ -25,5 +43,8 @@ typedef void ExpressionVisitor(void *state, Code *code, GlobalId global);
 // Visits every constant expression that can yield a reference: those of the globals first, each
 // after the ones that it reads.
 void module_visit_expressions(const Module *module, ExpressionVisitor *visit, void *state);
+
+// Visits the others: the offsets of active segments.
+void module_visit_offsets(const Module *module, ExpressionVisitor *visit, void *state);
 
 #endif

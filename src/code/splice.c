@@ -1,6 +1,6 @@
 #include "code/splice.h"
 
-#include "binary/decode.h"
+#include "code/cursor.h"
 #include "support/sort.h"
 
 CodeWriter *splice_replace(Splice *splice, size_t start, size_t end) {
@@ -20,25 +20,31 @@ void splice_trap(Splice *splice, size_t start, size_t end) {
     VECTOR_LAST(splice->edits).ends_flow = true;
 }
 
-// Where the arm that goes on at `offset` ends. The labels on the way are taken to go.
+// Where the arm that goes on at `offset` ends. Any labels on the way go, and so the names of all.
 static size_t skip_dead_code(const Splice *splice, size_t offset) {
-    Reader reader = reader_make(splice->code->bytes, splice->replacements.buffer.arena->failure);
-    reader.next += offset;
-    for (uint32_t depth = 0;; offset = reader_offset(&reader)) {
-        Instruction instruction;
-        decode_instruction(&reader, &instruction);
-        if (depth == 0 && opcode_ends_arm(instruction.opcode)) {
-            return offset;
-        }
-        if (opcode_opens_construct(instruction.opcode)) {
-            splice->function->label_names = (InnerNames){NULL, 0};
-            depth++;
-        }
-        depth -= instruction.opcode == OP_END || instruction.opcode == OP_DELEGATE;
+    Cursor cursor = cursor_at(splice->code, offset, splice->lasting->failure);
+    cursor_next(&cursor);
+    if (cursor_skip_arm(&cursor)) {
+        splice->module->functions.items[splice->function].label_names = (InnerNames){NULL, 0};
+    }
+    return cursor.start;
+}
+
+void splice_add_locals(Splice *splice, TypeList locals) {
+    Failure *const failure = splice->lasting->failure;
+    Reader runs = reader_make(splice->code->bytes, failure);
+    const uint32_t run_count = read_u32(&runs);
+    const uint32_t end = cursor_at_body(splice->code, failure).end;
+    CodeWriter *const writer = splice_replace(splice, 0, end);
+    write_unsigned(&writer->buffer, (uint64_t)run_count + locals.count);
+    code_writer_copy(writer, splice->code, reader_offset(&runs), end);
+    for (uint32_t i = 0; i < locals.count; i++) {
+        write_unsigned(&writer->buffer, 1);
+        encode_value_type(writer, locals.items[i]);
     }
 }
 
-void splice_finish(Splice *splice, Arena *lasting) {
+void splice_finish(Splice *splice) {
     const uint32_t count = splice->edits.count;
     if (count == 0) {
         return;
@@ -69,5 +75,10 @@ void splice_finish(Splice *splice, Arena *lasting) {
     }
     code_writer_copy(&writer, code, copied, code->bytes.size);
     writer.watcher = code->provenance;
-    *splice->code = code_writer_finish(&writer, lasting);
+    const Code result = code_writer_finish(&writer, splice->lasting);
+    if (splice->function != NO_INDEX) {
+        module_edit_body(splice->module, splice->function, result);
+    } else {
+        *splice->code = result;
+    }
 }

@@ -13,18 +13,24 @@ typedef struct Edit {
 } Edit;
 
 typedef struct Splice {
+    Module *module;
+    FunctionId function; // NO_INDEX for a constant expression.
     Code *code;
-    Function *function; // Whose body it is, or NULL.
+    Arena *lasting;
     VECTOR(Edit) edits;
     CodeWriter replacements;
 } Splice;
 
-static inline Splice splice_make(Code *code, Arena *scratch) {
-    return (Splice){.code = code, .replacements = code_writer_make(scratch)};
+// Workers may splice different bodies at the same time.
+static inline Splice splice_body(Module *module, FunctionId function, Worker *worker) {
+    return (Splice){module, function, &module->functions.items[function].body, &worker->bodies,
+                    .replacements = code_writer_make(&worker->scratch)};
 }
 
-static inline Splice splice_body(Function *function, Arena *scratch) {
-    return (Splice){&function->body, function, .replacements = code_writer_make(scratch)};
+// For the main worker, between parallel phases.
+static inline Splice splice_expression(Module *module, Code *expression, Arena *scratch) {
+    return (Splice){module, NO_INDEX, expression, module->arena,
+                    .replacements = code_writer_make(scratch)};
 }
 
 // Removes the bytes between two offsets of the original code. What the returned writer is given,
@@ -42,8 +48,11 @@ static inline void splice_put(Splice *splice, size_t start, size_t end, Instruct
 // Likewise in a body, with `unreachable`. The rest of that arm is dead then, and goes too.
 void splice_trap(Splice *splice, size_t start, size_t end);
 
+// Declares more locals in a body, each in a run of its own, after those that it has.
+void splice_add_locals(Splice *splice, TypeList locals);
+
 // Overwrites the code with the result, if there was any edit. Names of locals and labels are the
 // caller's concern, and a pass that renumbers locals must say that it `breaks_dwarf`.
-void splice_finish(Splice *splice, Arena *lasting);
+void splice_finish(Splice *splice);
 
 #endif

@@ -2,7 +2,8 @@
 
 #include "binary/decode.h"
 #include "binary/format.h"
-#include "code/bodies.h"
+#include "code/expression.h"
+#include "code/locals.h"
 #include "support/bits.h"
 #include "wasm/limits.h"
 #include "wasm/signature.h"
@@ -31,12 +32,13 @@ enum { VISITOR_ROLE = MAX_PARAMETERS + 1 };
 
 static uint32_t local_for_role(Site *site, ValueType type, uint32_t role) {
     uint32_t i = 0;
-    while (i < site->scratch.count &&
-           (site->scratch.items[i].type != type || site->scratch.items[i].role != role)) {
+    while (i < site->scratch_types.count &&
+           (site->scratch_types.items[i] != type || site->scratch_roles.items[i] != role)) {
         i++;
     }
-    if (i == site->scratch.count) {
-        VECTOR_PUSH(&site->worker->scratch, site->scratch, (ScratchLocal){type, role});
+    if (i == site->scratch_types.count) {
+        VECTOR_PUSH(&site->worker->scratch, site->scratch_types, type);
+        VECTOR_PUSH(&site->worker->scratch, site->scratch_roles, role);
     }
     return site->local_count + i;
 }
@@ -47,9 +49,7 @@ uint32_t site_scratch_local(Site *site, ValueType type) {
 
 ValueType site_local_type(Site *site, uint32_t local) {
     if (site->local_types.items == NULL) {
-        Reader reader = reader_make(site->splice.code->bytes, &site->worker->failure);
-        site->local_types =
-            read_locals(site->module, site->function, &reader, &site->worker->scratch);
+        site->local_types = locals_read(site->module, site->function, &site->worker->scratch);
     }
     return site->local_types.items[local];
 }
@@ -203,49 +203,42 @@ static void visit_instructions(const Walker *walker, Site *site, Reader *reader)
     }
 }
 
-// After the other locals, which so keep their indices.
-static void declare_scratch_locals(Site *site, uint32_t first_instruction) {
-    Reader reader = reader_make(site->splice.code->bytes, &site->worker->failure);
-    const uint32_t run_count = read_u32(&reader);
-    CodeWriter *const writer = edit(site, 0, first_instruction);
-    write_unsigned(&writer->buffer, run_count + site->scratch.count);
-    code_writer_copy(writer, site->splice.code, reader_offset(&reader), first_instruction);
-    for (uint32_t i = 0; i < site->scratch.count; i++) {
-        write_unsigned(&writer->buffer, 1);
-        encode_value_type(writer, site->scratch.items[i].type);
-    }
+static bool is_of_interest(const Walker *walker, const Code *code) {
+    return walker->walk.uses == 0 || code_has_use(code, walker->walk.uses);
 }
 
-static Site site_make(const Walker *walker, Worker *worker, FunctionId function, Code *code) {
+static Site site_make(const Walker *walker, Worker *worker, Splice splice) {
     return (Site){.module = walker->module,
                   .state = walker->walk.state,
                   .worker = worker,
-                  .function = function,
-                  .splice = splice_make(code, &worker->scratch)};
+                  .function = splice.function,
+                  .splice = splice};
 }
 
 static void visit_body(void *state, Worker *worker, FunctionId id) {
     const Walker *const walker = state;
     Function *const function = &walker->module->functions.items[id];
-    Site site = site_make(walker, worker, id, &function->body);
+    if (!is_of_interest(walker, &function->body)) {
+        return;
+    }
+    Site site = site_make(walker, worker, splice_body(walker->module, id, worker));
     Reader reader = reader_make(function->body.bytes, &worker->failure);
     site.local_count =
         module_function_type(walker->module, id)->parameters.count + decode_local_count(&reader);
-    const uint32_t first_instruction = (uint32_t)reader_offset(&reader);
     if (walker->walk.visits_entry) {
         site.instruction = OP(NOP);
-        site.start = site.end = first_instruction;
+        site.start = site.end = (uint32_t)reader_offset(&reader);
         walker->walk.visit(&site);
     }
     visit_instructions(walker, &site, &reader);
-    if (site.splice.edits.count == 0) {
-        return;
+    if (site.scratch_types.count != 0) {
+        splice_add_locals(&site.splice,
+                          (TypeList){site.scratch_types.items, site.scratch_types.count});
     }
-    if (site.scratch.count != 0) {
-        declare_scratch_locals(&site, first_instruction);
+    if (site.splice.edits.count != 0 && !walker->walk.keeps_labels) {
+        function->label_names = (InnerNames){NULL, 0};
     }
-    splice_finish(&site.splice, &worker->lasting);
-    function->label_names = (InnerNames){NULL, 0};
+    splice_finish(&site.splice);
 }
 
 void sites_visit_bodies(Module *module, SiteWalk walk) {
@@ -255,47 +248,43 @@ void sites_visit_bodies(Module *module, SiteWalk walk) {
             shortcuts[byte] = shortcut_make(opcodes_by_encoding[0][byte] - 1U, &walk);
         }
     }
-    module_for_each_body(module, visit_body, &(Walker){module, walk, shortcuts});
-}
-
-void sites_visit_expression(Module *module, Code *code, SiteWalk walk) {
-    if (code == NULL || code->bytes.size == 0) {
+    Walker walker = {module, walk, shortcuts};
+    if (!walk.is_in_order) {
+        module_for_each_body(module, visit_body, &walker);
         return;
     }
     Worker *const worker = context_main_worker(module->context);
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        if (function_has_body(&module->functions.items[id])) {
+            const ArenaMark mark = arena_mark(&worker->scratch);
+            visit_body(&walker, worker, id);
+            arena_release(&worker->scratch, mark);
+        }
+    }
+}
+
+static void visit_expression(void *state, Code *code, GlobalId global) {
+    (void)global;
+    const Walker *const walker = state;
+    if (!is_of_interest(walker, code)) {
+        return;
+    }
+    Worker *const worker = context_main_worker(walker->module->context);
     const ArenaMark mark = arena_mark(&worker->scratch);
-    const Walker walker = {module, walk, NULL};
-    Site site = site_make(&walker, worker, NO_INDEX, code);
+    Site site =
+        site_make(walker, worker, splice_expression(walker->module, code, &worker->scratch));
     Reader reader = reader_make(code->bytes, &worker->failure);
-    visit_instructions(&walker, &site, &reader);
-    splice_finish(&site.splice, module->arena);
+    visit_instructions(walker, &site, &reader);
+    splice_finish(&site.splice);
     arena_release(&worker->scratch, mark);
 }
 
-static void visit_part_of(Module *module, const Entity *owner, Code *code, SiteWalk walk) {
-    if (!owner->removed) {
-        sites_visit_expression(module, code, walk);
-    }
+void sites_visit_expression(Module *module, Code *code, SiteWalk walk) {
+    visit_expression(&(Walker){module, walk, NULL}, code, NO_INDEX);
 }
 
 void sites_visit_expressions(Module *module, SiteWalk walk) {
-    for (GlobalId id = 0; id < module->globals.count; id++) {
-        Global *const global = &module->globals.items[id];
-        visit_part_of(module, &global->entity, &global->initializer, walk);
-    }
-    for (TableId id = 0; id < module->tables.count; id++) {
-        Table *const table = &module->tables.items[id];
-        visit_part_of(module, &table->entity, &table->initializer, walk);
-    }
-    for (DataId id = 0; id < module->data.count; id++) {
-        DataSegment *const segment = &module->data.items[id];
-        visit_part_of(module, &segment->entity, &segment->offset, walk);
-    }
-    for (ElementId id = 0; id < module->elements.count; id++) {
-        ElementSegment *const segment = &module->elements.items[id];
-        visit_part_of(module, &segment->entity, &segment->offset, walk);
-        for (uint32_t i = 0; i < segment->items.count; i++) {
-            visit_part_of(module, &segment->entity, segment->items.items[i].expression, walk);
-        }
-    }
+    Walker walker = {module, walk, NULL};
+    module_visit_expressions(module, visit_expression, &walker);
+    module_visit_offsets(module, visit_expression, &walker);
 }

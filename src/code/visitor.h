@@ -8,11 +8,6 @@
 #include "code/entities.h"
 #include "code/splice.h"
 
-typedef struct ScratchLocal {
-    ValueType type;
-    uint32_t role;
-} ScratchLocal;
-
 typedef struct Site {
     const Module *module;
     void *state; // The pass's, which all workers share.
@@ -26,7 +21,8 @@ typedef struct Site {
     // The rest is the walk's own.
     uint32_t local_count; // With the parameters, and without scratch locals.
     TypeList local_types; // Once asked for.
-    VECTOR(ScratchLocal) scratch;
+    VECTOR(ValueType) scratch_types;
+    IndexVector scratch_roles;
     IndexVector tops;    // For each operand on the stack, the last offset at which it was on top.
     IndexVector spilled; // The locals that hold operands of this instruction, the top one first.
 } Site;
@@ -39,11 +35,13 @@ typedef struct SiteWalk {
     void *state;
     // Code for an operand may run before the later operands are computed, which spares locals.
     bool edits_operands_early;
+    bool keeps_labels; // No edit opens a construct, so the names of labels stay.
+    bool is_in_order;  // One body after another, on the main worker.
+    UseSet uses;       // Unless empty, code that has none of these is passed over.
     bool visits_entry; // As a `nop` that takes no room, before the first instruction of a body.
 } SiteWalk;
 
-// Visits every body, on the workers. Names of locals stay. Fails if the edits would take a function
-// past a limit of the engines.
+// Visits every body, on the workers. Names of locals stay.
 void sites_visit_bodies(Module *module, SiteWalk walk);
 
 // On the main worker: one constant expression, or all that the module has.
@@ -72,11 +70,6 @@ ValueType site_local_type(Site *site, uint32_t local);
 
 static inline bool site_is_last(const Site *site) {
     return site->end == site->splice.code->bytes.size;
-}
-
-static inline bool opcode_is_access(Opcode opcode) {
-    const Immediate immediate = instruction_table[opcode].immediate;
-    return immediate == IMMEDIATE_ACCESS || immediate == IMMEDIATE_ACCESS_LANE;
 }
 
 #endif

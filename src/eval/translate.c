@@ -234,7 +234,7 @@ static void translate_plain(Translator *translator, const Instruction *instructi
 static void skip_unreachable(Translator *translator, Instruction *instruction) {
     for (uint32_t depth = 0;; decode_instruction(&translator->reader, instruction)) {
         const Opcode opcode = instruction->opcode;
-        const bool closes = opcode == OP_END || opcode == OP_DELEGATE;
+        const bool closes = opcode_closes_construct(opcode);
         if (depth == 0 &&
             (closes || opcode == OP_ELSE || opcode == OP_CATCH || opcode == OP_CATCH_ALL)) {
             return;

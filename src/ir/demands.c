@@ -92,8 +92,9 @@ bool operand_is_dereferenced(const Node *user, uint32_t index) {
     if (opcode == OP_CALL_REF || opcode == OP_RETURN_CALL_REF) {
         return index + 1 == user->operand_count;
     }
-    const bool is_access = (opcode >= OP_STRUCT_GET && opcode <= OP_STRUCT_SET) ||
-                           (opcode >= OP_ARRAY_GET && opcode <= OP_ARRAY_INIT_ELEM);
+    const bool is_access =
+        opcode == OP_ARRAY_LEN ||
+        opcode_is(opcode, FAMILIES_FIELD_ACCESS | FAMILIES_ELEMENT_ACCESS | FAMILY_ARRAY_BULK);
     const bool needs_object = is_access || opcode == OP_I31_GET_S || opcode == OP_I31_GET_U ||
                               opcode == OP_REF_AS_NON_NULL || opcode == OP_REF_CAST;
     return (needs_object && index == 0) || (opcode == OP_ARRAY_COPY && index == 2);

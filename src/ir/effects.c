@@ -19,8 +19,7 @@ Effects instruction_effects(const Module *module, const Instruction *instruction
     if (opcode == OP_GLOBAL_GET) {
         return module->globals.items[instruction->index].is_mutable ? listed : 0;
     }
-    if ((opcode >= OP_STRUCT_GET && opcode <= OP_STRUCT_GET_U) ||
-        (opcode >= OP_ARRAY_GET && opcode <= OP_ARRAY_GET_U)) {
+    if (opcode_is(opcode, FAMILIES_MEMBER_READ)) {
         return module->types.items[instruction->index].is_mutable[instruction->second] ? listed
                                                                                        : TRAPS;
     }

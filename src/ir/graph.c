@@ -1,5 +1,6 @@
 #include "ir/graph.h"
 
+#include "code/constants.h"
 #include "wasm/subtyping.h"
 
 static void add_parameters(Graph *graph, BlockId block, TypeList types) {
@@ -95,13 +96,9 @@ ValueId graph_constant(Graph *graph, Instruction instruction) {
 }
 
 ValueId graph_number(Graph *graph, ValueType type, uint64_t bits) {
-    static const Opcode opcodes[] = {[TYPE_I32] = OP_I32_CONST,
-                                     [TYPE_I64] = OP_I64_CONST,
-                                     [TYPE_F32] = OP_F32_CONST,
-                                     [TYPE_F64] = OP_F64_CONST};
     const bool is_narrow = type == TYPE_I32 || type == TYPE_F32;
-    return graph_constant(
-        graph, (Instruction){.opcode = opcodes[type], .bits = is_narrow ? (uint32_t)bits : bits});
+    return graph_constant(graph, (Instruction){.opcode = number_opcode(type),
+                                               .bits = is_narrow ? (uint32_t)bits : bits});
 }
 
 ValueId graph_default_value(Graph *graph, ValueType type) {

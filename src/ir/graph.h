@@ -195,12 +195,20 @@ static inline bool node_opens_scope(const Node *node) {
 }
 
 static inline bool node_branches_on_reference(const Node *node) {
-    return node->opcode >= OP_BR_ON_NULL && node->opcode <= OP_BR_ON_CAST_FAIL;
+    return opcode_is(node->opcode, FAMILY_REFERENCE_BRANCH);
 }
 
 static inline bool node_is_cast(const Node *node) {
-    return node->opcode == OP_REF_AS_NON_NULL || node->opcode == OP_REF_CAST ||
-           node->opcode == OP_REF_CAST_NULL;
+    return opcode_is(node->opcode, FAMILY_CAST);
+}
+
+// Tail calls are calls too.
+static inline bool node_is_call(const Node *node) {
+    return opcode_calls(node->opcode);
+}
+
+static inline bool node_is_tail_call(const Node *node) {
+    return node_is_call(node) && (node_traits(node) & ENDS_FLOW) != 0;
 }
 
 // Whether a local costs more than the few bytes that it might save.

@@ -1,7 +1,8 @@
 #include "ir/static_value.h"
 
 #include "binary/decode.h"
-#include "wasm/numeric.h"
+#include "code/constants.h"
+#include "code/expression.h"
 #include "wasm/signature.h"
 #include "wasm/subtyping.h"
 
@@ -63,17 +64,13 @@ bool static_value_enter(const Graph *graph, StaticValue *value, uint32_t index) 
 
 static void become_default(StaticValue *value, ValueType type) {
     static const uint8_t zeros[16];
-    static const Opcode opcodes[] = {[TYPE_I32] = OP_I32_CONST,
-                                     [TYPE_I64] = OP_I64_CONST,
-                                     [TYPE_F32] = OP_F32_CONST,
-                                     [TYPE_F64] = OP_F64_CONST};
     value->code.size = 0;
     if (type_is_reference(type)) {
         value->root = (Instruction){.opcode = OP_REF_NULL, .named_type = type};
     } else if (type == TYPE_V128) {
         value->root = (Instruction){.opcode = OP_V128_CONST, .bytes = zeros};
     } else {
-        value->root = (Instruction){.opcode = opcodes[type_unpacked(type)]};
+        value->root = (Instruction){.opcode = number_opcode(type_unpacked(type))};
     }
 }
 
@@ -108,8 +105,7 @@ static bool read_member(const Graph *graph, const Node *read, const ValueId *ope
 }
 
 static bool reads_immutable_member(const Graph *graph, const Node *node) {
-    const bool is_read = (node->opcode >= OP_STRUCT_GET && node->opcode <= OP_STRUCT_GET_U) ||
-                         (node->opcode >= OP_ARRAY_GET && node->opcode <= OP_ARRAY_GET_U);
+    const bool is_read = opcode_is(node->opcode, FAMILIES_MEMBER_READ);
     return is_read && !graph->module->types.items[node->index].is_mutable[node->second];
 }
 
@@ -136,37 +132,6 @@ bool static_value_find(const Graph *graph, const Node *node, const ValueId *oper
     return is_static;
 }
 
-static bool is_plain_number(const Instruction *instruction) {
-    return instruction->opcode == OP_I32_CONST || instruction->opcode == OP_I64_CONST;
-}
-
-// For the additions, subtractions and multiplications of extended constant expressions.
-static ValueId compute(Graph *graph, const StaticValue *value) {
-    Number stack[MOST_STEPS];
-    uint32_t height = 0;
-    Reader reader = reader_make(value->code, graph->arena->failure);
-    while (!reader_at_end(&reader)) {
-        StaticValue term;
-        decode_instruction(&reader, &term.root);
-        if (term.root.opcode == OP_GLOBAL_GET &&
-            !(open_global(graph, term.root.index, &term) && settle(graph, &term) &&
-              is_plain_number(&term.root))) {
-            return NO_VALUE;
-        }
-        const uint32_t count = instruction_table[term.root.opcode].operand_count;
-        if (height < count || height - count == MOST_STEPS) {
-            return NO_VALUE;
-        }
-        height -= count;
-        Number result;
-        numeric_evaluate(&term.root, &stack[height], &result);
-        stack[height++] = result;
-    }
-    return height == 1
-               ? graph_number(graph, instruction_table[value->root.opcode].result, stack[0].low)
-               : NO_VALUE;
-}
-
 ValueId static_value_constant(Graph *graph, const StaticValue *value) {
     const InstructionInfo *const info = &instruction_table[value->root.opcode];
     if (info->result == TYPE_DERIVED) {
@@ -174,5 +139,11 @@ ValueId static_value_constant(Graph *graph, const StaticValue *value) {
                    ? graph_constant(graph, value->root)
                    : NO_VALUE;
     }
-    return info->operand_count == 0 ? graph_constant(graph, value->root) : compute(graph, value);
+    if (info->operand_count == 0) {
+        return graph_constant(graph, value->root);
+    }
+    uint64_t bits;
+    return instructions_give_integer(graph->module, value->code, &bits, graph->arena->failure)
+               ? graph_number(graph, info->result, bits)
+               : NO_VALUE;
 }

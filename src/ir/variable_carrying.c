@@ -137,7 +137,7 @@ static void add_reads(Carrier *carrier, BlockId id) {
         relist_node(graph, id, nodes.items[i]);
         if (node.opcode == OP_LOCAL_SET) {
             carrier->last_writes[node.index] = carrier->time;
-        } else if (carrier->is_marked == NULL && node_is_call(&node)) {
+        } else if (carrier->is_marked == NULL && node_is_returning_call(&node)) {
             carrier->last_barrier = carrier->time;
         }
     }

@@ -34,12 +34,8 @@ static inline void relist_node(const Graph *graph, BlockId block, ValueId value)
     VECTOR_PUSH(graph->arena, graph_block(graph, block)->nodes, value);
 }
 
-static inline bool node_is_call(const Node *node) {
-    return opcode_calls(node->opcode) && (node_traits(node) & ENDS_FLOW) == 0;
-}
-
-static inline bool node_is_tail_call(const Node *node) {
-    return opcode_calls(node->opcode) && (node_traits(node) & ENDS_FLOW) != 0;
+static inline bool node_is_returning_call(const Node *node) {
+    return node_is_call(node) && !node_is_tail_call(node);
 }
 
 // Afterwards no SSA value is live on entry to one of the marked blocks: it is computed again at its

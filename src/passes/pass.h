@@ -117,6 +117,8 @@ typedef struct Pass {
     // DWARF cannot describe its result: it mixes the code of functions, renumbers locals, deletes
     // stores to the frame, or moves code onto other paths or across writes of variables.
     bool breaks_dwarf;
+    // It changes nothing else, so the analyses still hold if it finds no work.
+    bool edits_only_bodies;
     // It reads every body, however little has changed, so a round may leave it out.
     bool studies_module;
     bool takes_argument;
@@ -140,6 +142,11 @@ static inline const char *pass_shared_argument(const PassOptions *options, const
         }
     }
     return NULL;
+}
+
+// Whether the user promises that the functions which segments put in a table stay there.
+static inline bool pass_trusts_table_segments(const PassOptions *options) {
+    return pass_shared_argument(options, "directize-initial-contents-immutable") != NULL;
 }
 
 // Whether an instruction that may trap can go when its result is unused.

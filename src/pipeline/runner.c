@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "analysis/cache.h"
 #include "analysis/call_graph.h"
 #include "analysis/recursion.h"
 #include "backend/backend.h"
@@ -284,6 +285,7 @@ static void run_function_group(Runner *runner, Worker *worker) {
     }
     PassRun run = make_run(runner, leader, worker);
     run.printed = runner->printed;
+    recursion_ensure_cycles(runner->module, &worker->temporary);
     do {
         const double start = timing_now(&runner->timing);
         if (leader->pass->prepare != NULL) {
@@ -291,7 +293,6 @@ static void run_function_group(Runner *runner, Worker *worker) {
             run.preparation = runner->preparation.state;
         }
         timing_charge(&runner->timing, worker, runner->first, start);
-        recursion_ensure_cycles(runner->module, &worker->temporary);
         runner->lifting = choose_lifting(runner);
         if (!runner->skips_settled && should_skip_settled(runner)) {
             runner->skips_settled = true;
@@ -394,6 +395,11 @@ static void run_next(Runner *runner) {
     const ArenaMark temporary = arena_mark(&worker->temporary);
     checkpoint_before_step(&runner->checkpoint);
     (pass->run_module != NULL ? run_module_pass : run_function_group)(runner, worker);
+    if (!pass->edits_only_bodies) {
+        module_invalidate_analyses(runner->module);
+    }
+    analyses_collect(runner->module);
+    context_release_step(runner->module->context);
     if (runner->debug->level != DEBUG_OFF) {
         check_step(runner, &worker->scratch);
     }
@@ -429,6 +435,8 @@ void runner_run(Module *module, const Plan *plan, const DebugOptions *debug, Buf
         module_compact_bodies(module);
         timing_end_step(&runner.timing, module->context, runner.first);
     }
+    module_invalidate_analyses(module);
+    analyses_collect(module);
     announce(&runner, NULL);
     if (debug->time_passes) {
         timing_report(&runner.timing, module->context, plan, log);

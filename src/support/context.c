@@ -140,6 +140,14 @@ static void share_spares(Context *context) {
     }
 }
 
+void context_release_step(Context *context) {
+    for (uint32_t i = 0; i < context_worker_count(context); i++) {
+        Arena *const step = &context_worker(context, i)->step;
+        arena_release(step, (ArenaMark){0});
+        arena_share_spares(step);
+    }
+}
+
 void context_run(Context *context, uint32_t count, const uint32_t *order, Task *task, void *state) {
     Job job = {.task = task, .state = state, .order = order, .count = count};
     atomic_init(&job.next, 0);
@@ -195,7 +203,8 @@ Context *context_create(uint32_t most_workers) {
     for (uint32_t i = 0; i < worker_count; i++) {
         Worker *const worker = &context->seats[i].worker;
         const Arena empty = {.failure = &worker->failure, .pool = &context->pool};
-        *worker = (Worker){{.function = NO_INDEX}, empty, empty, empty, empty, empty, i, context};
+        *worker = (Worker){
+            {.function = NO_INDEX}, empty, empty, empty, empty, empty, empty, empty, i, context};
     }
     return context;
 }
@@ -213,6 +222,8 @@ void context_destroy(Context *context) {
         arena_destroy(&seat->worker.lasting);
         arena_destroy(&seat->worker.bodies);
         arena_destroy(&seat->worker.old_bodies);
+        arena_destroy(&seat->worker.answers);
+        arena_destroy(&seat->worker.step);
         arena_destroy(&seat->worker.scratch);
         arena_destroy(&seat->worker.temporary);
     }

@@ -12,9 +12,11 @@ typedef struct Worker {
     Arena lasting;    // Lives as long as the context; any thread may read it after a barrier.
     Arena bodies;     // Likewise, for the code of functions alone: see wasm/compaction.h.
     Arena old_bodies; // Empty, but while that is being moved.
-    Arena scratch;    // Released after each task.
-    Arena temporary;  // Likewise, and sooner by whoever marks it: the side tables of one step.
-    uint32_t index;   // Below `context_worker_count`.
+    Arena answers;    // The main worker's alone, for analysis/cache.h.
+    Arena step;      // For what tasks hand to the main worker. The runner releases it after a pass.
+    Arena scratch;   // Released after each task.
+    Arena temporary; // Likewise, and sooner by whoever marks it: the side tables of one step.
+    uint32_t index;  // Below `context_worker_count`.
     Context *context;
 } Worker;
 
@@ -35,6 +37,9 @@ Worker *context_worker(Context *context, uint32_t index);
 static inline Worker *context_main_worker(Context *context) {
     return context_worker(context, 0);
 }
+
+// Empties every worker's `step` arena, for the others to use.
+void context_release_step(Context *context);
 
 typedef void Task(void *state, Worker *worker, uint32_t item);
 

@@ -75,11 +75,9 @@ static void reach_from_entity(Search *search, Space space, uint32_t id) {
 
 static void reach_boundary(Search *search) {
     const Module *const module = search->module;
-    for (uint32_t i = 0; i < module->imports.count; i++) {
-        reach_from_entity(search, module->imports.items[i].space, module->imports.items[i].id);
-    }
-    for (uint32_t i = 0; i < module->exports.count; i++) {
-        reach_from_entity(search, module->exports.items[i].space, module->exports.items[i].id);
+    const Boundary boundary = *boundary_of(module);
+    for (uint32_t i = 0; i < boundary.count; i++) {
+        reach_from_entity(search, boundary.items[i].space, boundary.items[i].id);
     }
     // JavaScript checks the arguments of the functions that it calls against their types.
     const BitSet callees = js_callees(module, search->arena);

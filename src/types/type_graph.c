@@ -41,12 +41,12 @@ static void count_uses_in_code(TypeGraph *graph, const Code *code) {
 }
 
 static void count_uses_in_bodies(TypeGraph *graph) {
-    const Mentions *const mentions = census_take(graph->module, SPACE_TYPE, NULL, graph->arena);
+    const Mentions *const mentions = census_of(graph->module, SPACE_TYPE);
     for (TypeId id = 0; id < graph->module->types.count; id++) {
         if (mentions[id].count != 0) {
             TypeNode *const node = &graph->nodes.items[mark_used(graph, id)];
-            node->signed_uses += mentions[id].unusual;
-            node->unsigned_uses += mentions[id].count - mentions[id].unusual;
+            node->signed_uses += mentions[id].as_value;
+            node->unsigned_uses += mentions[id].count - mentions[id].as_value;
         }
     }
 }

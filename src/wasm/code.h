@@ -21,6 +21,15 @@ typedef struct Code {
     const Provenance *provenance; // Or NULL.
 } Code;
 
+static inline bool code_has_use(const Code *code, UseSet uses) {
+    for (uint32_t i = 0; i < code->reference_count; i++) {
+        if (reference_is(code->references[i], uses)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Finds origins in code that is read from start to end.
 typedef struct OriginCursor {
     const Code *code;

@@ -18,6 +18,9 @@ enum {
     ATOMIC = SYNCHRONISES | READS_STORE | WRITES_STORE,
 };
 
+// A family is written among the traits.
+#define IN(family) ((uint64_t)FAMILY_##family << 32)
+
 #define BARE .immediate = IMMEDIATE_NONE
 #define OF(shape) .immediate = IMMEDIATE_##shape
 #define INDEX(space) OF(INDEX), .spaces = {SPACE_##space}
@@ -34,7 +37,8 @@ enum {
     [OP_##name] = {.text = (text_),                                                                \
                    .encoding = (encoding_),                                                        \
                    .features = FEATURE_##features_,                                                \
-                   .traits = (traits_),                                                            \
+                   .traits = (Traits)(traits_),                                                    \
+                   .family = (Families)((uint64_t)(traits_) >> 32),                                \
                    .result = (result_),                                                            \
                    immediates,                                                                     \
                    OPERANDS operands_},

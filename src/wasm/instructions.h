@@ -93,11 +93,38 @@ enum {
     SLOW = 1 << 18,         // It takes longer than a branch, so it runs only where it is needed.
 };
 
+// Instructions that passes treat alike. One belongs to at most one family.
+typedef uint16_t Families;
+
+enum {
+    FAMILY_NUMBER = 1 << 0, // A constant of a scalar type.
+    FAMILY_LOAD = 1 << 1,   // Of a scalar, and not atomic; as is a store.
+    FAMILY_STORE = 1 << 2,
+    FAMILY_COMPARISON = 1 << 3, // Of integers, as are the next two.
+    FAMILY_ARITHMETIC = 1 << 4, // Sums, differences, products, quotients and remainders.
+    FAMILY_BITWISE = 1 << 5,    // With two operands: shifts and rotations too.
+    FAMILY_FLOAT = 1 << 6,      // From scalar floats to one of the same type.
+    FAMILY_CONVERSION = 1 << 7, // Between scalars, or a sign extension. None saturates.
+    FAMILY_FIELD_READ = 1 << 8,
+    FAMILY_FIELD_WRITE = 1 << 9,
+    FAMILY_ELEMENT_READ = 1 << 10,
+    FAMILY_ELEMENT_WRITE = 1 << 11,
+    FAMILY_ARRAY_BULK = 1 << 12, // Writes many elements.
+    FAMILY_TYPE_TEST = 1 << 13,
+    FAMILY_CAST = 1 << 14, // Or a null check.
+    FAMILY_REFERENCE_BRANCH = 1 << 15,
+
+    FAMILIES_FIELD_ACCESS = FAMILY_FIELD_READ | FAMILY_FIELD_WRITE,
+    FAMILIES_ELEMENT_ACCESS = FAMILY_ELEMENT_READ | FAMILY_ELEMENT_WRITE,
+    FAMILIES_MEMBER_READ = FAMILY_FIELD_READ | FAMILY_ELEMENT_READ,
+};
+
 typedef struct InstructionInfo {
     const char *text;
     uint32_t encoding; // As in instructions.def.
     FeatureSet features;
     Traits traits;
+    Families family;
     uint8_t immediate; // An Immediate.
     uint8_t spaces[2]; // The Space of `index` and of `second`, where those are indices.
     uint8_t extent;    // The bytes that an access touches, or the lanes that IMMEDIATE_LANE has.
@@ -107,6 +134,10 @@ typedef struct InstructionInfo {
 } InstructionInfo;
 
 extern const InstructionInfo instruction_table[OPCODE_COUNT];
+
+static inline bool opcode_is(Opcode opcode, Families families) {
+    return (instruction_table[opcode].family & families) != 0;
+}
 
 // Whether the first immediate is an index into `space`.
 static inline bool instruction_names(Opcode opcode, Space space) {
@@ -126,10 +157,20 @@ static inline bool opcode_opens_construct(Opcode opcode) {
     return immediate == IMMEDIATE_BLOCK_TYPE || immediate == IMMEDIATE_TRY_TABLE;
 }
 
+static inline bool opcode_closes_construct(Opcode opcode) {
+    return opcode == OP_END || opcode == OP_DELEGATE;
+}
+
 // Whether it ends a construct, or a part of one.
 static inline bool opcode_ends_arm(Opcode opcode) {
     return opcode == OP_END || opcode == OP_ELSE || opcode == OP_CATCH || opcode == OP_CATCH_ALL ||
            opcode == OP_DELEGATE;
+}
+
+// Whether it has a memory, an alignment and an offset.
+static inline bool opcode_is_access(Opcode opcode) {
+    const Immediate immediate = instruction_table[opcode].immediate;
+    return immediate == IMMEDIATE_ACCESS || immediate == IMMEDIATE_ACCESS_LANE;
 }
 
 static inline bool opcode_takes_branch_hint(Opcode opcode) {

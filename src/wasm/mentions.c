@@ -1,5 +1,7 @@
 #include "wasm/mentions.h"
 
+#include "support/bits.h"
+
 // One walk over the places that hold ids serves both visiting and redirecting.
 typedef struct Walk {
     ReferenceVisitor *visit; // NULL when redirecting.
@@ -7,6 +9,12 @@ typedef struct Walk {
     IdMaps maps;
     Arena *arena;
 } Walk;
+
+void collect_function(void *state, Space space, uint32_t id) {
+    if (space == SPACE_FUNCTION) {
+        bit_set_add(*(const BitSet *)state, id);
+    }
+}
 
 void code_visit_references(const Code *code, ReferenceVisitor *visit, void *state) {
     for (uint32_t i = 0; i < code->reference_count; i++) {
@@ -151,8 +159,9 @@ void module_visit_roots(const Module *module, ReferenceVisitor *visit, void *sta
     }
 }
 
-void module_visit_definitions(const Module *module, ReferenceVisitor *visit, void *state) {
+void module_visit_outside_code(const Module *module, ReferenceVisitor *visit, void *state) {
     static const Space holders[] = {SPACE_TABLE, SPACE_GLOBAL, SPACE_ELEMENT, SPACE_DATA};
+    module_visit_roots(module, visit, state);
     for (size_t i = 0; i < COUNT_OF(holders); i++) {
         const uint32_t count = module_entity_count(module, holders[i]);
         for (uint32_t id = 0; id < count; id++) {
@@ -161,11 +170,6 @@ void module_visit_definitions(const Module *module, ReferenceVisitor *visit, voi
             }
         }
     }
-}
-
-void module_visit_outside_code(const Module *module, ReferenceVisitor *visit, void *state) {
-    module_visit_roots(module, visit, state);
-    module_visit_definitions(module, visit, state);
 }
 
 typedef struct Redirection {
@@ -197,6 +201,7 @@ void module_redirect(Module *module, Space space, const uint32_t *map) {
         walk_id(&walk, SPACE_FUNCTION, &module->start);
     }
     module_for_each_body(module, redirect_body, &(Redirection){module, &walk.maps});
+    module_invalidate_analyses(module);
 }
 
 void module_redirect_duplicate_types(Module *module, Arena *scratch) {

@@ -7,6 +7,9 @@
 // Called for each mention, so perhaps many times for one entity.
 typedef void ReferenceVisitor(void *state, Space space, uint32_t id);
 
+// Adds each function to the BitSet that `state` points to.
+ReferenceVisitor collect_function;
+
 // Visits `code->references`, and memory 0 if the code accesses it.
 void code_visit_references(const Code *code, ReferenceVisitor *visit, void *state);
 
@@ -22,10 +25,7 @@ void entity_visit_references(const Module *module, Space space, uint32_t id,
 // Visits what the module itself refers to: its exports, then its start function.
 void module_visit_roots(const Module *module, ReferenceVisitor *visit, void *state);
 
-// Visits what the tables, globals and segments that are not removed refer to.
-void module_visit_definitions(const Module *module, ReferenceVisitor *visit, void *state);
-
-// Visits the roots, and then the definitions.
+// Visits the roots, and what the tables, globals and segments that are not removed refer to.
 void module_visit_outside_code(const Module *module, ReferenceVisitor *visit, void *state);
 
 // Makes everything that refers to `id` of `space` refer to `map[id]`: code, segments, types,

@@ -7,6 +7,8 @@ Module *module_create_in(Context *context, Arena *arena) {
     module->context = context;
     module->arena = arena;
     module->start = NO_INDEX;
+    module->analyses = ARENA_ZEROS(arena, AnalysisCache, 1);
+    atomic_init(&module->analyses->is_stale, true);
     module->type_groups = hash_table_make(arena, 0);
     return module;
 }
@@ -123,10 +125,15 @@ uint32_t module_local_limit(const Module *module, uint32_t parameter_count) {
                    total - min_u32(parameter_count, total));
 }
 
+void module_edit_body(Module *module, FunctionId function, Code body) {
+    module->functions.items[function].body = body;
+    module_invalidate_analyses(module);
+}
+
 void module_replace_body(Module *module, FunctionId function, Code body) {
     const uint32_t parameter_count = module_function_type(module, function)->parameters.count;
     Function *const changed = &module->functions.items[function];
-    changed->body = body;
+    module_edit_body(module, function, body);
     changed->label_names = (InnerNames){NULL, 0};
 
     uint32_t kept = 0;

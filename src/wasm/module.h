@@ -7,6 +7,8 @@
 #ifndef WASM_MODULE_H
 #define WASM_MODULE_H
 
+#include <stdatomic.h>
+
 #include "support/context.h"
 #include "support/hash.h"
 #include "support/vector.h"
@@ -194,6 +196,14 @@ typedef struct InstructionHint {
 
 typedef struct SourceMap SourceMap;
 
+// What the analyses have found, kept for whoever asks again: see analysis/cache.h.
+typedef struct AnalysisCache {
+    atomic_bool is_stale;
+    uint64_t entity_count;
+    uint64_t fingerprint;
+    const void *answers[ENTITY_SPACE_COUNT + 8];
+} AnalysisCache;
+
 typedef struct Module {
     Context *context;
     Arena *arena; // The main worker's lasting arena, for edits between parallel phases.
@@ -227,6 +237,7 @@ typedef struct Module {
     const SourceMap *source_map;   // Of the input, or NULL.
     bool tracks_origins;           // Code has a provenance, unless it is new throughout.
 
+    AnalysisCache *analyses;
     size_t bodies_kept;    // In bytes, when `module_compact_bodies` last counted.
     HashTable type_groups; // The first type of each distinct recursion group, by structure.
 
@@ -294,8 +305,22 @@ static inline TypeList module_tag_payload(const Module *module, TagId tag) {
 // Sets the measures of a module that has just been read, given those that each worker took of code.
 void module_measure(Module *module, const Measures *by_worker);
 
-// Gives a function new code. The names of its labels, and of its locals after the parameters, go.
-// Workers may call this at the same time for different functions.
+// For a pass that changes the module, other than by adding entities or giving functions new code,
+// and then asks an analysis again.
+static inline void module_invalidate_analyses(const Module *module) {
+    // Workers call this often, so it writes only once.
+    if (!atomic_load_explicit(&module->analyses->is_stale, memory_order_relaxed)) {
+        atomic_store_explicit(&module->analyses->is_stale, true, memory_order_relaxed);
+    }
+}
+
+// The only two ways to give a function new code, which belongs in a worker's arena for bodies.
+// Workers may call them at the same time for different functions.
+//
+// After an edit, the locals and labels that there were have the same indices, and so their names.
+void module_edit_body(Module *module, FunctionId function, Code body);
+
+// The names of its labels, and of its locals after the parameters, go.
 void module_replace_body(Module *module, FunctionId function, Code body);
 
 // Runs `task` on the workers for every function that has a body, large ones first. The item is the

@@ -44,6 +44,7 @@ enum {
     USES_INDIRECT_CALL = USES_TABLE_CALL_TYPE | 1 << USE_CALL_REF | 1 << USE_RETURN_CALL_REF,
     USES_TAIL_CALL =
         1 << USE_RETURN_CALL | 1 << USE_RETURN_CALL_INDIRECT | 1 << USE_RETURN_CALL_REF,
+    USES_TYPE = USES_INDIRECT_CALL | 1 << USE_SIGNED_TYPE | 1 << USE_OBJECT_TYPE,
     // These follow an opcode of one byte, so they tell where their instruction starts.
     USES_ANCHOR = USES_DIRECT_CALL | USES_INDIRECT_CALL | 1 << USE_REF_FUNC | 1 << USE_GLOBAL_GET |
                   1 << USE_GLOBAL_SET,

@@ -162,23 +162,15 @@ void boundary_add_roots(Network *network) {
     network->has_js_callees = module_has_js_callees(module);
     network->intrinsics = call_intrinsics(module, network->arena);
     watch_types(network);
-    for (uint32_t i = 0; i < module->imports.count; i++) {
-        const Import *const import = &module->imports.items[i];
-        if (module_entity(module, import->space, import->id)->removed) {
-            continue;
-        }
-        if (import->space == SPACE_FUNCTION) {
-            import_function(network, import);
+    const Boundary boundary = *boundary_of(module);
+    for (uint32_t i = 0; i < boundary.count; i++) {
+        const Crossing crossing = boundary.items[i];
+        if (crossing.space != SPACE_FUNCTION) {
+            share_entity(network, crossing.space, crossing.id);
+        } else if (crossing.import != NULL) {
+            import_function(network, crossing.import);
         } else {
-            share_entity(network, import->space, import->id);
-        }
-    }
-    for (uint32_t i = 0; i < module->exports.count; i++) {
-        const Export *const export = &module->exports.items[i];
-        if (export->space == SPACE_FUNCTION) {
-            expose_function(network, export->id);
-        } else {
-            share_entity(network, export->space, export->id);
+            expose_function(network, crossing.id);
         }
     }
     if (module->start != NO_INDEX) {

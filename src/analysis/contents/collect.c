@@ -336,7 +336,7 @@ void collect_body(Network *network, FunctionId function, Worker *worker) {
     Walk walk = {.collector = {.network = network,
                                .graph = graph,
                                .summary = &network->summaries[function],
-                               .arena = &worker->lasting,
+                               .arena = &worker->step,
                                .values = ARENA_ZEROS(temporary, ValueState, graph->nodes.count),
                                .variables = ARENA_ZEROS(temporary, Cell *, graph->variables.count)},
                  .regions = ARENA_ZEROS(temporary, BlockRegions, graph->blocks.count)};

@@ -341,7 +341,7 @@ static Cell *collect_indirect_call(Collector *collector, ValueId value) {
         call = add_call(collector, value, type->results, last);
     } else {
         const TableId table = (TableId)node->second;
-        const Rule fetch = network->table_images[table].entries != NULL
+        const Rule fetch = network->table_images[table] != NULL
                                ? (Rule){.kind = RULE_PICK, .source = last, .index = table}
                                : (Rule){.kind = RULE_COPY, .source = &network->tables[table]};
         call = add_call(collector, value, type->results,

@@ -82,8 +82,8 @@ Network *network_create(const Module *module, Assumptions assumptions, Arena *la
 
     network->arena = arena;
     network->summaries = ARENA_ZEROS(arena, Summary, module->functions.count);
-    network->global_fields = ARENA_ZEROS(arena, Contents *, module->globals.count);
-    network->table_images = ARENA_ZEROS(arena, TableImage, module->tables.count);
+    network->global_fields = ARENA_ZEROS(arena, const Contents *, module->globals.count);
+    network->table_images = ARENA_ZEROS(arena, const TableImage *, module->tables.count);
     network->cleared = bit_set_make(arena, module->types.count);
     network->blurred = bit_set_make(arena, module->functions.count);
     network->exposed = bit_set_make(arena, module->functions.count);

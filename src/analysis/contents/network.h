@@ -15,6 +15,7 @@
 #define ANALYSIS_CONTENTS_NETWORK_H
 
 #include "analysis/possible_contents.h"
+#include "analysis/tables.h"
 #include "support/bits.h"
 
 typedef struct Rule Rule;
@@ -137,12 +138,6 @@ typedef struct Summary {
     bool traps_on_entry; // Only looked for if traps never happen.
 } Summary;
 
-// What a table holds that nothing can change. Later entries, and NO_INDEX, are null.
-typedef struct TableImage {
-    FunctionId *entries; // NULL if the table is not known.
-    uint32_t count;
-} TableImage;
-
 // Functions, ordered by the rank of their types.
 typedef struct Candidates {
     FunctionId *functions;
@@ -164,13 +159,13 @@ typedef struct Network {
     // The rest lasts only until the answers are drawn.
     Arena *arena;
     Summary *summaries;
-    Contents **global_fields; // For a global that is a new struct, what its fields start as.
-    TableImage *table_images;
-    BitSet intrinsics;     // The imports that are `call.without.effects`.
-    BitSet cleared;        // The types whose fields have had their defaults.
-    BitSet blurred;        // The functions that some cone holds.
-    BitSet exposed;        // The functions that the outside can call.
-    bool has_js_callees;   // JavaScript calls some of the references that it gets.
+    const Contents **global_fields;  // For a global that is a new struct, what its fields start as.
+    const TableImage **table_images; // By table; NULL unless it is exact and never changes.
+    BitSet intrinsics;               // The imports that are `call.without.effects`.
+    BitSet cleared;                  // The types whose fields have had their defaults.
+    BitSet blurred;                  // The functions that some cone holds.
+    BitSet exposed;                  // The functions that the outside can call.
+    bool has_js_callees;             // JavaScript calls some of the references that it gets.
     Candidates referenced; // All that a cone could come to hold; empty until a RULE_ADMIT asks.
     VECTOR(Rule *) fresh;  // Lists of rules that have yet to start.
     VECTOR(Cell *) changed;

@@ -15,9 +15,9 @@ static bool is_nan(ValueType type, uint64_t bits) {
 
 // Whether an operator gives one result for all equal operands.
 static bool cancels(Opcode opcode) {
-    return (opcode >= OP_I32_EQ && opcode <= OP_I32_GE_U) ||
-           (opcode >= OP_I64_EQ && opcode <= OP_I64_GE_U) || opcode == OP_I32_SUB ||
-           opcode == OP_I64_SUB || opcode == OP_I32_XOR || opcode == OP_I64_XOR;
+    return (opcode_is(opcode, FAMILY_COMPARISON) && instruction_table[opcode].operand_count == 2) ||
+           opcode == OP_I32_SUB || opcode == OP_I64_SUB || opcode == OP_I32_XOR ||
+           opcode == OP_I64_XOR;
 }
 
 // The engine picks the bits of a NaN, and the instruction may stay in the code, so a NaN is many.
@@ -111,12 +111,13 @@ static void write_field(Network *network, Rule *rule) {
 // Calls
 
 static void pick_entry(Network *network, const Rule *rule) {
-    const TableImage image = network->table_images[rule->index];
     const Contents position = rule->source->contents;
+    const FunctionId slot =
+        table_image_slot(network->table_images[rule->index], position.value.low);
     if (position.kind != CONTENTS_LITERAL) {
         network_connect(network, &network->tables[rule->index], rule->target);
-    } else if (position.value.low < image.count && image.entries[position.value.low] != NO_INDEX) {
-        Cell *const function = network->functions[image.entries[position.value.low]];
+    } else if (slot_holds_function(slot)) {
+        Cell *const function = network->functions[slot];
         network_connect(network, &function[FUNCTION_REFERENCE], rule->target);
     }
 }

@@ -1,23 +1,15 @@
 #include "analysis/contents/spell.h"
 
-#include "support/bits.h"
-#include "wasm/leb128.h"
+#include "code/constants.h"
+#include "code/prices.h"
 #include "wasm/subtyping.h"
 
 uint32_t contents_spelled_size(Contents contents) {
-    if (contents.kind == CONTENTS_GLOBAL || type_is_reference(contents.type)) {
-        return 1 + unsigned_size(contents.value.low);
-    }
-    switch (contents.type) {
-    case TYPE_I32:
-        return 1 + signed_size(sign_extend(contents.value.low, 32));
-    case TYPE_I64:
-        return 1 + signed_size(contents.value.low);
-    case TYPE_F32:
-        return 5;
-    default:
-        return contents.type == TYPE_F64 ? 9 : 18;
-    }
+    const bool is_named = contents.kind == CONTENTS_GLOBAL || type_is_reference(contents.type);
+    return constant_size(
+        is_named
+            ? &(Instruction){.opcode = OP_GLOBAL_GET, .index = (uint32_t)contents.value.low}
+            : &(Instruction){.opcode = number_opcode(contents.type), .bits = contents.value.low});
 }
 
 ValueId contents_spell(Graph *graph, Contents contents, BlockId block) {

@@ -133,7 +133,7 @@ static bool may_miss(const Network *network, const Call *call) {
         return type_is_nullable(call->callee->contents.type);
     }
     return call->position->contents.kind != CONTENTS_LITERAL ||
-           network->table_images[call->table].entries == NULL;
+           network->table_images[call->table] == NULL;
 }
 
 static bool find_target(const Network *network, const Candidates *candidates, const Call *call,

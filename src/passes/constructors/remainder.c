@@ -1,35 +1,18 @@
 #include "passes/constructors/remainder.h"
 
-#include "binary/decode.h"
+#include "code/cursor.h"
+#include "code/locals.h"
 #include "support/bits.h"
 
-static IndexVector read_local_types(Arena *arena, Reader *reader, TypeList parameters) {
-    IndexVector types = {0};
-    for (uint32_t i = 0; i < parameters.count; i++) {
-        VECTOR_PUSH(arena, types, parameters.items[i]);
-    }
-    for (uint32_t groups = read_u32(reader); groups != 0; groups--) {
-        const uint32_t count = read_u32(reader);
-        const ValueType type = read_value_type(reader);
-        for (uint32_t i = 0; i < count; i++) {
-            VECTOR_PUSH(arena, types, type);
-        }
-    }
-    return types;
-}
-
-static void find_open_constructs(Arena *arena, Reader *reader, Remainder *remainder) {
-    while (reader_offset(reader) < remainder->checkpoint) {
-        const uint32_t start = (uint32_t)reader_offset(reader);
-        Instruction instruction;
-        decode_instruction(reader, &instruction);
-        const Opcode opcode = instruction.opcode;
+static void find_open_constructs(Arena *arena, Cursor *cursor, Remainder *remainder) {
+    while (cursor->end < remainder->checkpoint) {
+        const Opcode opcode = cursor_read(cursor).opcode;
         if (opcode_opens_construct(opcode)) {
-            const OpenConstruct construct = {{start, (uint32_t)reader_offset(reader)}, opcode};
+            const OpenConstruct construct = {{cursor->start, cursor->end}, opcode};
             VECTOR_PUSH(arena, remainder->constructs, construct);
         } else if (remainder->constructs.count == 0) {
             continue;
-        } else if (opcode == OP_END || opcode == OP_DELEGATE) {
+        } else if (opcode_closes_construct(opcode)) {
             remainder->constructs.count--;
         } else if (opcode == OP_ELSE) {
             VECTOR_LAST(remainder->constructs).arm = OP_ELSE;
@@ -47,18 +30,16 @@ Remainder remainder_find(Snapshot *snapshot, FunctionId function, uint32_t check
                          const Value *locals) {
     Arena *const arena = snapshot->scratch;
     const TypeList parameters = module_function_type(snapshot->module, function)->parameters;
-    Reader reader =
-        reader_make(snapshot->module->functions.items[function].body.bytes, arena->failure);
-    const IndexVector types = read_local_types(arena, &reader, parameters);
-    Remainder remainder = {.function = function,
-                           .checkpoint = checkpoint,
-                           .declarations = {0, (uint32_t)reader_offset(&reader)}};
-    find_open_constructs(arena, &reader, &remainder);
+    Cursor cursor =
+        cursor_at_body(&snapshot->module->functions.items[function].body, arena->failure);
+    const TypeList types = locals_read(snapshot->module, function, arena);
+    Remainder remainder = {
+        .function = function, .checkpoint = checkpoint, .declarations = {0, cursor.end}};
+    find_open_constructs(arena, &cursor, &remainder);
 
     const BitSet read = bit_set_make(arena, types.count);
-    while (!reader_at_end(&reader)) {
-        Instruction instruction;
-        decode_instruction(&reader, &instruction);
+    while (cursor_next(&cursor)) {
+        const Instruction instruction = cursor.instruction;
         const uint32_t index = instruction.index;
         if (instruction.opcode != OP_LOCAL_GET || index >= types.count ||
             !bit_set_add(read, index)) {

@@ -8,7 +8,7 @@
 // a function of its own, and forwards to that body if this is shorter.
 #include "analysis/exposure.h"
 #include "binary/hints.h"
-#include "code/bodies.h"
+#include "code/entities.h"
 #include "passes/registry.h"
 #include "wasm/leb128.h"
 #include "wasm/mentions.h"

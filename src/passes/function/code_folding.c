@@ -4,6 +4,7 @@
 // be the same values in every copy, but for one that may differ: that becomes the parameter of the
 // shared block. Tails are hashed at every length, and the sets that save most are merged first.
 #include "backend/constants.h"
+#include "code/prices.h"
 #include "ir/flow.h"
 #include "passes/registry.h"
 #include "support/bits.h"
@@ -132,7 +133,7 @@ static void hash_tails(Folder *folder, BlockId id) {
             } else if (distance != NO_INDEX) {
                 wanted |= (uint64_t)1 << min_u32(distance, 63);
             } else if (node->opcode != OP_BR || block->edges->to == EXIT_BLOCK) {
-                size += LOCAL_ACCESS;
+                size += PRICE_LOCAL_ACCESS;
             }
         }
         if (size > BRANCH && count_ones(wanted >> (length + 1)) <= 1) {
@@ -208,7 +209,8 @@ static int64_t saving_of(const Graph *graph, const Tail *model, uint32_t count,
         block->edge_count != 0 && graph_block(graph, block->edges->to)->incoming_count == count;
     // A `return` or `unreachable` is shorter than the `br` that replaces it.
     const bool had_branch = block->edge_count != 0 && block->edges->to != EXIT_BLOCK;
-    const int64_t each = (int64_t)model->size - !had_branch - (has_parameter ? LOCAL_ACCESS : 0);
+    const int64_t each =
+        (int64_t)model->size - !had_branch - (has_parameter ? PRICE_LOCAL_ACCESS : 0);
     return (count - 1) * each - (takes_all_edges && had_branch ? 0 : LABEL + BRANCH) -
            (has_parameter ? PARAMETER : 0);
 }

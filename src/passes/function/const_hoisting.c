@@ -3,6 +3,7 @@
 // A compressor stores a repeated constant cheaply too, and a local that differs between functions
 // hides that they are alike. So the saving in the file must be a clear one.
 #include "backend/constants.h"
+#include "code/prices.h"
 #include "ir/edit.h"
 #include "ir/flow.h"
 #include "passes/registry.h"
@@ -39,8 +40,9 @@ static uint32_t choose_constants(const Graph *graph, SortKey **keys) {
             continue;
         }
         const int64_t size = constant_spelling(graph_node(graph, value)).size;
-        const int64_t saving = (uses - 1) * (size - LOCAL_ACCESS) - 2 * (int64_t)LOCAL_ACCESS;
-        if (saving >= LEAST_SAVING && size > LOCAL_ACCESS + 1) {
+        const int64_t saving =
+            (uses - 1) * (size - PRICE_LOCAL_ACCESS) - 2 * (int64_t)PRICE_LOCAL_ACCESS;
+        if (saving >= LEAST_SAVING && size > PRICE_LOCAL_ACCESS + 1) {
             VECTOR_PUSH(graph->temporary, chosen, sort_key(~(uint32_t)saving, value));
         }
     }

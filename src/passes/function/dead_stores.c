@@ -10,8 +10,7 @@
 enum { LONGEST_SEARCH = 16 };
 
 static bool is_plain_access(const Graph *graph, const Node *node) {
-    return node->opcode >= OP_I32_LOAD && node->opcode <= OP_I64_STORE32 &&
-           node->offset <= UINT32_MAX &&
+    return opcode_is(node->opcode, FAMILY_LOAD | FAMILY_STORE) && node->offset <= UINT32_MAX &&
            !graph->module->memories.items[node->access.memory].is_shared;
 }
 

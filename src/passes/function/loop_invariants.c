@@ -9,11 +9,21 @@
 typedef enum State { VARIES, INVARIANT, WANTED } State;
 
 static bool is_costly(const Node *node) {
-    const Opcode opcode = narrow_form(node->opcode);
-    return !(opcode >= OP_I32_EQZ && opcode <= OP_I32_SUB) &&
-           !(opcode >= OP_I32_AND && opcode <= OP_I32_ROTR) && opcode != OP_I32_WRAP_I64 &&
-           opcode != OP_I64_EXTEND_I32_S && opcode != OP_I64_EXTEND_I32_U && opcode != OP_SELECT &&
-           opcode != OP_GLOBAL_GET;
+    switch (narrow_form(node->opcode)) {
+    case OP_I32_CLZ:
+    case OP_I32_CTZ:
+    case OP_I32_POPCNT:
+    case OP_I32_ADD:
+    case OP_I32_SUB:
+    case OP_I32_WRAP_I64:
+    case OP_I64_EXTEND_I32_S:
+    case OP_I64_EXTEND_I32_U:
+    case OP_SELECT:
+    case OP_GLOBAL_GET:
+        return false;
+    default:
+        return !opcode_is(node->opcode, FAMILY_COMPARISON | FAMILY_BITWISE);
+    }
 }
 
 // The block that only jumps into the block's loop, if every turn runs the block; or NO_BLOCK.

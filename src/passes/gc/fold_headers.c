@@ -5,18 +5,19 @@
 // constant for another field, that constant can live in the global's object. Reads then go through
 // the key, and `optimize-slots` removes the field, which nothing reads any more.
 #include "analysis/contents/hierarchy.h"
+#include "code/constants.h"
 #include "code/cursor.h"
 #include "code/expression.h"
-#include "code/splice.h"
+#include "code/prices.h"
+#include "code/visitor.h"
 #include "ir/lift.h"
 #include "passes/registry.h"
-#include "support/loans.h"
 #include "types/regroup.h"
 #include "wasm/mentions.h"
 #include "wasm/subtyping.h"
 
-// Only the first few fields are considered. The sizes are estimates in bytes.
-enum { HEADER_SIZE = 4, OPERAND_SIZE = 3, ACCESS_SIZE = 4, LARGEST_VTABLE = 9000 };
+// Only the first few fields are considered.
+enum { HEADER_SIZE = 4, LARGEST_VTABLE = 9000 };
 
 // The first operands of an allocation, with a `nop` for each that is not constant.
 typedef struct Header {
@@ -38,7 +39,6 @@ typedef struct Folding {
     uint32_t vtable_size;
     bool moves[HEADER_SIZE]; // Until something shows that a field cannot.
 
-    Loan *loans;
     Sightings *sightings; // By function, and then one for the initializers.
     IndexVector vtables;  // The globals whose initializers make one.
     Header *of_global;    // What comes with each, or zeros.
@@ -152,12 +152,10 @@ static void sight_allocations(const Folding *folding, const Graph *graph, Arena 
 static void sight_body(void *state, Worker *worker, FunctionId function) {
     const Folding *const folding = state;
     Sightings *const sightings = &folding->sightings[function];
-    Reader reader =
-        reader_in(&folding->module->functions.items[function].body, 0, &worker->failure);
-    decode_local_count(&reader);
+    const Code *const body = &folding->module->functions.items[function].body;
     bool makes_objects = false;
-    while (!reader_at_end(&reader)) {
-        const Instruction instruction = next_instruction(&reader);
+    for (Cursor cursor = cursor_at_body(body, &worker->failure); cursor_next(&cursor);) {
+        const Instruction instruction = cursor.instruction;
         const bool is_ours = names_type_below(folding, instruction, folding->root);
         if (allocates(instruction)) {
             makes_objects |= is_ours;
@@ -168,7 +166,7 @@ static void sight_body(void *state, Worker *worker, FunctionId function) {
     }
     if (makes_objects) {
         sight_allocations(folding, graph_lift(folding->module, function, worker, false),
-                          loans_borrow(folding->loans, worker));
+                          &worker->step);
     }
 }
 
@@ -224,14 +222,14 @@ static bool match_headers(Folding *folding, BitSet vtables) {
             matches &= match_header(folding, vtables, &sightings->headers.items[i]);
         }
         for (uint32_t i = 0; i < HEADER_SIZE; i++) {
-            gains[i] += (int64_t)sightings->headers.count * OPERAND_SIZE -
-                        (int64_t)sightings->reads[i] * ACCESS_SIZE;
+            gains[i] += (int64_t)sightings->headers.count * PRICE_GLOBAL_READ -
+                        (int64_t)sightings->reads[i] * PRICE_FIELD_ACCESS;
             is_read[i] |= sightings->reads[i] != 0;
         }
     }
     for (uint32_t i = 0; i < HEADER_SIZE; i++) {
         folding->moves[i] &=
-            is_read[i] && gains[i] > (int64_t)folding->vtables.count * OPERAND_SIZE;
+            is_read[i] && gains[i] > (int64_t)folding->vtables.count * PRICE_GLOBAL_READ;
     }
     return matches;
 }
@@ -293,32 +291,24 @@ static void put_last(Module *module, BitSet late) {
 
 // Edits
 
-static void rewrite_body(void *state, Worker *worker, FunctionId function) {
-    const Folding *const folding = state;
-    Code *const body = &folding->module->functions.items[function].body;
-    Splice splice = splice_make(body, &worker->scratch);
-    Reader reader = reader_in(body, 0, &worker->failure);
-    decode_local_count(&reader);
-    while (!reader_at_end(&reader)) {
-        const size_t start = reader_offset(&reader);
-        Instruction access = next_instruction(&reader);
-        if (access.opcode < OP_STRUCT_GET || access.opcode > OP_STRUCT_SET) {
-            continue;
-        }
-        if (is_below(folding, access.index, folding->vtable) &&
-            access.second >= folding->vtable_size) {
-            access.second += new_position(folding, HEADER_SIZE) - folding->vtable_size;
-            splice_put(&splice, start, reader_offset(&reader), access);
-        } else if (is_below(folding, access.index, folding->root) && access.second < HEADER_SIZE &&
-                   folding->moves[access.second]) {
-            CodeWriter *const writer = splice_replace(&splice, start, reader_offset(&reader));
-            encode_indexed(writer, OP_STRUCT_GET, access.index);
-            access.index = folding->vtable;
-            access.second = new_position(folding, (uint32_t)access.second);
-            encode_instruction(writer, &access);
-        }
+static bool accesses_field(Opcode opcode) {
+    return opcode_is(opcode, FAMILIES_FIELD_ACCESS);
+}
+
+static void rewrite_access(Site *site) {
+    const Folding *const folding = site->state;
+    Instruction access = site->instruction;
+    if (is_below(folding, access.index, folding->vtable) && access.second >= folding->vtable_size) {
+        access.second += new_position(folding, HEADER_SIZE) - folding->vtable_size;
+        encode_instruction(site_instead(site), &access);
+    } else if (is_below(folding, access.index, folding->root) && access.second < HEADER_SIZE &&
+               folding->moves[access.second]) {
+        CodeWriter *const writer = site_instead(site);
+        encode_indexed(writer, OP_STRUCT_GET, access.index);
+        access.index = folding->vtable;
+        access.second = new_position(folding, (uint32_t)access.second);
+        encode_instruction(writer, &access);
     }
-    splice_finish(&splice, &worker->lasting);
 }
 
 // A copy of an array with room for the moving fields, after those that all the vtables have.
@@ -375,7 +365,9 @@ static void extend_type(const Folding *folding, DefinedType *type) {
 }
 
 static void move_fields(Folding *folding) {
-    module_for_each_body(folding->module, rewrite_body, folding);
+    sites_visit_bodies(folding->module,
+                       (SiteWalk){accesses_field, rewrite_access, folding,
+                                  .uses = 1 << USE_OBJECT_TYPE, .keeps_labels = true});
     for (uint32_t i = 0; i < folding->vtables.count; i++) {
         extend_global(folding, folding->vtables.items[i]);
     }
@@ -396,7 +388,6 @@ static void fold_headers(const PassRun *run, Module *module) {
     if (!choose_fields(&folding, &public_types)) {
         return;
     }
-    folding.loans = loans_make(module->context, arena);
     folding.sightings = ARENA_ZEROS(arena, Sightings, module->functions.count + 1);
     folding.of_global = ARENA_ZEROS(arena, Header, module->globals.count);
     module_visit_expressions(module, sight_expression, &folding);
@@ -409,7 +400,7 @@ static void fold_headers(const PassRun *run, Module *module) {
     }
     module_for_each_body(module, sight_body, &folding);
     const bool matches = match_headers(&folding, vtables);
-    loans_return(folding.loans, module->context);
+    context_release_step(module->context);
     const BitSet late = find_late_globals(&folding, vtables);
     complete_vtables(&folding, late);
     if (matches && new_position(&folding, HEADER_SIZE) != folding.vtable_size &&

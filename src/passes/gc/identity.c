@@ -3,7 +3,7 @@
 
 #include "analysis/contents/hierarchy.h"
 #include "analysis/exposure.h"
-#include "binary/decode.h"
+#include "code/cursor.h"
 #include "code/expression.h"
 #include "ir/lift.h"
 #include "types/public_types.h"
@@ -30,21 +30,20 @@ static bool shows_identity(Opcode opcode) {
     return opcode == OP_REF_EQ || opcode == OP_EXTERN_CONVERT_ANY;
 }
 
-static bool contains_test(Reader reader) {
-    Instruction instruction = {.opcode = OP_NOP};
-    while (!reader_at_end(&reader) && !shows_identity(instruction.opcode)) {
-        decode_instruction(&reader, &instruction);
+static bool contains_test(Cursor cursor) {
+    while (cursor_next(&cursor)) {
+        if (shows_identity(cursor.instruction.opcode)) {
+            return true;
+        }
     }
-    return shows_identity(instruction.opcode);
+    return false;
 }
 
 // Only an object that has the types of both operands can be equal to itself.
 static void search_body(void *state, Worker *worker, FunctionId function) {
     const Search *const search = state;
     const Module *const module = search->module;
-    Reader reader = reader_make(module->functions.items[function].body.bytes, &worker->failure);
-    decode_local_count(&reader);
-    if (!contains_test(reader)) {
+    if (!contains_test(cursor_at_body(&module->functions.items[function].body, &worker->failure))) {
         return;
     }
     const Graph *const graph = graph_lift(module, function, worker, false);
@@ -82,20 +81,16 @@ static void observe_boundary(const Module *module, const PublicTypes *public_typ
             observe_all(module, observed, type->fields);
         }
     }
-    for (uint32_t i = 0; i < module->imports.count; i++) {
-        observe_entity(module, observed, module->imports.items[i].space,
-                       module->imports.items[i].id);
-    }
-    for (uint32_t i = 0; i < module->exports.count; i++) {
-        observe_entity(module, observed, module->exports.items[i].space,
-                       module->exports.items[i].id);
+    const Boundary boundary = *boundary_of(module);
+    for (uint32_t i = 0; i < boundary.count; i++) {
+        observe_entity(module, observed, boundary.items[i].space, boundary.items[i].id);
     }
 }
 
 static void search_expression(void *state, Code *code, GlobalId global) {
     (void)global;
     const Search *const search = state;
-    if (contains_test(reader_make(code->bytes, search->module->arena->failure))) {
+    if (contains_test(cursor_at(code, 0, search->module->arena->failure))) {
         bit_set_add(*search->observed, heap_number(HEAP_ANY));
     }
 }

@@ -5,16 +5,15 @@
 // gets a *home*: the first global that it initializes, or a new one if that pays.
 #include "analysis/exposure.h"
 #include "binary/encode.h"
+#include "code/constants.h"
 #include "code/cursor.h"
 #include "code/expression.h"
+#include "code/prices.h"
 #include "passes/gc/identity.h"
 #include "passes/registry.h"
 #include "wasm/limits.h"
 #include "wasm/mentions.h"
 #include "wasm/subtyping.h"
-
-// Estimates in bytes: a global without its initializer, and a `global.get`.
-enum { DECLARATION_SIZE = 5, READ_SIZE = 3 };
 
 typedef uint32_t ValueNumber;
 
@@ -97,7 +96,7 @@ static ValueNumber number_term(Sharing *sharing, const Initializer *initializer,
         operands[i] = initializer->numbers[term->operands[i]];
         hash = hash_mix(hash, operands[i]);
         const Value *const operand = &sharing->values.items[operands[i]];
-        value.size += operand->is_root ? READ_SIZE : operand->size;
+        value.size += operand->is_root ? PRICE_GLOBAL_READ : operand->size;
     }
     const bool allocates = (instruction_table[instruction.opcode].traits & ALLOCATES) != 0;
     if ((allocates && !value.is_shareable) || instruction.opcode == OP_V128_CONST) {
@@ -142,7 +141,7 @@ static void number_initializer(void *state, Code *code, GlobalId global) {
 
 static bool home_pays(const Value *value) {
     const uint64_t count = value->holder_count;
-    return value->is_root || value->size * (count - 1) > DECLARATION_SIZE + READ_SIZE * count;
+    return value->is_root || value->size * (count - 1) > PRICE_GLOBAL + PRICE_GLOBAL_READ * count;
 }
 
 static GlobalId add_home(Sharing *sharing, Expression expression) {

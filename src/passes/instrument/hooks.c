@@ -1,5 +1,7 @@
 #include "passes/instrument/hooks.h"
 
+#include "analysis/census.h"
+
 static const struct {
     ValueType type;
     const char *name;
@@ -98,7 +100,8 @@ void instrument_bodies(Module *module, const Instrumentation *instrumentation) {
     walk.visit = instrument_site;
     walk.state = &hooks;
     sites_visit_bodies(module, walk);
-    const IndexVector used = find_used_functions(module, hooks.first_hook);
+    const IndexVector used = census_used_functions(module, hooks.first_hook,
+                                                   &context_main_worker(module->context)->scratch);
     for (uint32_t i = 0; i < used.count; i++) {
         import_hook(&hooks, module, used.items[i]);
     }

@@ -1,5 +1,7 @@
 // Checks each access to memory 0 against the heap of an Emscripten program. The access becomes a
 // call of a helper, which takes its operands and then its offset.
+#include "analysis/call_graph.h"
+#include "analysis/census.h"
 #include "code/visitor.h"
 #include "passes/registry.h"
 #include "support/bits.h"
@@ -83,6 +85,7 @@ static void define_helper(const SafeHeap *heap, Module *module, FunctionId id) {
 // Start-up code runs before the break is set, and finding the break must not check itself.
 static BitSet find_exempt(const Module *module, FunctionId get_break_pointer, Arena *arena) {
     const BitSet is_exempt = bit_set_make(arena, module->functions.count);
+    const Callees *const callees = call_graph_of(module)->callees;
     IndexVector pending = {0};
     VECTOR_PUSH(arena, pending, get_break_pointer);
     if (module->start != NO_INDEX) {
@@ -90,13 +93,8 @@ static BitSet find_exempt(const Module *module, FunctionId get_break_pointer, Ar
     }
     while (pending.count != 0) {
         const FunctionId id = VECTOR_POP(pending);
-        const Code *const body = &module->functions.items[id].body;
-        const uint32_t count = bit_set_add(is_exempt, id) ? body->reference_count : 0;
-        for (uint32_t i = 0; i < count; i++) {
-            const Reference mention = body->references[i];
-            if (reference_is(mention, USES_DIRECT_CALL)) {
-                VECTOR_PUSH(arena, pending, mention.id);
-            }
+        for (uint32_t i = bit_set_add(is_exempt, id) ? callees[id].count : 0; i-- > 0;) {
+            VECTOR_PUSH(arena, pending, callees[id].items[i]);
         }
     }
     return is_exempt;
@@ -129,7 +127,8 @@ static void run(const PassRun *run, Module *module) {
     heap.is_exempt = find_exempt(module, heap.get_break_pointer, &run->worker->temporary);
     heap.first_helper = reserve_functions(module, OPCODE_COUNT * ALIGNMENT_COUNT);
     sites_visit_bodies(module, (SiteWalk){is_checked, check_access, .state = &heap});
-    const IndexVector helpers = find_used_functions(module, heap.first_helper);
+    const IndexVector helpers = census_used_functions(
+        module, heap.first_helper, &context_main_worker(module->context)->scratch);
     for (uint32_t i = 0; i < helpers.count; i++) {
         define_helper(&heap, module, helpers.items[i]);
     }

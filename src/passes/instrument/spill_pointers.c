@@ -34,7 +34,7 @@ static BlockVector split_after_calls(Graph *graph) {
         const BlockId id = graph->order.items[position];
         const ValueVector nodes = graph_block(graph, id)->nodes;
         for (uint32_t end = nodes.count; end != 0; end--) {
-            if (node_is_call(graph_node(graph, nodes.items[end - 1]))) {
+            if (node_is_returning_call(graph_node(graph, nodes.items[end - 1]))) {
                 const BlockId after = blocks_split(&inserter, id, end);
                 VECTOR_PUSH(graph->temporary, blocks, after);
             }

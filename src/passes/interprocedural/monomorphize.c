@@ -6,19 +6,19 @@
 #include "analysis/exposure.h"
 #include "backend/backend.h"
 #include "binary/encode.h"
-#include "code/bodies.h"
+#include "code/constants.h"
 #include "code/cursor.h"
+#include "code/entities.h"
+#include "code/prices.h"
 #include "ir/edit.h"
 #include "ir/lift.h"
 #include "ir/tidy.h"
 #include "passes/registry.h"
-#include "support/loans.h"
 #include "support/number.h"
 #include "wasm/subtyping.h"
 
-// A larger callee is not tried, which bounds the work for each call. The rest are estimates in
-// bytes: of a function without its code, and of a new signature.
-enum { LARGEST_CALLEE = 2048, FUNCTION_SIZE = 3, SIGNATURE_SIZE = 6 };
+// A larger callee is not tried, which bounds the work for each call.
+enum { LARGEST_CALLEE = 2048 };
 
 // What is known of an argument is a constant, or a `nop` that names its type.
 typedef struct CallContext {
@@ -35,8 +35,7 @@ typedef struct Specialization {
     const PassRun *run;
     Module *module;
     bool is_eager;
-    uint32_t least_benefit; // From `monomorphize-min-benefit`, or NO_INDEX.
-    Loan *loans;
+    uint32_t least_benefit;  // From `monomorphize-min-benefit`, or NO_INDEX.
     CallContexts *of_caller; // By function, while they are collected.
     CallContexts contexts;
     HashTable table;
@@ -101,7 +100,7 @@ static Node *node_at(const Graph *graph, const Block *block, uint32_t index) {
 
 static void collect_calls(void *state, Worker *worker, FunctionId function) {
     const Specialization *const specialization = state;
-    Arena *const arena = loans_borrow(specialization->loans, worker);
+    Arena *const arena = &worker->step;
     const Graph *const graph = graph_lift(specialization->module, function, worker, false);
     for (uint32_t position = 0; position < graph->order.count; position++) {
         const Block *const block = graph_block(graph, graph->order.items[position]);
@@ -204,7 +203,7 @@ static bool is_worth_having(const Specialization *specialization, const CallCont
         const Function *const callee = &specialization->module->functions.items[context->callee];
         return 100 * size < (100 - specialization->least_benefit) * callee->body.bytes.size;
     }
-    return size + FUNCTION_SIZE + SIGNATURE_SIZE < saving;
+    return size + PRICE_FUNCTION_ENTRY + PRICE_SIGNATURE < saving;
 }
 
 static void try_context(void *state, Worker *worker, uint32_t number) {
@@ -226,15 +225,15 @@ static void try_context(void *state, Worker *worker, uint32_t number) {
     }
     if (context->call_count == specialization->call_counts[context->callee]) {
         saving += specialization->module->functions.items[context->callee].body.bytes.size +
-                  FUNCTION_SIZE;
+                  PRICE_FUNCTION_ENTRY;
     }
-    const ArenaMark mark = arena_mark(&worker->lasting);
-    context->lowered = backend_lower(graph, false, &worker->lasting);
+    const ArenaMark mark = arena_mark(&worker->bodies);
+    context->lowered = backend_lower(graph, false, &worker->bodies);
     if (!frame_fits(context->lowered.frame,
                     frame_allowance(graph->module, graph->function, graph->frame)) ||
         !is_worth_having(specialization, context, saving)) {
         context->lowered = (Lowered){0};
-        arena_release(&worker->lasting, mark);
+        arena_release(&worker->bodies, mark);
     }
 }
 
@@ -295,7 +294,6 @@ static Preparation prepare_with(const PassRun *run, Module *module, bool is_eage
                                      module,
                                      is_eager,
                                      choose_least_benefit(run),
-                                     loans_make(module->context, arena),
                                      ARENA_ZEROS(arena, CallContexts, count),
                                      .table = hash_table_make(arena, count),
                                      .call_counts = count_calls(module, arena)};
@@ -305,7 +303,7 @@ static Preparation prepare_with(const PassRun *run, Module *module, bool is_eage
             add_call(&specialization, specialization.of_caller[id].items[i], arena);
         }
     }
-    loans_return(specialization.loans, module->context);
+    context_release_step(module->context);
     context_run(module->context, specialization.contexts.count, NULL, try_context, &specialization);
     for (uint32_t i = 0; i < specialization.contexts.count; i++) {
         CallContext *const context = &specialization.contexts.items[i];

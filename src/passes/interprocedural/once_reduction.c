@@ -20,15 +20,11 @@ typedef struct Reduction {
 
 // Moves past the `end` of the construct `depth` levels out, or past the `else` of the innermost if
 // `stops_at_else`.
-static void skip_to_end(Reader *reader, uint32_t depth, bool stops_at_else) {
-    for (;;) {
-        const Opcode opcode = next_instruction(reader).opcode;
-        const bool closes = opcode == OP_END || opcode == OP_DELEGATE;
-        if (depth == 0 && (closes || (opcode == OP_ELSE && stops_at_else))) {
-            return;
-        }
-        depth += opcode_opens_construct(opcode);
-        depth -= closes;
+static void skip_to_end(Cursor *cursor, uint32_t depth, bool stops_at_else) {
+    for (uint32_t left = depth + 1; left != 0;) {
+        cursor_next(cursor);
+        cursor_skip_arm(cursor);
+        left -= stops_at_else || opcode_closes_construct(cursor->instruction.opcode);
     }
 }
 
@@ -38,24 +34,22 @@ typedef enum Outcome { RETURNS, RAISES_FLAG, DOES_MORE } Outcome;
 typedef enum Truth { ZERO, NOT_ZERO, UNKNOWN } Truth;
 
 // Moves to where control goes next. Returns false if that is unknown, or the instruction does work.
-static bool follow(Reader *reader, const Instruction *instruction, Truth top) {
+static bool follow(Cursor *cursor, Truth top) {
+    const Instruction *const instruction = &cursor->instruction;
     switch (instruction->opcode) {
     case OP_IF:
         if (top == ZERO) {
-            skip_to_end(reader, 0, true);
+            skip_to_end(cursor, 0, true);
         }
         return top != UNKNOWN;
     case OP_BR_IF:
         if (top == NOT_ZERO) {
-            skip_to_end(reader, instruction->index, false);
+            skip_to_end(cursor, instruction->index, false);
         }
         return top != UNKNOWN;
     case OP_BR:
     case OP_ELSE:
-        skip_to_end(reader, instruction->index, false);
-        return true;
-    case OP_RETURN:
-        reader->next = reader->end;
+        skip_to_end(cursor, instruction->index, false);
         return true;
     case OP_BLOCK:
     case OP_END:
@@ -70,10 +64,9 @@ static bool follow(Reader *reader, const Instruction *instruction, Truth top) {
 // Runs the start of a body, for as long as it only tests the flag and branches forwards.
 static Outcome rehearse(const Code *body, GlobalId flag, bool is_raised, Failure *failure) {
     Truth top = UNKNOWN;
-    Reader reader = reader_make(body->bytes, failure);
-    decode_local_count(&reader);
-    while (!reader_at_end(&reader)) {
-        const Instruction instruction = next_instruction(&reader);
+    Cursor cursor = cursor_at_body(body, failure);
+    while (cursor_next(&cursor) && cursor.instruction.opcode != OP_RETURN) {
+        const Instruction instruction = cursor.instruction;
         if (instruction.opcode == OP_GLOBAL_SET && instruction.index == flag) {
             return RAISES_FLAG;
         }
@@ -81,7 +74,7 @@ static Outcome rehearse(const Code *body, GlobalId flag, bool is_raised, Failure
             top = is_raised ? NOT_ZERO : ZERO;
         } else if (instruction.opcode == OP_I32_EQZ && top != UNKNOWN) {
             top = top == ZERO ? NOT_ZERO : ZERO;
-        } else if (follow(&reader, &instruction, top)) {
+        } else if (follow(&cursor, top)) {
             top = UNKNOWN;
         } else {
             return DOES_MORE;
@@ -166,35 +159,30 @@ static bool calls_guarded(const Reduction *reduction, const Code *body) {
 // What an arm of a construct has raised counts until the arm ends.
 static void remove_calls(void *state, Worker *worker, FunctionId function) {
     const Reduction *const reduction = state;
-    Code *const body = &reduction->module->functions.items[function].body;
+    const Code *const body = &reduction->module->functions.items[function].body;
     if (!calls_guarded(reduction, body)) {
         return;
     }
     const BitSet raised = reduction->raised[worker->index];
     IndexVector trail = {0}; // The flags in `raised`, with a NO_INDEX where each construct starts.
     VECTOR_PUSH(&worker->scratch, trail, NO_INDEX);
-    Splice splice = splice_make(body, &worker->scratch);
-    Reader reader = reader_make(body->bytes, &worker->failure);
-    decode_local_count(&reader);
-    while (!reader_at_end(&reader)) {
-        const size_t start = reader_offset(&reader);
-        const Instruction instruction = next_instruction(&reader);
-        const Opcode opcode = instruction.opcode;
-        const GlobalId flag = flag_raised_by(reduction, opcode, instruction.index);
-        const bool closes = opcode == OP_END || opcode == OP_DELEGATE;
-        if (closes || opcode == OP_ELSE || opcode == OP_CATCH || opcode == OP_CATCH_ALL) {
+    Splice splice = splice_body(reduction->module, function, worker);
+    for (Cursor cursor = cursor_at_body(body, &worker->failure); cursor_next(&cursor);) {
+        const Opcode opcode = cursor.instruction.opcode;
+        const GlobalId flag = flag_raised_by(reduction, opcode, cursor.instruction.index);
+        if (opcode_ends_arm(opcode)) {
             while (VECTOR_LAST(trail) != NO_INDEX) {
                 bit_set_remove(raised, VECTOR_POP(trail));
             }
-            trail.count -= closes;
+            trail.count -= opcode_closes_construct(opcode);
         } else if (opcode_opens_construct(opcode) ||
                    (flag != NO_INDEX && bit_set_add(raised, flag))) {
             VECTOR_PUSH(&worker->scratch, trail, flag);
         } else if (flag != NO_INDEX && opcode == OP_CALL && pass_may_rewrite(reduction->run)) {
-            splice_replace(&splice, start, reader_offset(&reader));
+            splice_replace(&splice, cursor.start, cursor.end);
         }
     }
-    splice_finish(&splice, &worker->bodies);
+    splice_finish(&splice);
 }
 
 static void reduce_once(const PassRun *run, Module *module) {
@@ -216,4 +204,5 @@ const Pass once_reduction_pass = {
     .name = "once-reduction",
     .summary = "Remove calls to run-once functions that have already run",
     .run_module = reduce_once,
+    .edits_only_bodies = true,
 };

@@ -3,10 +3,11 @@
 // Every call through such a slot traps, and it still does if the slot is null or holds any other
 // such function. So they leave the ends of a segment, and in its middle one stands for them all.
 // Only tables that are used for nothing but indirect calls are concerned.
-#include "analysis/exposure.h"
-#include "code/cursor.h"
-#include "code/splice.h"
+#include "analysis/tables.h"
+#include "code/entities.h"
+#include "code/expression.h"
 #include "passes/registry.h"
+#include "support/bits.h"
 
 // By canonical id: the types of the functions that some indirect call may reach.
 static BitSet callable_types(const Module *module, Arena *arena) {
@@ -42,11 +43,10 @@ static bool is_uncallable(const Module *module, BitSet callable, ElementItem ite
 }
 
 // For the only active segment of a table that starts out null.
-static void trim_segment(Module *module, BitSet callable, ElementSegment *segment, Arena *scratch) {
+static void trim_segment(Module *module, BitSet callable, ElementSegment *segment) {
     const uint64_t room = module->tables.items[segment->table].limits.minimum;
-    Instruction offset = sole_instruction(&segment->offset, scratch->failure);
-    if (!instruction_is_integer(&offset) || offset.bits > room ||
-        segment->items.count > room - offset.bits) {
+    uint64_t start;
+    if (!expression_places_within(module, &segment->offset, segment->items.count, room, &start)) {
         return;
     }
     while (segment->items.count != 0 &&
@@ -62,10 +62,8 @@ static void trim_segment(Module *module, BitSet callable, ElementSegment *segmen
         segment->items.items += skipped;
         segment->items.count -= skipped;
         segment->items.capacity -= skipped;
-        offset.bits += skipped;
-        Splice splice = splice_make(&segment->offset, scratch);
-        splice_put(&splice, 0, segment->offset.bytes.size - 1, offset);
-        splice_finish(&splice, module->arena);
+        const ValueType type = module->tables.items[segment->table].limits.address_type;
+        segment->offset = constant_expression(module, INTEGER(type, start + skipped));
     }
 }
 
@@ -86,12 +84,12 @@ static bool is_active(const ElementSegment *segment) {
 
 static void prune_tables(const PassRun *run, Module *module) {
     Arena *const arena = &run->worker->temporary;
-    const BitSet exposed = exposed_tables(module, arena);
+    const TableUsage *const usage = table_usage_of(module);
     uint32_t *const segment_counts = ARENA_ZEROS(arena, uint32_t, module->tables.count);
     IndexVector hidden = {0};
     for (ElementId id = 0; id < module->elements.count; id++) {
         const ElementSegment *const segment = &module->elements.items[id];
-        if (is_active(segment) && !bit_set_has(exposed, segment->table)) {
+        if (is_active(segment) && !table_is_exposed(usage[segment->table])) {
             segment_counts[segment->table]++;
             VECTOR_PUSH(arena, hidden, id);
         }
@@ -104,7 +102,7 @@ static void prune_tables(const PassRun *run, Module *module) {
         ElementSegment *const segment = &module->elements.items[hidden.items[i]];
         if (segment_counts[segment->table] == 1 &&
             module->tables.items[segment->table].initializer.bytes.size == 0) {
-            trim_segment(module, callable, segment, arena);
+            trim_segment(module, callable, segment);
         }
         share_stand_in(module, callable, segment);
     }

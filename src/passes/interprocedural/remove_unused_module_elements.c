@@ -6,8 +6,10 @@
 // keeps its slot and its type, so that the same calls trap, and loses its body. In a closed world
 // the same goes for any function whose reference is taken.
 #include "analysis/exposure.h"
-#include "binary/decode.h"
+#include "analysis/tables.h"
 #include "code/cursor.h"
+#include "code/entities.h"
+#include "code/expression.h"
 #include "passes/registry.h"
 #include "support/bits.h"
 #include "wasm/mentions.h"
@@ -29,7 +31,7 @@ typedef struct Search {
     BitSet reached[ENTITY_SPACE_COUNT];
     VECTOR(Mention) pending; // All that was reached, in the order in which to look into it.
     bool holds_references;   // Only the module's own code can call one.
-    BitSet exposed_tables;
+    const TableUsage *tables;
     BitSet held_functions;
     BitSet called_types;
 
@@ -113,8 +115,7 @@ static void look_into(Search *search, Mention mention) {
         reach_dependents(search, search->memory_segments[mention.id]);
     } else if (mention.space == SPACE_ELEMENT) {
         const ElementSegment *const segment = &module->elements.items[mention.id];
-        if (segment->mode == SEGMENT_ACTIVE &&
-            !bit_set_has(search->exposed_tables, segment->table)) {
+        if (segment->mode == SEGMENT_ACTIVE && !table_is_exposed(search->tables[segment->table])) {
             visit = hold;
         }
     }
@@ -181,14 +182,9 @@ typedef struct Write {
 } Write;
 
 static bool write_may_trap(const Search *search, const Write *write) {
-    Reader reader = reader_make(write->offset->bytes, search->arena->failure);
-    Instruction first;
-    Instruction second;
-    decode_instruction(&reader, &first);
-    decode_instruction(&reader, &second);
-    const bool is_constant =
-        (first.opcode == OP_I32_CONST || first.opcode == OP_I64_CONST) && second.opcode == OP_END;
-    return !is_constant || first.bits > write->room || write->size > write->room - first.bits;
+    uint64_t start;
+    return !expression_places_within(search->module, write->offset, write->size, write->room,
+                                     &start);
 }
 
 static void consider_write(Search *search, const PassOptions *options, Write write) {
@@ -270,7 +266,7 @@ static void remove_unused(const PassRun *run, Module *module, bool keeps_bodies)
         .module = module,
         .arena = arena,
         .holds_references = run->options->closed_world && !outside_calls_references(module, arena),
-        .exposed_tables = exposed_tables(module, arena),
+        .tables = table_usage_of(module),
         .held_functions = bit_set_make(arena, module->functions.count),
         .called_types = bit_set_make(arena, module->types.count),
         .table_segments = ARENA_ONES(arena, uint32_t, module->tables.count),

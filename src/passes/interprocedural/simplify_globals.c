@@ -5,7 +5,9 @@
 // write again. The function passes then fold the reads, and the globals end up unused.
 #include "analysis/census.h"
 #include "analysis/exposure.h"
+#include "code/constants.h"
 #include "code/cursor.h"
+#include "code/expression.h"
 #include "code/splice.h"
 #include "passes/registry.h"
 #include "wasm/mentions.h"
@@ -33,9 +35,9 @@ typedef struct Simplification {
 
 // Passes over plain instructions without effects, and writes of `global` unless that is NO_INDEX.
 // Returns the first other one, or a `nop` if they use more than `*height` values.
-static Instruction skip_harmless(Reader *reader, GlobalId global, uint32_t *height) {
+static Instruction skip_harmless(Cursor *cursor, GlobalId global, uint32_t *height) {
     for (;;) {
-        const Instruction instruction = next_instruction(reader);
+        const Instruction instruction = cursor_read(cursor);
         const InstructionInfo *const info = &instruction_table[instruction.opcode];
         uint32_t operand_count = 0;
         uint32_t result_count = 1;
@@ -63,9 +65,9 @@ static bool opens_plainly(const Instruction *instruction, Opcode opcode) {
 // `if (test of g)`, after `br_if` out of a block of its own, or after `if (test of g) return`.
 static bool read_only_guards(const Code *body, uint32_t index, Failure *failure) {
     const Reference read = body->references[index];
-    Reader reader = reader_in(body, anchor_end(body, read, failure), failure);
+    Cursor cursor = cursor_at(body, anchor_end(body, read, failure), failure);
     uint32_t height = 1;
-    const Instruction test = skip_harmless(&reader, NO_INDEX, &height);
+    const Instruction test = skip_harmless(&cursor, NO_INDEX, &height);
     if (height != 1) {
         return false;
     }
@@ -74,22 +76,22 @@ static bool read_only_guards(const Code *body, uint32_t index, Failure *failure)
     }
     height = 0;
     if (test.opcode == OP_BR_IF && test.index == 0) {
-        if (skip_harmless(&reader, read.id, &height).opcode != OP_END || height != 0) {
+        if (skip_harmless(&cursor, read.id, &height).opcode != OP_END || height != 0) {
             return false;
         }
         const Instruction before = anchor_predecessor(body, index, failure).instruction;
-        return reader_at_end(&reader) || opens_plainly(&before, OP_BLOCK);
+        return cursor_is_at_end(&cursor) || opens_plainly(&before, OP_BLOCK);
     }
     if (!opens_plainly(&test, OP_IF)) {
         return false;
     }
-    const Opcode last = skip_harmless(&reader, read.id, &height).opcode;
+    const Opcode last = skip_harmless(&cursor, read.id, &height).opcode;
     if (last != OP_RETURN) {
         return last == OP_END;
     }
-    return height == 0 && next_instruction(&reader).opcode == OP_END &&
-           skip_harmless(&reader, read.id, &height).opcode == OP_END && height == 0 &&
-           reader_at_end(&reader);
+    return height == 0 && cursor_read(&cursor).opcode == OP_END &&
+           skip_harmless(&cursor, read.id, &height).opcode == OP_END && height == 0 &&
+           cursor_is_at_end(&cursor);
 }
 
 // Writes that do not matter
@@ -97,7 +99,7 @@ static bool read_only_guards(const Code *body, uint32_t index, Failure *failure)
 static bool writes_initial_value(const Simplification *simplification, const Code *body,
                                  uint32_t index) {
     const Module *const module = simplification->module;
-    const Instruction initial = sole_instruction(
+    const Instruction initial = expression_sole_instruction(
         &module->globals.items[body->references[index].id].initializer, simplification->failure);
     const Instruction written =
         anchor_predecessor(body, index, simplification->failure).instruction;
@@ -127,14 +129,14 @@ static uint32_t survey_body(const Simplification *simplification, const Code *bo
 
 static void remove_writes(void *state, Worker *worker, FunctionId function) {
     const Simplification *const simplification = state;
-    Code *const body = &simplification->module->functions.items[function].body;
-    Splice splice = splice_make(body, &worker->scratch);
+    Splice splice = splice_body(simplification->module, function, worker);
+    const Code *const body = splice.code;
     for (uint32_t i = 0; i < body->reference_count; i++) {
         const Reference write = body->references[i];
         if (write.use != USE_GLOBAL_SET || !bit_set_has(simplification->settled, write.id)) {
             continue;
         }
-        const Predecessor value = anchor_predecessor(body, i, &worker->failure);
+        const Cursor value = anchor_predecessor(body, i, &worker->failure);
         const size_t end = anchor_end(body, write, &worker->failure);
         if (value.instruction.opcode == OP_LOCAL_GET ||
             instruction_is_fixed(simplification->module, &value.instruction)) {
@@ -143,7 +145,7 @@ static void remove_writes(void *state, Worker *worker, FunctionId function) {
             splice_put(&splice, anchor_start(write), end, (Instruction){.opcode = OP_DROP});
         }
     }
-    splice_finish(&splice, &worker->bodies);
+    splice_finish(&splice);
 }
 
 static bool is_private(const Simplification *simplification, GlobalId id) {
@@ -153,7 +155,7 @@ static bool is_private(const Simplification *simplification, GlobalId id) {
 
 static void settle_globals(Simplification *simplification) {
     Module *const module = simplification->module;
-    const Mentions *const mentions = census_take(module, SPACE_GLOBAL, NULL, simplification->arena);
+    const Mentions *const mentions = census_of(module, SPACE_GLOBAL);
     uint32_t in_doubt = 0;
     for (GlobalId id = 0; id < module->globals.count; id++) {
         const bool is_settled = !module->globals.items[id].is_mutable;
@@ -193,7 +195,8 @@ static void follow_copies(const Simplification *simplification) {
         if (!is_private(simplification, id) || global->is_mutable) {
             continue;
         }
-        const Instruction initial = sole_instruction(&global->initializer, simplification->failure);
+        const Instruction initial =
+            expression_sole_instruction(&global->initializer, simplification->failure);
         if (initial.opcode == OP_GLOBAL_GET && initial.index < id &&
             pass_may_rewrite(simplification->run)) {
             sources[id] = sources[initial.index];
@@ -225,7 +228,7 @@ static void nest_initializers(const Simplification *simplification) {
         Global *const global = &module->globals.items[id];
         Code *const code = &global->initializer;
         const ArenaMark mark = arena_mark(simplification->arena);
-        Splice splice = splice_make(code, simplification->arena);
+        Splice splice = splice_expression(module, code, simplification->arena);
         for (uint32_t i = 0; !global->entity.removed && i < code->reference_count; i++) {
             const Reference read = code->references[i];
             if (reference_space(read) != SPACE_GLOBAL ||
@@ -242,7 +245,7 @@ static void nest_initializers(const Simplification *simplification) {
                 part->entity.removed = true;
             }
         }
-        splice_finish(&splice, module->arena);
+        splice_finish(&splice);
         arena_release(simplification->arena, mark);
     }
 }

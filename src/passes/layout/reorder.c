@@ -79,10 +79,9 @@ static void count_use(void *state, Space space, uint32_t id) {
 }
 
 static void count_uses_in_code(Layout *layout) {
-    const Mentions *const mentions =
-        census_take(layout->module, layout->space, NULL, layout->arena);
+    const Mentions *const mentions = census_of(layout->module, layout->space);
     for (uint32_t id = module_entity_count(layout->module, layout->space); id-- > 0;) {
-        const uint32_t as_signed = layout->space == SPACE_TYPE ? mentions[id].unusual : 0;
+        const uint32_t as_signed = layout->space == SPACE_TYPE ? mentions[id].as_value : 0;
         layout->uses[id] = (Uses){mentions[id].count - as_signed, as_signed};
     }
 }

@@ -1,5 +1,6 @@
 #include "passes/legalize/copy_and_fill.h"
 
+#include "analysis/census.h"
 #include "code/visitor.h"
 #include "passes/registry.h"
 
@@ -113,7 +114,8 @@ static void define_helper(Module *module, FunctionId id, bool is_copy) {
 void lower_copy_and_fill(Module *module) {
     FunctionId first = reserve_functions(module, HELPER_COUNT);
     sites_visit_bodies(module, (SiteWalk){is_bulk, lower_instruction, .state = &first});
-    const IndexVector helpers = find_used_functions(module, first);
+    const IndexVector helpers =
+        census_used_functions(module, first, &context_main_worker(module->context)->scratch);
     for (uint32_t i = 0; i < helpers.count; i++) {
         define_helper(module, helpers.items[i], helpers.items[i] == first + COPY_HELPER);
     }

@@ -6,6 +6,7 @@
 // that have one stay as they are, and so still match each other.
 #include <inttypes.h>
 
+#include "analysis/census.h"
 #include "code/visitor.h"
 #include "passes/registry.h"
 #include "support/number.h"
@@ -166,7 +167,8 @@ static void run(const PassRun *run, Module *module) {
             }
         }
     }
-    const IndexVector thunks = find_used_functions(module, emulation.first_thunk);
+    const IndexVector thunks = census_used_functions(
+        module, emulation.first_thunk, &context_main_worker(module->context)->scratch);
     for (uint32_t i = 0; i < thunks.count; i++) {
         define_thunk(&emulation, module, thunks.items[i]);
     }

@@ -1,6 +1,7 @@
 // Lowers `call.without.effects`, which calls its last argument with the others.
+#include "analysis/census.h"
 #include "analysis/exposure.h"
-#include "binary/decode.h"
+#include "code/cursor.h"
 #include "code/visitor.h"
 #include "passes/registry.h"
 #include "support/bits.h"
@@ -22,17 +23,15 @@ static bool is_function_value(Opcode opcode) {
 // ref.func f; call intrinsic  =>  call f
 static void call_directly(Site *site) {
     const BitSet *const is_intrinsic = site->state;
-    Reader reader = reader_make(site->splice.code->bytes, &site->worker->failure);
-    reader.next += site->end;
-    Instruction call;
-    decode_instruction(&reader, &call);
+    Cursor next = cursor_at(site->splice.code, site->end, &site->worker->failure);
+    Instruction call = cursor_read(&next);
     const FunctionId target = site->instruction.index;
     if ((call.opcode == OP_CALL || call.opcode == OP_RETURN_CALL) &&
         bit_set_has(*is_intrinsic, call.index) &&
         can_call(site->module, call.index, site->module->functions.items[target].type)) {
         call.index = target;
         EMIT(site_instead(site), OP(NOP));
-        splice_put(&site->splice, site->end, reader_offset(&reader), call);
+        splice_put(&site->splice, next.start, next.end, call);
     }
 }
 
@@ -80,11 +79,12 @@ static void run(const PassRun *run, Module *module) {
     drop_cancelled_imports(module);
     sites_visit_bodies(module,
                        (SiteWalk){is_function_value, call_directly, .state = &is_intrinsic});
-    const IndexVector used = find_used_functions(module, 0);
+    const IndexVector used =
+        census_used_functions(module, 0, &context_main_worker(module->context)->scratch);
     for (uint32_t i = 0; i < used.count; i++) {
         if (bit_set_has(is_intrinsic, used.items[i])) {
             Function *const function = &module->functions.items[used.items[i]];
-            function->body = write_dispatch(module, used.items[i]);
+            module_edit_body(module, used.items[i], write_dispatch(module, used.items[i]));
             function->entity.removed = false;
         }
     }

@@ -2,6 +2,7 @@
 // each as it uses it, so an address of 2^32 or more no longer traps for that reason alone.
 #include <inttypes.h>
 
+#include "code/expression.h"
 #include "code/visitor.h"
 #include "passes/registry.h"
 #include "support/bits.h"
@@ -109,7 +110,9 @@ static void collect_offset(Narrowing *narrowing, const Limits *target, Code *off
     if (target->address_type != TYPE_I64) {
         return;
     }
-    if (expression_is_integer(narrowing->module, offset, &value) && value > UINT32_MAX) {
+    if (expression_gives_integer(narrowing->module, offset, &value,
+                                 narrowing->module->arena->failure) &&
+        value > UINT32_MAX) {
         *offset = constant_expression(narrowing->module, INTEGER(TYPE_I32, UINT32_MAX)); // To trap.
         return;
     }

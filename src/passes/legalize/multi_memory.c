@@ -1,5 +1,7 @@
 // Lays all memories end to end in one. A global holds where each but the first starts, and growing
 // one moves those after it.
+#include "analysis/census.h"
+#include "code/expression.h"
 #include "code/visitor.h"
 #include "passes/legalize/copy_and_fill.h"
 #include "passes/registry.h"
@@ -257,7 +259,8 @@ static void move_segment(const Layout *layout, DataSegment *segment) {
     const Region *const region = &layout->regions[segment->memory];
     const uint64_t size = memory_least_size(&region->memory);
     uint64_t offset;
-    if (expression_is_integer(layout->module, &segment->offset, &offset)) {
+    if (expression_gives_integer(layout->module, &segment->offset, &offset,
+                                 layout->module->arena->failure)) {
         const bool fits = offset <= size && segment->bytes.size <= size - offset;
         offset += region->first_page << region->memory.page_size_log2;
         segment->offset =
@@ -303,7 +306,8 @@ static void combine_memories(Layout *layout) {
     }
     layout->first_helper = reserve_functions(module, module->memories.count * HELPER_COUNT);
     sites_visit_bodies(module, (SiteWalk){uses_memory, lower_instruction, .state = layout});
-    const IndexVector helpers = find_used_functions(module, layout->first_helper);
+    const IndexVector helpers = census_used_functions(
+        module, layout->first_helper, &context_main_worker(module->context)->scratch);
     for (uint32_t i = 0; i < helpers.count; i++) {
         define_helper(layout, helpers.items[i]);
     }

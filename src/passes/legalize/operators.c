@@ -1,4 +1,5 @@
 // Lowers the operators of later proposals for engines that lack them.
+#include "analysis/census.h"
 #include "code/visitor.h"
 #include "passes/registry.h"
 
@@ -92,7 +93,8 @@ static void lower_truncations(const PassRun *run, Module *module) {
     (void)run;
     FunctionId first = reserve_functions(module, COUNT_OF(TRUNCATIONS));
     sites_visit_bodies(module, (SiteWalk){saturates, lower_truncation, .state = &first});
-    const IndexVector helpers = find_used_functions(module, first);
+    const IndexVector helpers =
+        census_used_functions(module, first, &context_main_worker(module->context)->scratch);
     for (uint32_t i = 0; i < helpers.count; i++) {
         define_truncation(module, helpers.items[i], &TRUNCATIONS[helpers.items[i] - first]);
     }

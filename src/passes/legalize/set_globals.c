@@ -1,4 +1,5 @@
 // Gives globals new initial values. One that was imported is then defined.
+#include "code/constants.h"
 #include "code/visitor.h"
 #include "passes/registry.h"
 #include "support/name_list.h"
@@ -15,17 +16,13 @@ typedef struct Setting {
 } Setting;
 
 static void read_constant(void *state) {
-    static const Opcode opcodes[] = {[TYPE_I32] = OP_I32_CONST,
-                                     [TYPE_I64] = OP_I64_CONST,
-                                     [TYPE_F32] = OP_F32_CONST,
-                                     [TYPE_F64] = OP_F64_CONST};
     Setting *const setting = state;
     const ValueType type = setting->type;
     Lexer lexer = lexer_make(setting->text, 0, setting->failure);
     const uint32_t width = type == TYPE_I32 || type == TYPE_F32 ? 32 : 64;
     const uint64_t bits = (type >= TYPE_F32 ? take_float : take_integer)(&lexer, width);
     lexer_expect(&lexer, TOKEN_END);
-    setting->constant = (Instruction){.opcode = opcodes[type], .bits = bits};
+    setting->constant = (Instruction){.opcode = number_opcode(type), .bits = bits};
 }
 
 _Noreturn static void fail_setting(const Module *module, Bytes entry, const char *problem) {

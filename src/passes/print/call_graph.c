@@ -18,18 +18,12 @@ static void print_quoted(Buffer *output, Bytes text) {
     buffer_append_byte(output, '"');
 }
 
-static void note_function(void *state, Space space, uint32_t id) {
-    if (space == SPACE_FUNCTION) {
-        bit_set_add(*(const BitSet *)state, id);
-    }
-}
-
 static BitSet find_table_entries(const Module *module, Arena *arena) {
     BitSet entries = bit_set_make(arena, module->functions.count);
     for (ElementId id = 0; id < module->elements.count; id++) {
         const ElementSegment *const segment = &module->elements.items[id];
         if (!segment->entity.removed && segment->mode != SEGMENT_DECLARATIVE) {
-            entity_visit_references(module, SPACE_ELEMENT, id, note_function, &entries);
+            entity_visit_references(module, SPACE_ELEMENT, id, collect_function, &entries);
         }
     }
     return entries;
@@ -51,18 +45,14 @@ static void print_nodes(Buffer *output, const Module *module, const Roster *rost
 
 static void print_edges(Buffer *output, const Module *module, const Roster *roster, Arena *arena) {
     uint32_t *const indices = ARENA_ARRAY(arena, uint32_t, module->functions.count);
-    uint32_t *const latest_callers = ARENA_ONES(arena, uint32_t, module->functions.count);
     for (uint32_t index = 0; index < roster->functions.count; index++) {
         indices[roster->functions.items[index]] = index;
     }
     for (uint32_t index = 0; index < roster->functions.count; index++) {
-        const Code *const body = &module->functions.items[roster->functions.items[index]].body;
-        for (uint32_t i = 0; i < body->reference_count; i++) {
-            const Reference callee = body->references[i];
-            if (reference_is(callee, USES_DIRECT_CALL) && latest_callers[callee.id] != index) {
-                latest_callers[callee.id] = index;
-                buffer_printf(output, "  %" PRIu32 " -> %" PRIu32 ";\n", index, indices[callee.id]);
-            }
+        const Callees callees = call_graph_of(module)->callees[roster->functions.items[index]];
+        for (uint32_t i = 0; i < callees.count; i++) {
+            buffer_printf(output, "  %" PRIu32 " -> %" PRIu32 ";\n", index,
+                          indices[callees.items[i]]);
         }
     }
 }

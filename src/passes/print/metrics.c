@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "code/cursor.h"
+#include "code/locals.h"
 #include "passes/print/roster.h"
 #include "passes/registry.h"
 
@@ -14,10 +15,10 @@ typedef struct Tally {
 
 // An `end` is no instruction of its own.
 static void tally_body(Tally *tally, const Module *module, FunctionId id) {
-    Reader reader = reader_in(&module->functions.items[id].body, 0, module->arena->failure);
-    tally->locals += decode_local_count(&reader);
-    while (!reader_at_end(&reader)) {
-        const Opcode opcode = next_instruction(&reader).opcode;
+    const Code *const body = &module->functions.items[id].body;
+    tally->locals += locals_count(body, module->arena->failure);
+    for (Cursor cursor = cursor_at_body(body, module->arena->failure); cursor_next(&cursor);) {
+        const Opcode opcode = cursor.instruction.opcode;
         tally->by_opcode[opcode] += opcode != OP_END;
         tally->instructions += opcode != OP_END;
     }

@@ -180,7 +180,7 @@ static void continue_flat_block(Sequence *sequence, Opcode opcode, Source source
     if (may_repeat_label) {
         parse_repeated_label(sequence);
     }
-    if (opcode == OP_END || opcode == OP_DELEGATE) {
+    if (opcode_closes_construct(opcode)) {
         pop_label(sequence);
         sequence->frames.count--;
     }

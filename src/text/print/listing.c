@@ -292,7 +292,7 @@ static void close_construct(Lister *lister, const Label *label) {
 static void end_arm(Lister *lister, const Instruction *instruction) {
     const Opcode opcode = instruction->opcode;
     const Opcode opener = VECTOR_LAST(lister->constructs).instruction.opcode;
-    const bool is_last = opcode == OP_END || opcode == OP_DELEGATE;
+    const bool is_last = opcode_closes_construct(opcode);
     const Label label = is_last ? labels_pop(&lister->site.labels) : (Label){0};
     lister->nodes.items[lister->last].closes += opener == OP_IF || opener == OP_TRY;
     clear_trees(lister);

@@ -1,6 +1,5 @@
 // Gathers what the printer must know of the whole module, and prints it.
 #include "binary/binary.h"
-#include "support/loans.h"
 #include "text/print/printer.h"
 
 enum { PIECE_SIZE = 32 * 1024 };
@@ -145,10 +144,13 @@ void text_print(const Module *module, TextSink sink) {
     const Bytes binary =
         binary_write(module, (WriteOptions){.keep_names = true, .report = &report});
     const SourceMap *const source_map = source_map_follow(module, report.code_offset);
-    Loan *const loans = loans_make(context, module->arena); // For the copy that is read back.
+    // The copy that is read back need not last.
+    ArenaMark *const marks = ARENA_ARRAY(module->arena, ArenaMark, context_worker_count(context));
     for (uint32_t i = 0; i < context_worker_count(context); i++) {
-        loans_borrow(loans, context_worker(context, i));
+        marks[i] = arena_mark(&context_worker(context, i)->lasting);
     }
     print_written((Printing){context, binary, sink, source_map});
-    loans_return(loans, context);
+    for (uint32_t i = 0; i < context_worker_count(context); i++) {
+        arena_release(&context_worker(context, i)->lasting, marks[i]);
+    }
 }

@@ -1,12 +1,11 @@
 #include "passes/deduplicate/merging/constants.h"
 
-#include "binary/decode.h"
+#include "code/cursor.h"
 
 // Engines turn a division by a known number into something far quicker.
-static bool starts_with_division(const Reader *reader) {
-    const uint32_t entry = opcodes_by_encoding[0][peek_byte(reader)];
-    return (entry > OP_I32_DIV_S && entry <= OP_I32_REM_U + 1) ||
-           (entry > OP_I64_DIV_S && entry <= OP_I64_REM_U + 1);
+static bool precedes_division(Cursor cursor) {
+    const Opcode next = cursor_read(&cursor).opcode;
+    return opcode_is(next, FAMILY_ARITHMETIC) && (instruction_table[next].traits & TRAPS) != 0;
 }
 
 // An engine may know an import, and treat a direct call to it specially.
@@ -18,15 +17,15 @@ static ValueType callee_type(const Module *module, FunctionId id) {
 }
 
 // TYPE_NONE unless the instruction just read is a constant.
-static ValueType constant_type(const Module *module, const Instruction *instruction,
-                               const Reader *reader) {
+static ValueType constant_type(const Module *module, const Cursor *cursor) {
+    const Instruction *const instruction = &cursor->instruction;
     switch (instruction->opcode) {
     case OP_I32_CONST:
     case OP_I64_CONST:
     case OP_F32_CONST:
     case OP_F64_CONST:
-        return starts_with_division(reader) ? TYPE_NONE
-                                            : instruction_table[instruction->opcode].result;
+        return precedes_division(*cursor) ? TYPE_NONE
+                                          : instruction_table[instruction->opcode].result;
     case OP_GLOBAL_GET: {
         const Global *const global = &module->globals.items[instruction->index];
         return global->is_mutable ? TYPE_NONE : global->type;
@@ -41,17 +40,14 @@ static ValueType constant_type(const Module *module, const Instruction *instruct
 
 Shape shape_of(const Module *module, FunctionId function, Arena *arena) {
     Shape shape = {.function = &module->functions.items[function]};
-    Reader reader = reader_make(shape.function->body.bytes, arena->failure);
-    decode_local_count(&reader);
-    while (!reader_at_end(&reader)) {
-        const uint32_t start = (uint32_t)reader_offset(&reader);
-        Instruction instruction;
-        decode_instruction(&reader, &instruction);
-        const ValueType type = constant_type(module, &instruction, &reader);
+    for (Cursor cursor = cursor_at_body(&shape.function->body, arena->failure);
+         cursor_next(&cursor);) {
+        const Instruction *const instruction = &cursor.instruction;
+        const ValueType type = constant_type(module, &cursor);
         if (type != TYPE_NONE) {
             VECTOR_PUSH(arena, shape.constants,
-                        (Constant){start, (uint32_t)reader_offset(&reader), instruction.opcode,
-                                   type, instruction.index | instruction.bits});
+                        (Constant){cursor.start, cursor.end, instruction->opcode, type,
+                                   instruction->index | instruction->bits});
         }
     }
     return shape;

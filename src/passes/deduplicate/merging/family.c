@@ -1,7 +1,7 @@
 #include "passes/deduplicate/merging/family.h"
 
-#include "binary/decode.h"
-#include "code/bodies.h"
+#include "code/cursor.h"
+#include "code/locals.h"
 #include "wasm/limits.h"
 
 static bool is_integer(const Constant *constant) {
@@ -82,30 +82,29 @@ bool write_shared_body(const Module *module, const Shape *leader, const Paramete
     const Code *const body = &leader->function->body;
     const uint32_t own_count = module->types.items[leader->function->type].parameters.count;
     const Constant *const constants = leader->constants.items;
-    Reader reader = reader_make(body->bytes, writer->buffer.arena->failure);
-    const uint32_t local_count = decode_local_count(&reader);
+    Failure *const failure = writer->buffer.arena->failure;
     size_t copied = 0;
-    for (uint32_t next = 0; !reader_at_end(&reader);) {
-        const size_t place = reader_offset(&reader);
-        Instruction instruction;
-        decode_instruction(&reader, &instruction);
-        const bool is_constant = next < leader->constants.count && constants[next].start == place;
+    uint32_t next = 0;
+    for (Cursor cursor = cursor_at_body(body, failure); cursor_next(&cursor);) {
+        const Instruction instruction = cursor.instruction;
+        const bool is_constant =
+            next < leader->constants.count && constants[next].start == cursor.start;
         const uint8_t parameter = is_constant ? parameters->of_constant[next++] : SAME_IN_ALL;
         if (parameter != SAME_IN_ALL) {
-            code_writer_copy(writer, body, copied, place);
+            code_writer_copy(writer, body, copied, cursor.start);
             write_use(writer, &constants[next - 1], &constants[parameters->constants[parameter]],
                       own_count + parameter);
-            copied = reader_offset(&reader);
+            copied = cursor.end;
         } else if (instruction_names(instruction.opcode, SPACE_LOCAL) &&
                    instruction.index >= own_count) {
-            code_writer_copy(writer, body, copied, place);
+            code_writer_copy(writer, body, copied, cursor.start);
             encode_indexed(writer, instruction.opcode, instruction.index + parameters->count);
-            copied = reader_offset(&reader);
+            copied = cursor.end;
         }
     }
     code_writer_copy(writer, body, copied, body->bytes.size);
     const uint32_t parameter_count = own_count + parameters->count;
     return parameter_count <= measures_limit(&module->measures, MEASURE_PARAMETERS) &&
-           local_count <= module_local_limit(module, parameter_count) &&
+           locals_count(body, failure) <= module_local_limit(module, parameter_count) &&
            writer->buffer.size <= ENGINE_MAX_BODY_SIZE;
 }

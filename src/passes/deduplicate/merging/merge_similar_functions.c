@@ -6,7 +6,10 @@
 #include "analysis/census.h"
 #include "analysis/recursion.h"
 #include "binary/hints.h"
-#include "code/bodies.h"
+#include "code/cursor.h"
+#include "code/entities.h"
+#include "code/prices.h"
+#include "code/splice.h"
 #include "passes/deduplicate/merging/family.h"
 #include "passes/registry.h"
 #include "support/bits.h"
@@ -15,8 +18,6 @@
 
 enum {
     OPEN_FAMILIES = 8,             // A function may join one of the last few families of its group.
-    ENTRY_SIZE = 2,                // What a function takes besides its body: its type and its size.
-    NEW_TYPE_SIZE = 4,             // Roughly, allowing that many signatures exist already.
     LEAST_SAVING_FOR_DOWNLOAD = 8, // A compressor does better with short bodies.
 };
 
@@ -88,11 +89,10 @@ static void note_held(void *state, Space space, uint32_t id) {
 static void count_uses(const Merging *merging) {
     const Module *const module = merging->module;
     module_visit_outside_code(module, note_held, merging->candidates);
-    const Mentions *const mentions =
-        census_take(module, SPACE_FUNCTION, NULL, &context_main_worker(module->context)->temporary);
+    const Mentions *const mentions = census_of(module, SPACE_FUNCTION);
     for (FunctionId id = 0; id < merging->count; id++) {
         merging->candidates[id].call_count = mentions[id].count;
-        merging->candidates[id].is_held |= mentions[id].unusual != 0;
+        merging->candidates[id].is_held |= mentions[id].as_value != 0;
     }
 }
 
@@ -100,7 +100,7 @@ static void count_uses(const Merging *merging) {
 
 static uint64_t thunk_cost(const Merging *merging, FunctionId id, uint32_t argument_size) {
     const uint32_t own_count = module_function_type(merging->module, id)->parameters.count;
-    return ENTRY_SIZE + 2 + 2 * own_count + argument_size + merging->call_size;
+    return PRICE_FUNCTION + PRICE_LOCAL_ACCESS * own_count + argument_size + merging->call_size;
 }
 
 static uint64_t bypass_cost(const Merging *merging, FunctionId id, uint32_t argument_size) {
@@ -112,7 +112,7 @@ static uint64_t bypass_cost(const Merging *merging, FunctionId id, uint32_t argu
 static int64_t member_saving(const Merging *merging, FunctionId id, uint32_t argument_size) {
     const uint64_t thunk = thunk_cost(merging, id, argument_size);
     const uint64_t bypass = bypass_cost(merging, id, argument_size);
-    return (int64_t)merging->module->functions.items[id].body.bytes.size + ENTRY_SIZE -
+    return (int64_t)merging->module->functions.items[id].body.bytes.size + PRICE_FUNCTION_ENTRY -
            (int64_t)(thunk < bypass ? thunk : bypass) - merging->least_saving;
 }
 
@@ -135,7 +135,7 @@ static void adopt_if_smaller(const Merging *merging, Worker *worker, const Famil
         return;
     }
     const Shape *const end = family->members.items + family->members.count;
-    int64_t saving = -(int64_t)(writer.buffer.size + ENTRY_SIZE + NEW_TYPE_SIZE);
+    int64_t saving = -(int64_t)(writer.buffer.size + PRICE_FUNCTION_ENTRY + PRICE_SIGNATURE);
     for (const Shape *member = family->members.items; member != end; member++) {
         saving +=
             member_saving(merging, id_of(merging, member), parameters_size(parameters, member));
@@ -143,10 +143,10 @@ static void adopt_if_smaller(const Merging *merging, Worker *worker, const Famil
     if (saving <= 0) {
         return;
     }
-    Merger *const merger = ARENA_ARRAY(&worker->lasting, Merger, 1);
-    *merger = (Merger){code_writer_finish(&writer, &worker->lasting), parameters->count, NO_INDEX};
+    Merger *const merger = ARENA_ARRAY(&worker->step, Merger, 1);
+    *merger = (Merger){code_writer_finish(&writer, &worker->bodies), parameters->count, NO_INDEX};
     for (const Shape *member = family->members.items; member != end; member++) {
-        Constant *const arguments = ARENA_ARRAY(&worker->lasting, Constant, parameters->count);
+        Constant *const arguments = ARENA_ARRAY(&worker->step, Constant, parameters->count);
         for (uint32_t i = 0; i < parameters->count; i++) {
             arguments[i] = member->constants.items[parameters->constants[i]];
         }
@@ -286,27 +286,19 @@ static void bypass_or_forward(const Merging *merging, FunctionId id, CodeWriter 
 
 static void redirect_calls(void *state, Worker *worker, FunctionId id) {
     const Merging *const merging = state;
-    Code *const body = &merging->module->functions.items[id].body;
-    CodeWriter writer = code_writer_make(&worker->scratch);
-    size_t copied = 0;
-    for (uint32_t i = 0; i < body->reference_count; i++) {
-        const Reference reference = body->references[i];
-        if (reference_space(reference) != SPACE_FUNCTION || reference.id >= merging->count ||
-            !merging->candidates[reference.id].is_bypassed) {
-            continue;
+    Splice splice = splice_body(merging->module, id, worker);
+    for (uint32_t i = 0; i < splice.code->reference_count; i++) {
+        const Reference call = splice.code->references[i];
+        if (reference_is(call, USES_DIRECT_CALL) && call.id < merging->count &&
+            merging->candidates[call.id].is_bypassed) {
+            CodeWriter *const writer = splice_replace(
+                &splice, anchor_start(call), anchor_end(splice.code, call, &worker->failure));
+            write_arguments(writer, &merging->candidates[call.id]);
+            encode_indexed(writer, call.use == USE_CALL ? OP_CALL : OP_RETURN_CALL,
+                           merging->candidates[call.id].merger->function);
         }
-        const uint8_t *const index = body->bytes.data + reference.offset;
-        code_writer_copy(&writer, body, copied, anchor_start(reference));
-        write_arguments(&writer, &merging->candidates[reference.id]);
-        encode_indexed(&writer, reference.use == USE_CALL ? OP_CALL : OP_RETURN_CALL,
-                       merging->candidates[reference.id].merger->function);
-        copied = (size_t)(skip_leb128(index) - body->bytes.data);
     }
-    if (copied != 0) {
-        // Locals and labels keep their indices, and so their names.
-        code_writer_copy(&writer, body, copied, body->bytes.size);
-        *body = code_writer_finish(&writer, &worker->lasting);
-    }
+    splice_finish(&splice);
 }
 
 static void merge_similar_functions(const PassRun *run, Module *module) {

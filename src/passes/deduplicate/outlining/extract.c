@@ -1,7 +1,6 @@
 #include "passes/deduplicate/outlining/extract.h"
 
-#include "binary/decode.h"
-#include "code/bodies.h"
+#include "code/locals.h"
 #include "wasm/signature.h"
 
 typedef struct Extractor {
@@ -80,7 +79,7 @@ static void follow_types(Extractor *extractor, Token token, const Instruction *i
 
 static void write_body(const Extractor *extractor, CodeWriter *body) {
     code_writer_clear(body);
-    write_locals(body, (TypeList){extractor->own_locals, extractor->own_local_count});
+    locals_write(body, (TypeList){extractor->own_locals, extractor->own_local_count});
     for (uint32_t i = 0; i < extractor->whole.operand_count; i++) {
         encode_indexed(body, OP_LOCAL_GET, i);
     }
@@ -95,7 +94,7 @@ static void write_body(const Extractor *extractor, CodeWriter *body) {
 }
 
 bool extract_sequence(const Module *module, TypeList locals, const Provenance *provenance,
-                      Reader reader, const Token *tokens, uint32_t length, CodeWriter *body,
+                      Cursor cursor, const Token *tokens, uint32_t length, CodeWriter *body,
                       Extraction *extraction) {
     Sequence whole = {0};
     while (whole.length < length) {
@@ -112,8 +111,8 @@ bool extract_sequence(const Module *module, TypeList locals, const Provenance *p
                                .receiver = NO_INDEX};
     for (uint32_t i = 0; i < length; i++) {
         Instruction *const instruction = &extractor.instructions[i];
-        extractor.origins[i] = provenance_origin_at(provenance, reader_offset(&reader));
-        decode_instruction(&reader, instruction);
+        extractor.origins[i] = provenance_origin_at(provenance, cursor.end);
+        *instruction = cursor_read(&cursor);
         if (extractor.done.depth == 0) {
             follow_types(&extractor, tokens[i], instruction);
         }

@@ -3,7 +3,7 @@
 #define PASSES_DEDUPLICATE_OUTLINING_EXTRACT_H
 
 #include "binary/encode.h"
-#include "binary/reader.h"
+#include "code/cursor.h"
 #include "passes/deduplicate/outlining/sequence.h"
 
 // Two occurrences can share a function if their interfaces and their bodies are equal.
@@ -20,10 +20,10 @@ typedef struct Extraction {
     uint32_t receiver;                           // Its local for the result, or NO_INDEX.
 } Extraction;
 
-// Writes the function for the `length` instructions at `reader`, whose tokens are given, to `body`.
-// `locals` are the types of the caller's locals. Returns false if they cannot be outlined.
+// Writes the function for the `length` instructions after `cursor`, whose tokens are given, to
+// `body`. `locals` are the types of the caller's locals. Returns false if they cannot be outlined.
 bool extract_sequence(const Module *module, TypeList locals, const Provenance *provenance,
-                      Reader reader, const Token *tokens, uint32_t length, CodeWriter *body,
+                      Cursor cursor, const Token *tokens, uint32_t length, CodeWriter *body,
                       Extraction *extraction);
 
 #endif

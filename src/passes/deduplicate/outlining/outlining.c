@@ -4,8 +4,10 @@
 // sites first. The first site of each gives the function; every site is then extracted in the same
 // way and compared with that, so nothing rests on a hash.
 #include "analysis/recursion.h"
-#include "binary/decode.h"
-#include "code/bodies.h"
+#include "code/cursor.h"
+#include "code/entities.h"
+#include "code/locals.h"
+#include "code/prices.h"
 #include "passes/deduplicate/outlining/extract.h"
 #include "passes/deduplicate/outlining/repeats.h"
 #include "passes/registry.h"
@@ -154,68 +156,71 @@ static void assign_sites_to_functions(Outliner *outliner) {
 // Rewriting
 
 // Goes through the sites of one function.
-typedef struct Cursor {
+typedef struct Tour {
     const Outliner *outliner;
     const SortKey *next;
     const SortKey *end;
     TypeList locals;
-    Reader reader;     // At the present site.
+    size_t offset;     // At the present site.
     uint32_t position; // Its token.
     CodeWriter body;   // What it would become.
     Extraction extraction;
-    const Provenance *provenance;
-} Cursor;
+    const Code *code;
+    Failure *failure;
+} Tour;
 
 // Returns false if the function has no sites.
-static bool cursor_start(Cursor *cursor, const Outliner *outliner, Worker *worker, FunctionId id) {
+static bool tour_start(Tour *tour, const Outliner *outliner, Worker *worker, FunctionId id) {
     if (id >= outliner->function_count ||
         outliner->first_sites[id] == outliner->first_sites[id + 1]) {
         return false;
     }
     const Module *const module = outliner->module;
-    *cursor =
-        (Cursor){outliner,
-                 outliner->sites.items + outliner->first_sites[id],
-                 outliner->sites.items + outliner->first_sites[id + 1],
-                 .reader = reader_make(module->functions.items[id].body.bytes, &worker->failure),
-                 .position = outliner->tokens.starts[id],
-                 .body = code_writer_make(&worker->scratch),
-                 .provenance = module->functions.items[id].body.provenance};
-    cursor->locals = read_locals(module, id, &cursor->reader, &worker->scratch);
+    const Code *const code = &module->functions.items[id].body;
+    *tour = (Tour){outliner,
+                   outliner->sites.items + outliner->first_sites[id],
+                   outliner->sites.items + outliner->first_sites[id + 1],
+                   locals_read(module, id, &worker->scratch),
+                   cursor_at_body(code, &worker->failure).end,
+                   outliner->tokens.starts[id],
+                   code_writer_make(&worker->scratch),
+                   .code = code,
+                   .failure = &worker->failure};
     return true;
 }
 
-static void cursor_move(Cursor *cursor, uint32_t position) {
-    for (; cursor->position < position; cursor->position++) {
-        cursor->reader.next += token_size(cursor->outliner->tokens.items[cursor->position]);
+static void tour_move(Tour *tour, uint32_t position) {
+    for (; tour->position < position; tour->position++) {
+        tour->offset += token_size(tour->outliner->tokens.items[tour->position]);
     }
 }
 
 // Returns the outline of the next site, or NULL after the last.
-static Outline *cursor_next(Cursor *cursor) {
-    if (cursor->next == cursor->end) {
+static Outline *tour_next(Tour *tour) {
+    if (tour->next == tour->end) {
         return NULL;
     }
-    cursor_move(cursor, sort_key_rank(*cursor->next));
-    return &cursor->outliner->outlines.items[sort_key_id(*cursor->next++)];
+    tour_move(tour, sort_key_rank(*tour->next));
+    return &tour->outliner->outlines.items[sort_key_id(*tour->next++)];
 }
 
-static bool cursor_extract(Cursor *cursor, const Outline *outline) {
-    return extract_sequence(cursor->outliner->module, cursor->locals, cursor->provenance,
-                            cursor->reader, cursor->outliner->tokens.items + cursor->position,
-                            outline->length, &cursor->body, &cursor->extraction);
+static bool tour_extract(Tour *tour, const Outline *outline) {
+    return extract_sequence(tour->outliner->module, tour->locals, tour->code->provenance,
+                            cursor_at(tour->code, tour->offset, tour->failure),
+                            tour->outliner->tokens.items + tour->position, outline->length,
+                            &tour->body, &tour->extraction);
 }
 
 static void extract_models(void *state, Worker *worker, FunctionId id) {
-    Cursor cursor;
-    if (!cursor_start(&cursor, state, worker, id)) {
+    Tour tour;
+    if (!tour_start(&tour, state, worker, id)) {
         return;
     }
-    for (Outline *outline; (outline = cursor_next(&cursor)) != NULL;) {
-        if (outline->model == cursor.position && cursor_extract(&cursor, outline)) {
+    for (Outline *outline; (outline = tour_next(&tour)) != NULL;) {
+        if (outline->model == tour.position && tour_extract(&tour, outline)) {
             outline->origin = id;
-            outline->interface = cursor.extraction.interface;
-            outline->body = code_writer_finish(&cursor.body, &worker->lasting);
+            outline->interface = tour.extraction.interface;
+            outline->body = code_writer_finish(&tour.body, &worker->bodies);
         }
     }
 }
@@ -234,59 +239,57 @@ static void add_functions(const Outliner *outliner) {
     }
 }
 
-static bool site_matches(Cursor *cursor, const Outline *outline) {
-    return outline->function != NO_INDEX && cursor_extract(cursor, outline) &&
-           memcmp(&cursor->extraction.interface, &outline->interface, sizeof(Interface)) == 0 &&
-           bytes_equal(buffer_bytes(&cursor->body.buffer), outline->body.bytes);
+static bool site_matches(Tour *tour, const Outline *outline) {
+    return outline->function != NO_INDEX && tour_extract(tour, outline) &&
+           memcmp(&tour->extraction.interface, &outline->interface, sizeof(Interface)) == 0 &&
+           bytes_equal(buffer_bytes(&tour->body.buffer), outline->body.bytes);
 }
 
 // Steps over the next instruction if it reads `local` and belongs to no site.
-static bool skip_read(Cursor *cursor, uint32_t local) {
-    if (cursor->next != cursor->end && sort_key_rank(*cursor->next) == cursor->position) {
+static bool skip_read(Tour *tour, uint32_t local) {
+    if (tour->next != tour->end && sort_key_rank(*tour->next) == tour->position) {
         return false;
     }
-    Reader reader = cursor->reader;
-    Instruction instruction;
-    decode_instruction(&reader, &instruction);
+    Cursor next = cursor_at(tour->code, tour->offset, tour->failure);
+    const Instruction instruction = cursor_read(&next);
     if (instruction.opcode != OP_LOCAL_GET || instruction.index != local) {
         return false;
     }
-    cursor_move(cursor, cursor->position + 1);
+    tour_move(tour, tour->position + 1);
     return true;
 }
 
-static void replace_site(Cursor *cursor, const Outline *outline, CodeWriter *writer) {
-    const Extraction *const extraction = &cursor->extraction;
+static void replace_site(Tour *tour, const Outline *outline, CodeWriter *writer) {
+    const Extraction *const extraction = &tour->extraction;
     for (uint32_t i = 0; i < extraction->argument_count; i++) {
         encode_indexed(writer, OP_LOCAL_GET, extraction->arguments[i]);
     }
     encode_indexed(writer, OP_CALL, outline->function);
-    cursor_move(cursor, cursor->position + outline->length);
+    tour_move(tour, tour->position + outline->length);
     if (extraction->receiver != NO_INDEX) {
-        encode_indexed(writer,
-                       skip_read(cursor, extraction->receiver) ? OP_LOCAL_TEE : OP_LOCAL_SET,
+        encode_indexed(writer, skip_read(tour, extraction->receiver) ? OP_LOCAL_TEE : OP_LOCAL_SET,
                        extraction->receiver);
     }
 }
 
 static void replace_sites(void *state, Worker *worker, FunctionId id) {
     const Outliner *const outliner = state;
-    Cursor cursor;
-    if (!cursor_start(&cursor, outliner, worker, id)) {
+    Tour tour;
+    if (!tour_start(&tour, outliner, worker, id)) {
         return;
     }
     const Code *const body = &outliner->module->functions.items[id].body;
     CodeWriter writer = code_writer_make(&worker->scratch);
     size_t copied = 0;
-    for (const Outline *outline; (outline = cursor_next(&cursor)) != NULL;) {
-        if (site_matches(&cursor, outline)) {
-            code_writer_copy(&writer, body, copied, reader_offset(&cursor.reader));
-            replace_site(&cursor, outline, &writer);
-            copied = reader_offset(&cursor.reader);
+    for (const Outline *outline; (outline = tour_next(&tour)) != NULL;) {
+        if (site_matches(&tour, outline)) {
+            code_writer_copy(&writer, body, copied, tour.offset);
+            replace_site(&tour, outline, &writer);
+            copied = tour.offset;
         }
     }
     code_writer_copy(&writer, body, copied, body->bytes.size);
-    module_replace_body(outliner->module, id, code_writer_finish(&writer, &worker->lasting));
+    module_replace_body(outliner->module, id, code_writer_finish(&writer, &worker->bodies));
 }
 
 static Prices prices_for(const PassOptions *options, const Module *module) {

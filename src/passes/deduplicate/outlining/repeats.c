@@ -3,6 +3,7 @@
 // is dropped once it is too small to pay. The first few tokens pick a bucket, which is one task.
 #include "passes/deduplicate/outlining/repeats.h"
 
+#include "code/prices.h"
 #include "passes/deduplicate/outlining/sequence.h"
 
 enum {
@@ -10,9 +11,6 @@ enum {
     PREFIX_LENGTH = 3, // Shorter sequences are not looked for.
     TOKENS_PER_BUCKET = 4096,
     MAX_BUCKETS = 1024,
-    ACCESS_SIZE = 2,       // Of a `local.get` or `local.set`.
-    LOCALS_SIZE = 2,       // To declare some.
-    FUNCTION_OVERHEAD = 4, // Its type, size, locals and `end`.
 };
 
 typedef struct Group {
@@ -141,14 +139,15 @@ static void split(Splitter *splitter, const Group *group) {
 // Replaces `best` if the group's sequence saves more.
 static void consider(const Prices *prices, const Group *group, Repeat *best) {
     const Sequence *const sequence = &group->sequence;
-    const uint32_t result_size = sequence->escaping != 0 ? ACCESS_SIZE : 0;
-    const uint32_t site_size = ACCESS_SIZE * sequence->argument_count + prices->call + result_size;
+    const uint32_t result_size = sequence->escaping != 0 ? PRICE_LOCAL_ACCESS : 0;
+    const uint32_t site_size =
+        PRICE_LOCAL_ACCESS * sequence->argument_count + prices->call + result_size;
     if (sequence->size <= site_size + best->saving || !sequence_is_whole(sequence)) {
         return;
     }
-    const uint32_t entry_size = ACCESS_SIZE * (uint32_t)sequence->operand_count +
-                                (sequence->written != 0 ? LOCALS_SIZE : 0U);
-    const uint32_t overhead = FUNCTION_OVERHEAD + entry_size + sequence->size + result_size;
+    const uint32_t entry_size = PRICE_LOCAL_ACCESS * (uint32_t)sequence->operand_count +
+                                (sequence->written != 0 ? PRICE_LOCAL_RUN : 0U);
+    const uint32_t overhead = PRICE_FUNCTION + entry_size + sequence->size + result_size;
     *best = (Repeat){group->sites,       group->count,     (uint16_t)(sequence->size - site_size),
                      (uint16_t)overhead, sequence->length, sequence->calls};
 }

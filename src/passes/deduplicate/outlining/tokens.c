@@ -2,9 +2,9 @@
 
 #include <stdatomic.h>
 
-#include "binary/decode.h"
 #include "binary/hints.h"
-#include "code/bodies.h"
+#include "code/cursor.h"
+#include "code/locals.h"
 #include "ir/frame.h"
 #include "passes/deduplicate/outlining/last_uses.h"
 #include "wasm/signature.h"
@@ -204,19 +204,18 @@ typedef struct Job {
 static void survey(void *state, Worker *worker, FunctionId id) {
     const Job *const job = state;
     const Function *const function = &job->module->functions.items[id];
-    Reader reader = reader_make(function->body.bytes, &worker->failure);
-    decode_local_count(&reader);
     uint32_t count = 0;
     uint32_t depth = 0; // Of the constructs from the outermost loop inwards.
-    for (Instruction instruction; !reader_at_end(&reader); count++) {
-        decode_instruction(&reader, &instruction);
+    for (Cursor cursor = cursor_at_body(&function->body, &worker->failure); cursor_next(&cursor);
+         count++) {
+        const Instruction instruction = cursor.instruction;
         if (depth == 0) {
             depth = instruction.opcode == OP_LOOP;
         } else if (instruction.opcode == OP_CALL) {
             atomic_store_explicit(&job->loop_distances[instruction.index], 1, memory_order_relaxed);
         } else {
             depth += opcode_opens_construct(instruction.opcode);
-            depth -= instruction.opcode == OP_END || instruction.opcode == OP_DELEGATE;
+            depth -= opcode_closes_construct(instruction.opcode);
         }
     }
     job->tokens.starts[id + 1] = !function_may_merge(job->module, function) ||
@@ -242,27 +241,25 @@ static void tokenize(void *state, Worker *worker, FunctionId id) {
     const Job *const job = state;
     const Code *const body = &job->module->functions.items[id].body;
     const uint32_t count = job->tokens.starts[id + 1] - job->tokens.starts[id];
-    Reader reader = reader_make(body->bytes, &worker->failure);
+    Cursor cursor = cursor_at_body(body, &worker->failure);
     Tokenizer tokenizer = {job->module, id, &worker->scratch,
                            job->tokens.items + job->tokens.starts[id],
-                           .locals = read_locals(job->module, id, &reader, &worker->scratch)};
+                           .locals = locals_read(job->module, id, &worker->scratch)};
     tokenizer.last_accesses = ARENA_ZEROS(tokenizer.arena, uint32_t, tokenizer.locals.count);
     tokenizer.loop_depth = job->loop_distances[id] != 0;
     Step *const steps = ARENA_ARRAY(tokenizer.arena, Step, count);
     for (uint32_t position = 0; position < count; position++) {
-        const uint8_t *const start = reader.next;
-        Instruction instruction;
-        decode_instruction(&reader, &instruction);
-        const Bytes encoding = {start, (size_t)(reader.next - start)};
+        const Instruction instruction = cursor_read(&cursor);
+        const Bytes encoding = {body->bytes.data + cursor.start, cursor.end - cursor.start};
         Token token = classify(&tokenizer, &instruction, position);
         token.key = key_of(token, &instruction, encoding);
         token.size = (uint8_t)encoding.size;
         token.is_in_loop = tokenizer.loop_depth != 0;
         tokenizer.tokens[position] = token;
-        steps[position] = step_make(&reader, &instruction);
+        steps[position] = step_make(&cursor.reader, &instruction);
     }
     if (!body->has_try) {
-        mark_last_uses(&reader, steps, tokenizer.tokens, count, tokenizer.arena);
+        mark_last_uses(&cursor.reader, steps, tokenizer.tokens, count, tokenizer.arena);
     }
     bar_hot_loops(&tokenizer);
 }

@@ -63,7 +63,7 @@ static bool remove_from_block(const PassRun *run, Graph *graph, const Block *blo
     for (uint32_t i = block->nodes.count; i-- > 0;) {
         const ValueId value = block->nodes.items[i];
         Node *const node = graph_node(graph, value);
-        if (node->opcode >= OP_STRUCT_GET && node->opcode <= OP_STRUCT_SET) {
+        if (opcode_is(node->opcode, FAMILIES_FIELD_ACCESS)) {
             generalize_access(module, node);
         }
         const ValueId operand = node_is_cast(node) ? node->operands[0] : NO_VALUE;

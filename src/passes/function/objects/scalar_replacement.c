@@ -44,10 +44,10 @@ static uint32_t member_count(const Graph *graph, const Node *node) {
 
 // The member of its first operand that the node reads or writes, or NO_INDEX.
 static uint32_t accessed_member(const Graph *graph, const Node *node) {
-    if (node->opcode >= OP_STRUCT_GET && node->opcode <= OP_STRUCT_SET) {
+    if (opcode_is(node->opcode, FAMILIES_FIELD_ACCESS)) {
         return (uint32_t)node->second;
     }
-    if (node->opcode < OP_ARRAY_GET || node->opcode > OP_ARRAY_SET) {
+    if (!opcode_is(node->opcode, FAMILIES_ELEMENT_ACCESS)) {
         return NO_INDEX;
     }
     const Node *const index = graph_node(graph, node->operands[1]);

@@ -1,4 +1,5 @@
 // Rules for the addresses of loads and stores, and for what a store writes.
+#include "code/prices.h"
 #include "passes/function/rewrite/demand.h"
 #include "passes/function/rewrite/match.h"
 
@@ -12,7 +13,7 @@ static ValueId rewrite_known_address(Rewriter *rewriter, ValueId root, ValueType
     if (address < c || address > all_ones(type)) {
         return NO_VALUE;
     }
-    const uint64_t offset = unsigned_size(address) < constant_size(type, address) ? address : 0;
+    const uint64_t offset = unsigned_size(address) < immediate_size(type, address) ? address : 0;
     if (offset == node->offset) {
         return NO_VALUE;
     }
@@ -63,7 +64,7 @@ static ValueId rewrite_stored_value(Rewriter *rewriter, ValueId root) {
     if (node_is_constant(node)) {
         const uint64_t bits = sign_extend(node->bits, 8 * size);
         const bool is_float = node->type == TYPE_F32 || node->type == TYPE_F64;
-        return signed_size(bits) < (is_float ? size : constant_size(node->type, node->bits))
+        return signed_size(bits) < (is_float ? size : immediate_size(node->type, node->bits))
                    ? store_instead(rewriter, root, number(rewriter, integer, bits))
                    : NO_VALUE;
     }

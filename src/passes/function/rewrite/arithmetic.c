@@ -1,4 +1,5 @@
 // Rules for integer sums, products and quotients. They wrap, so they obey the laws of a ring.
+#include "code/prices.h"
 #include "passes/function/rewrite/match.h"
 
 // The `x` of `0 - x`, or NO_VALUE.
@@ -25,7 +26,7 @@ static ValueId rewrite_offset(Rewriter *rewriter, const Binary *sum, uint64_t c)
                              difference[1]);
     }
     // x + 64  =>  x - -64, which is a byte shorter; otherwise x - c  =>  x + -c
-    const bool subtracts = constant_size(sum->type, -c) < constant_size(sum->type, c);
+    const bool subtracts = immediate_size(sum->type, -c) < immediate_size(sum->type, c);
     if (subtracts != (sum->opcode == OP_I32_SUB)) {
         return subtracts ? become_with_constant(rewriter, sum, OP_I32_SUB, sum->x, -c)
                          : become_with_constant(rewriter, sum, OP_I32_ADD, sum->x, c);

@@ -1,4 +1,5 @@
 // Rules for masks and shifts.
+#include "code/prices.h"
 #include "passes/function/rewrite/demand.h"
 #include "passes/function/rewrite/match.h"
 
@@ -6,8 +7,8 @@
 static uint64_t shortest_mask(ValueType type, uint64_t c, uint64_t matters) {
     const uint64_t fewest = c & matters;
     const uint64_t most = (c | ~low_bits(bit_length(matters))) & all_ones(type);
-    const uint64_t best = constant_size(type, most) < constant_size(type, fewest) ? most : fewest;
-    return constant_size(type, best) < constant_size(type, c) ? best : c;
+    const uint64_t best = immediate_size(type, most) < immediate_size(type, fewest) ? most : fewest;
+    return immediate_size(type, best) < immediate_size(type, c) ? best : c;
 }
 
 static ValueId rewrite_mask(Rewriter *rewriter, const Binary *mask) {
@@ -90,7 +91,7 @@ static ValueId rewrite_shift_pair(Rewriter *rewriter, const Binary *shift, Value
     const uint32_t kept = width_of(shift->type) - (uint32_t)shift->c;
     const uint64_t mask = low_bits(kept);
     if (shift->opcode == OP_I32_SHR_U) {
-        return constant_size(shift->type, mask) <= 4
+        return immediate_size(shift->type, mask) <= 4
                    ? become_with_constant(rewriter, shift, OP_I32_AND, x, mask)
                    : NO_VALUE;
     }

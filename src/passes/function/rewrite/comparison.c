@@ -1,4 +1,5 @@
 // Rules for integer comparisons.
+#include "code/prices.h"
 #include "ir/comparisons.h"
 #include "passes/function/rewrite/match.h"
 
@@ -105,7 +106,7 @@ static ValueId rewrite_ordering_with_constant(Rewriter *rewriter, const Binary *
     // the boundary, so that a test and its opposite share it.
     const uint64_t below = last_below ^ flip;
     const uint64_t above = (last_below + 1) ^ flip;
-    const bool wants_above = constant_size(test->type, above) <= constant_size(test->type, below);
+    const bool wants_above = immediate_size(test->type, above) <= immediate_size(test->type, below);
     if (wants_above == constant_is_above) {
         return NO_VALUE;
     }

@@ -18,7 +18,7 @@ Opcode integer_load(ValueType type, uint32_t size, bool is_signed);
 Opcode integer_store(ValueType type, uint32_t size);
 
 static inline bool is_integer_load(const Node *node) {
-    return node->opcode >= OP_I32_LOAD && node->opcode <= OP_I64_LOAD32_U &&
+    return opcode_is(node->opcode, FAMILY_LOAD) &&
            (node->type == TYPE_I32 || node->type == TYPE_I64);
 }
 

@@ -40,7 +40,7 @@ static inline uint64_t sign_bit(ValueType type) {
 }
 
 // The bytes that the immediate of an integer constant takes.
-static inline uint32_t constant_size(ValueType type, uint64_t bits) {
+static inline uint32_t immediate_size(ValueType type, uint64_t bits) {
     return signed_size(sign_extend(bits, width_of(type)));
 }
 

@@ -10,19 +10,19 @@
 enum { LONGEST_SEARCH = 24 };
 
 static bool is_plain_load(const Node *node) {
-    return node->opcode >= OP_I32_LOAD && node->opcode <= OP_I64_LOAD32_U;
+    return opcode_is(node->opcode, FAMILY_LOAD);
 }
 
 static bool is_plain_store(const Node *node) {
-    return node->opcode >= OP_I32_STORE && node->opcode <= OP_I64_STORE32;
+    return opcode_is(node->opcode, FAMILY_STORE);
 }
 
 static bool is_field_read(const Node *node) {
-    return node->opcode >= OP_STRUCT_GET && node->opcode <= OP_STRUCT_GET_U;
+    return opcode_is(node->opcode, FAMILY_FIELD_READ);
 }
 
 static bool is_element_read(const Node *node) {
-    return node->opcode >= OP_ARRAY_GET && node->opcode <= OP_ARRAY_GET_U;
+    return opcode_is(node->opcode, FAMILY_ELEMENT_READ);
 }
 
 static bool is_private(const Graph *graph, const Node *access) {
@@ -139,8 +139,7 @@ static Overlap overlap_in_heap(const Rewriter *rewriter, const Node *read, Value
                    : OVERLAP_UNKNOWN;
     }
     default: {
-        const bool spares_structs =
-            write->opcode >= OP_ARRAY_FILL && write->opcode <= OP_ARRAY_INIT_ELEM;
+        const bool spares_structs = opcode_is(write->opcode, FAMILY_ARRAY_BULK);
         return (node_effects(rewriter->graph, write) & WRITES_HEAP) == 0 ||
                        (spares_structs && is_field_read(read))
                    ? OVERLAP_NONE

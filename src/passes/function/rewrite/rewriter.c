@@ -152,26 +152,24 @@ static ValueId apply_rules(Rewriter *rewriter, ValueId root) {
     if (move_constant_right(rewriter, node)) {
         return root;
     }
-    const Opcode opcode = narrow_form(node->opcode);
-    if (opcode >= OP_I32_LOAD && opcode <= OP_I64_STORE32) {
+    switch (instruction_table[node->opcode].family) {
+    case FAMILY_LOAD:
+    case FAMILY_STORE:
         return rewrite_access(rewriter, root);
-    }
-    if (opcode >= OP_I32_EQZ && opcode <= OP_I32_GE_U) {
+    case FAMILY_COMPARISON:
         return rewrite_comparison(rewriter, root);
-    }
-    if (opcode >= OP_I32_ADD && opcode <= OP_I32_REM_U) {
+    case FAMILY_ARITHMETIC:
         return rewrite_arithmetic(rewriter, root);
-    }
-    if (opcode >= OP_I32_AND && opcode <= OP_I32_ROTR) {
+    case FAMILY_BITWISE:
         return rewrite_bitwise(rewriter, root);
-    }
-    if (opcode >= OP_F32_ABS && opcode <= OP_F64_COPYSIGN) {
+    case FAMILY_FLOAT:
         return rewrite_float(rewriter, root);
-    }
-    if (opcode >= OP_I32_WRAP_I64 && opcode <= OP_I64_EXTEND32_S) {
+    case FAMILY_CONVERSION:
         return rewrite_conversion(rewriter, root);
+    default:
+        return node->opcode == OP_SELECT ? rewrite_select(rewriter, root)
+                                         : rewrite_reference(rewriter, root);
     }
-    return opcode == OP_SELECT ? rewrite_select(rewriter, root) : rewrite_reference(rewriter, root);
 }
 
 // One step for a node: the result is as a rule's.

@@ -196,7 +196,7 @@ static void relate_segments(Slots *slots) {
 // Even in a closed world, the outside calls what is in its tables and what JavaScript is given.
 static void expose_to_host(Slots *slots) {
     const Module *const module = slots->module;
-    const BitSet tables = host_tables(module, slots->arena);
+    const BitSet tables = shared_entities(module, SPACE_TABLE, slots->arena);
     IndexVector heaps = {0};
     for (TableId id = 0; id < module->tables.count; id++) {
         if (bit_set_has(tables, id) && !module->tables.items[id].entity.removed) {

@@ -1,18 +1,16 @@
 // Removes the fields, globals, parameters and results that are unused or constant, with the
 // functions that only those lead to, and sharpens what is left. See docs/objects.md.
-#include "binary/decode.h"
-#include "code/cursor.h"
+#include "code/entities.h"
 #include "code/expression.h"
+#include "code/locals.h"
 #include "passes/gc/slots/slots.h"
 #include "passes/registry.h"
-#include "support/loans.h"
 #include "types/regroup.h"
 #include "wasm/limits.h"
 #include "wasm/mentions.h"
 
 typedef struct Optimization {
     Slots slots;
-    Loan *loans; // For the surveys.
     bool edits_types;
 } Optimization;
 
@@ -20,9 +18,9 @@ typedef struct Optimization {
 static bool is_near_limits(const Module *module, Failure *failure) {
     for (FunctionId id = 0; id < module->functions.count; id++) {
         const Function *const function = &module->functions.items[id];
-        Reader reader = reader_make(function->body.bytes, failure);
-        if (function_has_body(function) && (function->body.bytes.size > ENGINE_MAX_BODY_SIZE / 4 ||
-                                            decode_local_count(&reader) > ENGINE_MAX_LOCALS / 2)) {
+        if (function_has_body(function) &&
+            (function->body.bytes.size > ENGINE_MAX_BODY_SIZE / 4 ||
+             locals_count(&function->body, failure) > ENGINE_MAX_LOCALS / 2)) {
             return true;
         }
     }
@@ -31,8 +29,7 @@ static bool is_near_limits(const Module *module, Failure *failure) {
 
 static void survey_body(void *state, Worker *worker, FunctionId function) {
     const Optimization *const optimization = state;
-    slots_survey_body(&optimization->slots, function, worker,
-                      loans_borrow(optimization->loans, worker));
+    slots_survey_body(&optimization->slots, function, worker, &worker->step);
 }
 
 static void analyze(Optimization *optimization) {
@@ -41,11 +38,10 @@ static void analyze(Optimization *optimization) {
     slots_number(slots);
     slots_survey_initializers(slots);
     slots->bodies = ARENA_ZEROS(slots->arena, Survey, module->functions.count);
-    optimization->loans = loans_make(module->context, slots->arena);
     module_for_each_body(module, survey_body, optimization);
     slots_join_supplies(slots);
     slots_solve(slots);
-    loans_return(optimization->loans, module->context);
+    context_release_step(module->context);
 }
 
 static const Module *copy_declarations(const Module *module, Arena *arena) {
@@ -57,20 +53,11 @@ static const Module *copy_declarations(const Module *module, Arena *arena) {
     return copy;
 }
 
-// A null that names a type is longer than it need be, and keeps that type alive.
-static bool names_heap_type(const Code *code) {
-    for (uint32_t i = 0; i < code->reference_count; i++) {
-        if (code->references[i].use == USE_SIGNED_TYPE) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void rewrite_expression(void *state, Code *code, GlobalId global) {
     const Slots *const slots = state;
-    // A null may have to get the least type, to fit a global that has become sharper.
-    if (slots_affect(slots, code) || names_heap_type(code) ||
+    // A null that names a type is longer than it need be, and keeps that type alive. One may also
+    // have to get the least type, to fit a global that has become sharper.
+    if (slots_affect(slots, code) || code_has_use(code, 1 << USE_SIGNED_TYPE) ||
         (global != NO_INDEX && bit_set_has(slots->changed[SPACE_GLOBAL], global))) {
         Arena *const scratch = &context_main_worker(slots->module->context)->temporary;
         const ArenaMark mark = arena_mark(scratch);

@@ -1,11 +1,9 @@
 // Declares what is kept. A slot gets a sharper type only where the checks that then go are larger
 // than what the declaration grows by.
+#include "code/prices.h"
 #include "passes/gc/slots/slots.h"
 #include "types/regroup.h"
 #include "wasm/subtyping.h"
-
-// About what a function pays for a signature of its own.
-enum { SIGNATURE_SIZE = 7 };
 
 static uint32_t declared_size(ValueType type) {
     return type_names_id(type) ? 3 : type_is_reference(type) && !type_is_nullable(type) ? 2 : 1;
@@ -268,7 +266,7 @@ static void reshape_function(const Slots *slots, FunctionId id, HashTable *signa
     if (bit_set_has(slots->direct_functions, id) &&
         slot_is_kept(slots, slots->first_function + id)) {
         DefinedType shape = *module_function_type(slots->old, id);
-        changes |= reshape_signature(slots, interface, SIGNATURE_SIZE, &shape, scratch);
+        changes |= reshape_signature(slots, interface, PRICE_SIGNATURE, &shape, scratch);
         if (changes) {
             function->type = obtain_signature(module, signatures, &shape);
         }

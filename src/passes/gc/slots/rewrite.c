@@ -214,7 +214,7 @@ static const TypeId *find_holders(const Graph *graph) {
         const ValueVector nodes = graph_block(graph, graph->order.items[position])->nodes;
         for (uint32_t i = 0; i < nodes.count; i++) {
             const Node *const node = graph_node(graph, nodes.items[i]);
-            if (node->opcode >= OP_STRUCT_GET && node->opcode <= OP_STRUCT_SET) {
+            if (opcode_is(node->opcode, FAMILIES_FIELD_ACCESS)) {
                 holders[nodes.items[i]] = accessed_type(graph, node);
             }
         }

@@ -134,10 +134,6 @@ static inline Interface signature_interface(const Slots *slots, TypeId type) {
                         &slots->old->types.items[type]);
 }
 
-static inline bool node_is_call(const Node *node) {
-    return (node_traits(node) & CALLS) == CALLS;
-}
-
 static inline bool node_is_direct_call(const Node *node) {
     return node->opcode == OP_CALL || node->opcode == OP_RETURN_CALL;
 }

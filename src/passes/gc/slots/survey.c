@@ -72,7 +72,7 @@ static void supply(Surveyor *surveyor, SlotId slot, Contents contents, bool is_s
 
 static Contents contents_of(const Slots *slots, Instruction instruction, ValueType type) {
     if (instruction.opcode == OP_REF_NULL || instruction.opcode == OP_REF_FUNC ||
-        (instruction.opcode >= OP_I32_CONST && instruction.opcode <= OP_F64_CONST)) {
+        opcode_is(instruction.opcode, FAMILY_NUMBER)) {
         return contents_constant(&slots->hierarchy, &instruction);
     }
     const Contents any = contents_of_type(&slots->hierarchy, type);
@@ -166,7 +166,7 @@ static Contents contents_of_value(const Surveyor *surveyor, ValueId value) {
 // The slot that a value comes straight from.
 static SlotId source_of(const Surveyor *surveyor, const Node *node) {
     const Slots *const slots = surveyor->slots;
-    if (node->opcode >= OP_STRUCT_GET && node->opcode <= OP_STRUCT_GET_U) {
+    if (opcode_is(node->opcode, FAMILY_FIELD_READ)) {
         return field_slot(slots, accessed_type(surveyor->graph, node), node->second);
     }
     if (node->opcode == OP_GLOBAL_GET) {

@@ -3,6 +3,8 @@
 // If just one subtype leads to allocations, that subtype takes the type's place. If none does, only
 // null has the type: it becomes `none`, and an access to it traps.
 #include "binary/reader.h"
+#include "code/constants.h"
+#include "code/locals.h"
 #include "passes/gc/types/editing.h"
 #include "passes/gc/types/type_uses.h"
 #include "passes/registry.h"
@@ -37,50 +39,69 @@ static void refine_list(const Refining *refining, TypeList *list) {
     }
 }
 
-static void refine_locals(const Refining *refining, const Site *site) {
-    CodeWriter *const writer = splice_replace(site->splice, site->start, site->end);
-    Reader reader = reader_make(site->splice->code->bytes, writer->buffer.arena->failure);
-    uint32_t runs = read_u32(&reader);
-    write_unsigned(&writer->buffer, runs);
-    for (; runs > 0; runs--) {
-        write_unsigned(&writer->buffer, read_u32(&reader));
-        encode_value_type(writer, refined(refining, read_value_type(&reader)));
+static void refine_locals(const Refining *refining, Site *site) {
+    const uint32_t first = module_function_type(site->module, site->function)->parameters.count;
+    const TypeList all = locals_read(site->module, site->function, &site->worker->scratch);
+    ValueType *const types = ARENA_ARRAY(&site->worker->scratch, ValueType, all.count - first);
+    bool changes = false;
+    for (uint32_t i = first; i < all.count; i++) {
+        types[i - first] = refined(refining, all.items[i]);
+        changes |= types[i - first] != all.items[i];
+    }
+    if (changes) {
+        locals_write(splice_replace(&site->splice, 0, site->start),
+                     (TypeList){types, all.count - first});
     }
 }
 
-static void refine_instruction(const Refining *refining, const Site *site) {
+static bool has_typed_immediate(Opcode opcode) {
+    const Immediate shape = instruction_table[opcode].immediate;
+    return opcode_opens_construct(opcode) || shape == IMMEDIATE_RESULT_TYPE ||
+           shape == IMMEDIATE_NULLABLE_TYPE || shape == IMMEDIATE_NON_NULL_TYPE ||
+           shape == IMMEDIATE_BRANCH_CAST;
+}
+
+static bool may_name_type(Opcode opcode) {
+    return has_typed_immediate(opcode) || instruction_names(opcode, SPACE_TYPE);
+}
+
+static void refine_immediates(const Refining *refining, Site *site) {
     Instruction instruction = site->instruction;
-    if (instruction_names(instruction.opcode, SPACE_TYPE)) {
-        splice_trap(site->splice, site->start, site->end);
-        return;
-    }
     if (instruction_table[instruction.opcode].immediate == IMMEDIATE_BRANCH_CAST) {
         instruction.cast.source = refined(refining, instruction.cast.source);
         instruction.cast.target = refined(refining, instruction.cast.target);
     } else {
         instruction.named_type = refined(refining, instruction.named_type); // Or a block's result.
     }
-    CodeWriter *const writer = splice_replace(site->splice, site->start, site->end);
+    if (instructions_equal(&instruction, &site->instruction)) {
+        return;
+    }
+    CodeWriter *const writer = site_instead(site);
     encode_instruction(writer, &instruction);
     if (instruction.opcode == OP_TRY_TABLE) {
-        const Code *const code = site->splice->code;
+        const Code *const code = site->splice.code;
         code_writer_copy(writer, code, (size_t)(instruction.bytes - code->bytes.data), site->end);
     }
 }
 
-static void refine_site(void *state, const Site *site) {
-    for (uint32_t i = 0; i < site->reference_count; i++) {
-        if (reference_space(site->references[i]) == SPACE_TYPE &&
-            is_empty(state, site->references[i].id)) {
-            (site->instruction.opcode == OP_NOP ? refine_locals : refine_instruction)(state, site);
-            return;
-        }
+// An instruction on an object that cannot exist only ever sees null.
+static void refine_site(Site *site) {
+    const Instruction *const instruction = &site->instruction;
+    if (instruction->opcode == OP_NOP) {
+        refine_locals(site->state, site);
+    } else if (has_typed_immediate(instruction->opcode)) {
+        refine_immediates(site->state, site);
+    } else if (is_empty(site->state, instruction->index) ||
+               (instruction->opcode == OP_ARRAY_COPY &&
+                is_empty(site->state, (TypeId)instruction->second))) {
+        splice_trap(&site->splice, site->start, site->end);
     }
 }
 
 static void replace_empty_types(Refining *refining) {
     Module *const module = refining->module;
-    types_visit_sites(module, SITES_IN_PARALLEL, refine_site, refining);
+    types_visit_sites(module,
+                      (SiteWalk){may_name_type, refine_site, refining, .visits_entry = true});
     for (TypeId id = 0; id < module->types.count; id++) {
         refine_list(refining, &module->types.items[id].parameters);
         refine_list(refining, &module->types.items[id].results);

@@ -15,18 +15,16 @@ typedef struct Splitting {
     uint32_t *site_counts; // By canonical id.
 } Splitting;
 
-static void count_site(void *state, const Site *site) {
-    const Splitting *const splitting = state;
+static void count_site(Site *site) {
+    const Splitting *const splitting = site->state;
     const DefinedType *const types = splitting->editing->module->types.items;
-    if (site_allocates(site)) {
-        splitting->site_counts[types[site->instruction.index].canonical]++;
-    }
+    splitting->site_counts[types[site->instruction.index].canonical]++;
 }
 
-static void split_site(void *state, const Site *site) {
-    const Splitting *const splitting = state;
+static void split_site(Site *site) {
+    const Splitting *const splitting = site->state;
     Module *const module = splitting->editing->module;
-    if (!site->is_in_body || !site_allocates(site) || module->types.count >= ENGINE_MAX_ENTITIES) {
+    if (site->function == NO_INDEX || module->types.count >= ENGINE_MAX_ENTITIES) {
         return;
     }
     const TypeId id = module->types.items[site->instruction.index].canonical;
@@ -36,7 +34,8 @@ static void split_site(void *state, const Site *site) {
         subtype.depth < ENGINE_MAX_SUBTYPE_DEPTH) {
         subtype.entity = (Entity){0};
         subtype.supertype = id;
-        site_set_type(site, types_add(module, subtype));
+        site->instruction.index = types_add(module, subtype);
+        encode_instruction(site_instead(site), &site->instruction);
     }
 }
 
@@ -44,8 +43,10 @@ static bool split_types(const Editing *editing) {
     Module *const module = editing->module;
     const uint32_t count = module->types.count;
     Splitting splitting = {editing, ARENA_ZEROS(editing->arena, uint32_t, count)};
-    types_visit_sites(module, SITES_IN_ORDER, count_site, &splitting);
-    types_visit_sites(module, SITES_IN_ORDER, split_site, &splitting);
+    types_visit_sites(
+        module, (SiteWalk){opcode_allocates_type, count_site, &splitting, .is_in_order = true});
+    types_visit_sites(
+        module, (SiteWalk){opcode_allocates_type, split_site, &splitting, .is_in_order = true});
     return module->types.count != count;
 }
 

@@ -1,93 +1,10 @@
 #include "passes/gc/types/type_uses.h"
 
-#include "code/cursor.h"
-#include "code/expression.h"
-
-typedef struct Tour {
-    Module *module;
-    SiteVisitor *visit;
-    void *state;
-} Tour;
-
-// Moves the site's references on to those before its end. Returns whether one is to a type.
-static bool take_references(Site *site, const Reference *limit) {
-    site->references += site->reference_count;
-    bool names_type = false;
-    uint32_t count = 0;
-    for (; site->references + count != limit && site->references[count].offset < site->end;
-         count++) {
-        names_type |= reference_space(site->references[count]) == SPACE_TYPE;
-    }
-    site->reference_count = count;
-    return names_type;
-}
-
-static void visit_code(const Tour *tour, Worker *worker, Code *code, Function *function) {
-    const bool is_body = function != NULL;
-    uint32_t wanted = code->reference_count;
-    while (wanted != 0 && reference_space(code->references[wanted - 1]) != SPACE_TYPE) {
-        wanted--;
-    }
-    if (wanted == 0) {
-        return;
-    }
-    Arena *const scratch = &worker->scratch;
-    const ArenaMark mark = arena_mark(scratch);
-    Splice splice = is_body ? splice_body(function, scratch) : splice_make(code, scratch);
-    Site site = {.instruction.opcode = OP_NOP,
-                 .is_in_body = is_body,
-                 .worker = worker->index,
-                 .references = code->references,
-                 .splice = &splice};
-    Reader reader = reader_in(code, 0, &worker->failure);
-    if (is_body) {
-        decode_local_count(&reader);
-    }
-    for (;;) {
-        site.start = site.end;
-        site.end = reader_offset(&reader);
-        if (take_references(&site, code->references + code->reference_count)) {
-            tour->visit(tour->state, &site);
-        }
-        if (site.end > code->references[wanted - 1].offset) {
-            break;
-        }
-        decode_instruction(&reader, &site.instruction);
-    }
-    splice_finish(&splice, &worker->lasting);
-    arena_release(scratch, mark);
-}
-
-static void visit_expression(void *state, Code *code, GlobalId global) {
-    (void)global;
-    const Tour *const tour = state;
-    visit_code(tour, context_main_worker(tour->module->context), code, NULL);
-}
-
-static void visit_body(void *state, Worker *worker, FunctionId id) {
-    const Tour *const tour = state;
-    Function *const function = &tour->module->functions.items[id];
-    visit_code(tour, worker, &function->body, function);
-}
-
-void types_visit_sites(Module *module, SiteOrder order, SiteVisitor *visit, void *state) {
-    Tour tour = {module, visit, state};
-    module_visit_expressions(module, visit_expression, &tour);
-    if (order == SITES_IN_PARALLEL) {
-        module_for_each_body(module, visit_body, &tour);
-        return;
-    }
-    for (FunctionId id = 0; id < module->functions.count; id++) {
-        if (function_has_body(&module->functions.items[id])) {
-            visit_body(&tour, context_main_worker(module->context), id);
-        }
-    }
-}
-
-void site_set_type(const Site *site, TypeId type) {
-    Instruction instruction = site->instruction;
-    instruction.index = type;
-    splice_put(site->splice, site->start, site->end, instruction);
+void types_visit_sites(Module *module, SiteWalk walk) {
+    walk.uses = USES_TYPE;
+    walk.keeps_labels = true;
+    sites_visit_expressions(module, walk);
+    sites_visit_bodies(module, walk);
 }
 
 static void note_type(const TypeUses *uses, BitSet set, HeapType heap) {
@@ -96,8 +13,14 @@ static void note_type(const TypeUses *uses, BitSet set, HeapType heap) {
     }
 }
 
-static void note_use(void *state, const Site *site) {
-    const TypeUses *const uses = (const TypeUses *)state + site->worker;
+static bool makes_or_tests(Opcode opcode) {
+    return opcode_allocates_type(opcode) ||
+           opcode_is(opcode, FAMILY_TYPE_TEST | FAMILY_CAST | FAMILY_REFERENCE_BRANCH) ||
+           opcode == OP_CALL_INDIRECT || opcode == OP_RETURN_CALL_INDIRECT;
+}
+
+static void note_use(Site *site) {
+    const TypeUses *const uses = (const TypeUses *)site->state + site->worker->index;
     const Instruction *const instruction = &site->instruction;
     switch (instruction->opcode) {
     case OP_REF_TEST:
@@ -117,7 +40,7 @@ static void note_use(void *state, const Site *site) {
         note_type(uses, uses->checked, instruction->index);
         break;
     default:
-        if (site_allocates(site)) {
+        if (opcode_allocates_type(instruction->opcode)) {
             note_type(uses, uses->made, instruction->index);
         }
         break;
@@ -132,7 +55,7 @@ TypeUses types_find_uses(Module *module, Arena *arena) {
         by_worker[i] = (TypeUses){module, bit_set_make(arena, count), bit_set_make(arena, count),
                                   bit_set_make(arena, count)};
     }
-    types_visit_sites(module, SITES_IN_PARALLEL, note_use, by_worker);
+    types_visit_sites(module, (SiteWalk){makes_or_tests, note_use, .state = by_worker});
     const TypeUses uses = by_worker[0];
     for (uint32_t i = 1; i < worker_count; i++) {
         for (uint32_t word = 0; word <= count / 64; word++) {

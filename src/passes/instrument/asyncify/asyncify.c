@@ -43,7 +43,7 @@ static void add_checks(const Asyncify *asyncify, Graph *graph, bool is_strict, V
             const bool is_tested = next->opcode == OP_GLOBAL_GET && next->index == runtime->state;
             const bool is_helper = node->opcode == OP_CALL && node->index >= runtime->first_helper;
             relist_node(graph, block, nodes.items[i]);
-            if (node_is_call(node) && !is_tested && !is_helper &&
+            if (node_is_returning_call(node) && !is_tested && !is_helper &&
                 (is_strict ||
                  reach_call_kind(&asyncify->reach, graph, node) != CALL_NEVER_SUSPENDS)) {
                 graph_append(graph, block, check, TYPE_NONE, &expected, 1);

@@ -17,7 +17,7 @@ static bool has_plain_settings(const PassOptions *options, const Module *module)
 
 // Nothing is known of a table that the host can write.
 static bool may_know_callees(const Module *module, Arena *arena) {
-    const BitSet shared = host_tables(module, arena);
+    const BitSet shared = shared_entities(module, SPACE_TABLE, arena);
     bool may_know = (module->used_features & FEATURE_GC) != 0;
     for (TableId id = 0; id < module->tables.count; id++) {
         may_know |= !module->tables.items[id].entity.removed && !bit_set_has(shared, id);

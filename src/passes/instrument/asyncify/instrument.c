@@ -61,7 +61,8 @@ static uint32_t start_of_replay(const Instrumenter *instrumenter, ValueVector no
         const bool is_idle = instrumenter->idle_for[nodes.items[index - 1]] == id;
         const Effects harmless = READS_LOCAL | TRAPS | (is_idle ? READS_MEMORY | READS_GLOBAL : 0);
         const Effects effects = node_effects(graph, node);
-        if ((effects & ~harmless) != 0 || node->opcode == OP_PROJECTION || node_is_call(node)) {
+        if ((effects & ~harmless) != 0 || node->opcode == OP_PROJECTION ||
+            node_is_returning_call(node)) {
             break;
         }
         if (is_idle && (effects & TRAPS) == 0) {

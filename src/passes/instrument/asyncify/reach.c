@@ -1,97 +1,56 @@
 // Spreads "can suspend" from callees to callers. An indirect call through a table that only its
 // segments fill goes by way of a node for its type, which the table's functions of that type reach.
-#include "analysis/exposure.h"
-#include "code/cursor.h"
+#include "analysis/call_graph.h"
+#include "analysis/tables.h"
 #include "passes/instrument/asyncify/asyncify.h"
-#include "wasm/mentions.h"
-
-typedef struct Caller {
-    FunctionId function;
-    uint32_t next; // Of the same callee.
-} Caller;
 
 typedef struct Spreader {
     const Module *module;
     Arena *arena;
     Reach reach;
     bool presumes;
-    bool follows_callers; // False under an only list.
-    Buffer *printed;      // NULL unless verbose.
-    BitSet is_in_table;   // In a closed one.
-    VECTOR(Caller) callers;
-    uint32_t *last_callers; // By function, and then by type.
-    IndexVector pending;    // Likewise numbered: they can suspend, and their callers are not told.
+    bool follows_callers;      // False under an only list.
+    Buffer *printed;           // NULL unless verbose.
+    BitSet is_in_table;        // In a closed one.
+    IndexVector *type_callers; // By canonical type: those that call it through a closed table.
+    // Functions, and then types: they can suspend, and their callers are not told.
+    IndexVector pending;
 } Spreader;
 
 // Tables
 
 // Emscripten promises that what the segments put in its table stays. If they fill it and it cannot
 // grow, the host can add nothing either: slot 0 is the null pointer.
-static bool is_sealed(const Module *module, const PassOptions *options, TableId id) {
-    const Table *const table = &module->tables.items[id];
-    if (table->entity.imported || !table->limits.has_maximum ||
-        pass_shared_argument(options, "directize-initial-contents-immutable") == NULL) {
-        return false;
+static bool is_sealed(const Table *table, const TableImage *image, const PassOptions *options) {
+    bool is_full = !table->entity.imported && table->limits.has_maximum &&
+                   table->limits.maximum <= image->count && pass_trusts_table_segments(options);
+    for (uint32_t i = 1; is_full && i < image->count; i++) {
+        is_full = slot_holds_function(image->slots[i]);
     }
-    uint64_t filled = 1;
-    for (ElementId i = 0; i < module->elements.count; i++) {
-        const ElementSegment *const segment = &module->elements.items[i];
-        if (segment->entity.removed || segment->mode != SEGMENT_ACTIVE || segment->table != id) {
-            continue;
-        }
-        const Instruction offset = sole_instruction(&segment->offset, module->arena->failure);
-        if (!instruction_is_integer(&offset) || offset.bits != filled) {
-            return false;
-        }
-        for (uint32_t item = 0; item < segment->items.count; item++) {
-            filled += segment->items.items[item].expression == NULL;
-        }
-    }
-    return filled == table->limits.maximum;
+    return is_full;
 }
 
 // The host may supply a function of any subtype of an import's type.
-static bool is_known_function(const Module *module, ElementItem item) {
-    if (item.expression != NULL) {
-        return sole_instruction(item.expression, module->arena->failure).opcode == OP_REF_NULL;
-    }
-    return !module->functions.items[item.function].entity.imported ||
-           module_function_type(module, item.function)->is_final;
+static bool is_known_function(const Module *module, FunctionId id) {
+    return !module->functions.items[id].entity.imported ||
+           module_function_type(module, id)->is_final;
 }
 
-static void open_tables_of_body(BitSet open, const Code *body) {
-    for (uint32_t i = 0; i < body->reference_count; i++) {
-        if (body->references[i].use == USE_TABLE_WRITE) {
-            bit_set_add(open, body->references[i].id);
+static void survey_table(const Spreader *spreader, const PassOptions *options, TableId id) {
+    const Module *const module = spreader->module;
+    const TableUsage usage = table_usage_of(module)[id];
+    const TableImage *const image = &table_images_of(module)[id];
+    bool is_open =
+        usage.is_written || !image->is_exact || image->rest != SLOT_NULL ||
+        (usage.is_shared && !(id == 0 && is_sealed(module->tables.items, image, options)));
+    for (uint32_t i = 0; i < image->count; i++) {
+        if (slot_holds_function(image->slots[i])) {
+            is_open |= !is_known_function(module, image->slots[i]);
+            bit_set_add(spreader->is_in_table, image->slots[i]);
         }
     }
-}
-
-static BitSet find_open_tables(const Module *module, const PassOptions *options, Arena *arena) {
-    const BitSet open = host_tables(module, arena);
-    for (TableId id = 0; id < module->tables.count; id++) {
-        if (module->tables.items[id].initializer.bytes.size != 0) {
-            bit_set_add(open, id);
-        } else if (id == 0 && is_sealed(module, options, id)) {
-            bit_set_remove(open, id);
-        }
-    }
-    for (FunctionId id = 0; id < module->functions.count; id++) {
-        if (function_has_body(&module->functions.items[id])) {
-            open_tables_of_body(open, &module->functions.items[id].body);
-        }
-    }
-    return open;
-}
-
-static void survey_segment(const Spreader *spreader, const ElementSegment *segment) {
-    for (uint32_t i = 0; i < segment->items.count; i++) {
-        const ElementItem item = segment->items.items[i];
-        if (!is_known_function(spreader->module, item)) {
-            bit_set_add(spreader->reach.open_tables, segment->table);
-        } else if (item.expression == NULL) {
-            bit_set_add(spreader->is_in_table, item.function);
-        }
+    if (is_open) {
+        bit_set_add(spreader->reach.open_tables, id);
     }
 }
 
@@ -155,39 +114,30 @@ static void reach_caller(Spreader *spreader, FunctionId id, FunctionId callee) {
 }
 
 static void spread(Spreader *spreader) {
+    const uint32_t count = spreader->module->functions.count;
+    const Callers *const direct = callers_of(spreader->module);
     while (spreader->pending.count != 0) {
         const uint32_t callee = VECTOR_POP(spreader->pending);
-        for (uint32_t i = spreader->last_callers[callee]; i != NO_INDEX;
-             i = spreader->callers.items[i].next) {
-            reach_caller(spreader, spreader->callers.items[i].function,
-                         callee < spreader->module->functions.count ? callee : NO_INDEX);
+        const IndexVector *const indirect =
+            callee < count ? NULL : &spreader->type_callers[callee - count];
+        const Callers callers =
+            callee < count ? direct[callee] : (Callers){indirect->items, indirect->count};
+        for (uint32_t i = callers.count; i-- > 0;) {
+            reach_caller(spreader, callers.items[i], callee < count ? callee : NO_INDEX);
         }
     }
 }
 
-static void add_caller(Spreader *spreader, uint32_t callee, FunctionId caller) {
-    uint32_t *const last = &spreader->last_callers[callee];
-    if (*last == NO_INDEX || spreader->callers.items[*last].function != caller) {
-        VECTOR_PUSH(spreader->arena, spreader->callers, (Caller){caller, *last});
-        *last = spreader->callers.count - 1;
-    }
-}
-
-static void survey_body(Spreader *spreader, FunctionId id) {
+static void survey_indirect_calls(Spreader *spreader, FunctionId id) {
     const Module *const module = spreader->module;
     const Code *const body = &module->functions.items[id].body;
-    for (uint32_t i = 0; i < body->reference_count; i++) {
-        const Reference reference = body->references[i];
-        if (reference_is(reference, USES_DIRECT_CALL)) {
-            add_caller(spreader, reference.id, id);
-        } else if (spreader->reach.ignores_indirect ||
-                   !reference_is(reference, USES_INDIRECT_CALL)) {
-            continue;
-        } else if (reference_is(reference, USES_TABLE_CALL_TYPE) &&
-                   !bit_set_has(spreader->reach.open_tables, body->references[i + 1].id)) {
-            add_caller(spreader,
-                       module->functions.count + module->types.items[reference.id].canonical, id);
-        } else {
+    for (uint32_t i = 0; !spreader->reach.ignores_indirect && i < body->reference_count; i++) {
+        const Reference type = body->references[i];
+        if (reference_is(type, USES_TABLE_CALL_TYPE) &&
+            !bit_set_has(spreader->reach.open_tables, body->references[i + 1].id)) {
+            VECTOR_PUSH(spreader->arena,
+                        spreader->type_callers[module->types.items[type.id].canonical], id);
+        } else if (reference_is(type, USES_INDIRECT_CALL)) {
             reach_caller(spreader, id, NO_INDEX);
         }
     }
@@ -210,7 +160,7 @@ static void survey_function(Spreader *spreader, FunctionId id, BitSet suspending
         (!spreader->follows_callers && function->realm != REALM_LISTED)) {
         reach_types(spreader, id, CALL_REPEATS);
     }
-    survey_body(spreader, id);
+    survey_indirect_calls(spreader, id);
 }
 
 Reach reach_analyze(const PassRun *run, const Module *module, bool presumes) {
@@ -218,23 +168,19 @@ Reach reach_analyze(const PassRun *run, const Module *module, bool presumes) {
     Arena *const scratch = &run->worker->scratch;
     Arena *const arena = &run->worker->temporary;
     const uint32_t count = module->functions.count;
-    Spreader spreader = {
-        module,
-        arena,
-        {ARENA_ZEROS(scratch, uint8_t, count), ARENA_ZEROS(scratch, uint8_t, module->types.count),
-         find_open_tables(module, options, scratch),
-         !presumes && asyncify_flag(options, "ignore-indirect")},
-        presumes,
-        presumes || !asyncify_has_only_list(options),
-        !presumes && asyncify_flag(options, "verbose") ? run->printed : NULL,
-        bit_set_make(arena, count),
-        .last_callers = ARENA_ONES(arena, uint32_t, (size_t)count + module->types.count)};
-    VECTOR_RESERVE(arena, spreader.callers, count + 1);
-    for (ElementId id = 0; id < module->elements.count; id++) {
-        const ElementSegment *const segment = &module->elements.items[id];
-        if (!segment->entity.removed && segment->mode == SEGMENT_ACTIVE) {
-            survey_segment(&spreader, segment);
-        }
+    Spreader spreader = {module,
+                         arena,
+                         {ARENA_ZEROS(scratch, uint8_t, count),
+                          ARENA_ZEROS(scratch, uint8_t, module->types.count),
+                          bit_set_make(scratch, module->tables.count),
+                          !presumes && asyncify_flag(options, "ignore-indirect")},
+                         presumes,
+                         presumes || !asyncify_has_only_list(options),
+                         !presumes && asyncify_flag(options, "verbose") ? run->printed : NULL,
+                         bit_set_make(arena, count),
+                         .type_callers = ARENA_ZEROS(arena, IndexVector, module->types.count)};
+    for (TableId id = 0; id < module->tables.count; id++) {
+        survey_table(&spreader, options, id);
     }
     const BitSet suspending_imports = asyncify_suspending_imports(run, module);
     for (FunctionId id = 0; id < count; id++) {

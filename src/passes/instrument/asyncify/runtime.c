@@ -1,5 +1,6 @@
 // What Asyncify adds to a module besides instrumentation. `__asyncify_data` points to two
 // addresses: the position in the saved stack, and its end.
+#include "analysis/census.h"
 #include "code/entities.h"
 #include "passes/instrument/asyncify/asyncify.h"
 #include "support/number.h"
@@ -267,7 +268,8 @@ void runtime_define_helpers(const Runtime *runtime, Module *module) {
     for (TypeId id = runtime->first_type; id < runtime->end_type; id++) {
         module->types.items[id].entity.removed = true;
     }
-    const IndexVector used = find_used_functions(module, runtime->first_helper);
+    const IndexVector used = census_used_functions(module, runtime->first_helper,
+                                                   &context_main_worker(module->context)->scratch);
     for (uint32_t i = 0; i < used.count; i++) {
         const uint32_t number = used.items[i] - runtime->first_helper;
         if (number == CHECKER) {

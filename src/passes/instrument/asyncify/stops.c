@@ -77,7 +77,8 @@ Stops stops_find(const Graph *graph, const Reach *reach) {
         }
         for (uint32_t i = 0; i < block->nodes.count; i++) {
             const Node *const node = graph_node(graph, block->nodes.items[i]);
-            if (node_is_call(node) && reach_call_kind(reach, graph, node) != CALL_NEVER_SUSPENDS) {
+            if (node_is_returning_call(node) &&
+                reach_call_kind(reach, graph, node) != CALL_NEVER_SUSPENDS) {
                 add_stop(graph, &stops,
                          (Stop){parent, id, id, block->nodes.items[i], .call_count = 1});
             }

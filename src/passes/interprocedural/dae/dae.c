@@ -6,7 +6,10 @@
 #include "passes/interprocedural/dae/dae.h"
 
 #include "analysis/exposure.h"
+#include "code/constants.h"
 #include "code/cursor.h"
+#include "code/locals.h"
+#include "code/prices.h"
 #include "passes/registry.h"
 #include "support/bits.h"
 #include "wasm/limits.h"
@@ -84,28 +87,19 @@ static void find_candidates(Elimination *elimination) {
     }
 }
 
-static void count_sites(void *state, Worker *worker, FunctionId function) {
-    (void)worker;
-    const Elimination *const elimination = state;
+static void make_room_for_sites(const Elimination *elimination, FunctionId function, Arena *arena) {
     const Code *const body = &elimination->module->functions.items[function].body;
     Summary *const summary = &elimination->summaries[function];
+    size_t argument_count = 0;
     for (uint32_t i = 0; i < body->reference_count; i++) {
-        const Reference reference = body->references[i];
-        if (reference_space(reference) == SPACE_FUNCTION) {
-            summary->site_count += elimination->summaries[reference.id].slots != NULL;
-            summary->argument_room += elimination->summaries[reference.id].parameter_count;
+        const Reference call = body->references[i];
+        if (reference_is(call, USES_DIRECT_CALL)) {
+            summary->site_count += elimination->summaries[call.id].slots != NULL;
+            argument_count += elimination->summaries[call.id].parameter_count;
         }
     }
-}
-
-// The workers' own arenas last either too short or too long.
-static void make_room_for_sites(Elimination *elimination) {
-    module_for_each_body(elimination->module, count_sites, elimination);
-    for (FunctionId id = 0; id < elimination->module->functions.count; id++) {
-        Summary *const summary = &elimination->summaries[id];
-        summary->sites = ARENA_ARRAY(elimination->arena, Site, summary->site_count);
-        summary->arguments = ARENA_ARRAY(elimination->arena, Operand, summary->argument_room);
-    }
+    summary->sites = ARENA_ARRAY(arena, Site, summary->site_count);
+    summary->arguments = ARENA_ARRAY(arena, Operand, argument_count);
 }
 
 // Supplies and constants
@@ -139,8 +133,8 @@ static void price_supply(Slot *slot, const Operand *operand, bool may_stay) {
 
 static void join_supply(Slot *slot, const Operand *operand, const Code *body, Failure *failure) {
     if (operand->origin == FROM_CONSTANT && slot->certainty != VARIES) {
-        Reader reader = reader_in(body, operand->start, failure);
-        const Instruction constant = next_instruction(&reader);
+        Cursor cursor = cursor_at(body, operand->start, failure);
+        const Instruction constant = cursor_read(&cursor);
         join(slot, ALWAYS_CONSTANT, &constant);
     } else if (operand->origin != FROM_NOWHERE) {
         slot->certainty = VARIES;
@@ -151,6 +145,7 @@ static void survey_body(void *state, Worker *worker, FunctionId function) {
     const Elimination *const elimination = state;
     const Module *const module = elimination->module;
     const Summary *const summary = &elimination->summaries[function];
+    make_room_for_sites(elimination, function, &worker->step);
     if (summary->slots == NULL && summary->site_count == 0) {
         return;
     }
@@ -169,9 +164,9 @@ static void survey_body(void *state, Worker *worker, FunctionId function) {
     result->is_kept |= summary->fixes_result || type->results.count != 1;
     // Any parameter that goes may become a local, and one that cannot be null must then be set in a
     // way that a parameter need not be.
-    Reader reader = reader_make(module->functions.items[function].body.bytes, &worker->failure);
-    const bool has_room =
-        decode_local_count(&reader) + summary->parameter_count <= module_local_limit(module, 0);
+    const bool has_room = locals_count(&module->functions.items[function].body, &worker->failure) +
+                              summary->parameter_count <=
+                          module_local_limit(module, 0);
     for (uint32_t i = 0; i < summary->parameter_count; i++) {
         summary->slots[i].is_kept = !has_room || ((summary->written >> i & 1) != 0 &&
                                                   !type_is_defaultable(type->parameters.items[i]));
@@ -303,7 +298,7 @@ static int64_t slot_gain(const Summary *summary, uint32_t index) {
     const int64_t constant_reads = slot->is_read ? slot->read_count : 0;
     const int64_t gain = slot->saving + FOLDING_GAIN * constant_reads;
     if (index == summary->parameter_count) {
-        return gain - constant_reads * dae_constant_size(&slot->constant);
+        return gain - constant_reads * constant_size(&slot->constant);
     }
     if (dae_needs_local(summary, index)) {
         return gain + PARAMETER_GAIN - dae_local_cost(slot);
@@ -466,7 +461,6 @@ static void eliminate_dead_arguments(const PassRun *run, Module *module) {
     if (elimination.candidates.count == 0) {
         return;
     }
-    make_room_for_sites(&elimination);
     module_for_each_body(module, survey_body, &elimination);
     for (FunctionId id = 0; id < module->functions.count; id++) {
         for (uint32_t i = 0; i < elimination.summaries[id].site_count; i++) {

@@ -84,7 +84,6 @@ typedef struct Slot {
 // What is known of one body.
 typedef struct Summary {
     Site *sites; // In the order of the code.
-    size_t argument_room;
     uint32_t site_count;
     Operand *arguments; // Room for those of all the sites.
 
@@ -115,8 +114,6 @@ int64_t dae_local_cost(const Slot *slot);
 
 // Whether a parameter that goes becomes a local.
 bool dae_needs_local(const Summary *summary, uint32_t parameter);
-
-uint32_t dae_constant_size(const Instruction *constant);
 
 // Edits one body for the slots that go. The functions must still have their old types.
 void dae_rewrite(Module *module, Summary *summaries, FunctionId function, Worker *worker);

@@ -1,5 +1,7 @@
 // Edits a body: its calls to functions that lose slots, and its own parameters and result.
-#include "binary/decode.h"
+#include "code/cursor.h"
+#include "code/locals.h"
+#include "code/prices.h"
 #include "code/splice.h"
 #include "passes/interprocedural/dae/dae.h"
 #include "support/bits.h"
@@ -12,39 +14,22 @@ typedef struct Rewrite {
     BitSet discarded_sites; // Their results supply slots that go.
 } Rewrite;
 
-uint32_t dae_constant_size(const Instruction *constant) {
-    switch (constant->opcode) {
-    case OP_I32_CONST:
-        return 1 + signed_size(sign_extend(constant->bits, 32));
-    case OP_I64_CONST:
-        return 1 + signed_size(constant->bits);
-    case OP_F32_CONST:
-        return 5;
-    case OP_F64_CONST:
-        return 9;
-    case OP_REF_NULL:
-        return 2;
-    default:
-        return 1 + unsigned_size(constant->index);
-    }
-}
-
 // Whether a local starts with this value.
 static bool is_default(const Instruction *constant) {
     return constant->opcode == OP_REF_NULL ||
            (instruction_table[constant->opcode].result != TYPE_DERIVED && constant->bits == 0);
 }
 
-enum { LOCAL_ACCESS_SIZE = 2, DECLARATION_SIZE = 1 }; // A declaration takes 0 bytes or 2.
+enum { DECLARATION_SIZE = PRICE_LOCAL_RUN / 2 }; // As often as not, it joins a run.
 
 int64_t dae_substitution_cost(const Slot *slot) {
-    const int64_t growth = (int64_t)dae_constant_size(&slot->constant) - LOCAL_ACCESS_SIZE;
+    const int64_t growth = (int64_t)constant_size(&slot->constant) - PRICE_LOCAL_ACCESS;
     return slot->is_read ? growth * slot->read_count : 0;
 }
 
 int64_t dae_local_cost(const Slot *slot) {
     const bool is_set = slot->is_read && !is_default(&slot->constant);
-    return DECLARATION_SIZE + (is_set ? dae_constant_size(&slot->constant) + LOCAL_ACCESS_SIZE : 0);
+    return DECLARATION_SIZE + (is_set ? constant_size(&slot->constant) + PRICE_LOCAL_ACCESS : 0);
 }
 
 bool dae_needs_local(const Summary *summary, uint32_t parameter) {
@@ -127,41 +112,18 @@ static bool becomes_local(const Numbering *numbering, uint32_t parameter) {
     return index >= numbering->kept_count && index != NO_INDEX;
 }
 
-typedef struct LocalRun {
-    uint32_t count;
-    ValueType type;
-} LocalRun;
-
-typedef VECTOR(LocalRun) LocalRuns;
-
-static void add_locals(Arena *arena, LocalRuns *runs, uint32_t count, ValueType type) {
-    if (runs->count == 0 || VECTOR_LAST(*runs).type != type) {
-        VECTOR_PUSH(arena, *runs, (LocalRun){0, type});
+static void declare_locals(Rewrite *rewrite, const Numbering *numbering, uint32_t end) {
+    Arena *const scratch = &rewrite->worker->scratch;
+    const TypeList old = locals_read(rewrite->splice.module, rewrite->splice.function, scratch);
+    ValueType *const types = ARENA_ARRAY(scratch, ValueType, old.count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < old.count; i++) {
+        types[count] = old.items[i];
+        count += i >= numbering->old_count || becomes_local(numbering, i);
     }
-    VECTOR_LAST(*runs).count += count;
-}
-
-// Leaves the reader at the first instruction.
-static void declare_locals(Rewrite *rewrite, const Numbering *numbering, TypeList parameters,
-                           Reader *reader) {
-    LocalRuns runs = {0};
-    for (uint32_t i = 0; i < parameters.count; i++) {
-        if (becomes_local(numbering, i)) {
-            add_locals(&rewrite->worker->scratch, &runs, 1, parameters.items[i]);
-        }
-    }
-    for (uint32_t left = read_u32(reader); left > 0; left--) {
-        const uint32_t count = read_u32(reader);
-        add_locals(&rewrite->worker->scratch, &runs, count, read_value_type(reader));
-    }
-
-    CodeWriter *const writer = splice_replace(&rewrite->splice, 0, reader_offset(reader));
-    write_unsigned(&writer->buffer, runs.count);
-    for (uint32_t i = 0; i < runs.count; i++) {
-        write_unsigned(&writer->buffer, runs.items[i].count);
-        encode_value_type(writer, runs.items[i].type);
-    }
-    for (uint32_t i = 0; i < parameters.count; i++) {
+    CodeWriter *const writer = splice_replace(&rewrite->splice, 0, end);
+    locals_write(writer, (TypeList){types, count});
+    for (uint32_t i = 0; i < numbering->old_count; i++) {
         const Slot *const slot = &rewrite->summary->slots[i];
         if (becomes_local(numbering, i) && slot->is_read && !is_default(&slot->constant)) {
             encode_instruction(writer, &slot->constant);
@@ -172,23 +134,21 @@ static void declare_locals(Rewrite *rewrite, const Numbering *numbering, TypeLis
 }
 
 // Only the index is replaced, since a `local.tee` may be losing its opcode.
-static void renumber_accesses(Rewrite *rewrite, const Numbering *numbering, Reader *reader) {
-    while (!reader_at_end(reader)) {
-        const size_t start = reader_offset(reader);
-        Instruction access;
-        decode_instruction(reader, &access);
+static void renumber_accesses(Rewrite *rewrite, const Numbering *numbering, Cursor cursor) {
+    while (cursor_next(&cursor)) {
+        const Instruction access = cursor.instruction;
         if (!instruction_names(access.opcode, SPACE_LOCAL)) {
             continue;
         }
-        const size_t end = reader_offset(reader);
         const uint32_t index = new_index(numbering, access.index);
         if (index == NO_INDEX) {
             const Slot *const slot = &rewrite->summary->slots[access.index];
             if (slot->is_read) {
-                splice_put(&rewrite->splice, start, end, slot->constant);
+                splice_put(&rewrite->splice, cursor.start, cursor.end, slot->constant);
             }
         } else if (index != access.index) {
-            write_unsigned(&splice_replace(&rewrite->splice, start + 1, end)->buffer, index);
+            write_unsigned(&splice_replace(&rewrite->splice, cursor.start + 1, cursor.end)->buffer,
+                           index);
         }
     }
 }
@@ -211,14 +171,14 @@ static InnerNames renumber_names(InnerNames names, const Numbering *numbering, A
     return (InnerNames){items, count};
 }
 
-static void remove_parameters(Rewrite *rewrite, Function *function, TypeList parameters) {
+static void remove_parameters(Rewrite *rewrite, Function *function) {
     const Numbering numbering = number_parameters(rewrite->summary);
     if (numbering.kept_count == numbering.old_count) {
         return;
     }
-    Reader reader = reader_make(function->body.bytes, &rewrite->worker->failure);
-    declare_locals(rewrite, &numbering, parameters, &reader);
-    renumber_accesses(rewrite, &numbering, &reader);
+    const Cursor cursor = cursor_at_body(&function->body, &rewrite->worker->failure);
+    declare_locals(rewrite, &numbering, cursor.end);
+    renumber_accesses(rewrite, &numbering, cursor);
     function->local_names =
         renumber_names(function->local_names, &numbering, &rewrite->worker->lasting);
 }
@@ -226,7 +186,7 @@ static void remove_parameters(Rewrite *rewrite, Function *function, TypeList par
 void dae_rewrite(Module *module, Summary *summaries, FunctionId function, Worker *worker) {
     Function *const changed = &module->functions.items[function];
     const Summary *const summary = &summaries[function];
-    Rewrite rewrite = {summaries, summary, worker, splice_make(&changed->body, &worker->scratch),
+    Rewrite rewrite = {summaries, summary, worker, splice_body(module, function, worker),
                        bit_set_make(&worker->scratch, summary->site_count)};
     if (summary->changes && !summary_result(summary)->is_kept) {
         const Exits exits = dae_scan(module, summaries, function, worker);
@@ -243,7 +203,7 @@ void dae_rewrite(Module *module, Summary *summaries, FunctionId function, Worker
         }
     }
     if (summary->changes) {
-        remove_parameters(&rewrite, changed, module_function_type(module, function)->parameters);
+        remove_parameters(&rewrite, changed);
     }
-    splice_finish(&rewrite.splice, &worker->bodies);
+    splice_finish(&rewrite.splice);
 }

@@ -2,6 +2,7 @@
 //
 // Compilers reuse a dead parameter as a local, so a read counts only if some path reaches it
 // without a write. One forward walk finds that exactly: a path around a loop only adds writes.
+#include "code/constants.h"
 #include "code/cursor.h"
 #include "passes/interprocedural/dae/dae.h"
 #include "support/bits.h"
@@ -24,8 +25,7 @@ typedef struct Scan {
     Summary *summary;
     FunctionId function;
     Arena *arena;
-    Reader reader;
-    uint32_t start; // Of the instruction at hand.
+    Cursor cursor;
     VECTOR(Operand) stack;
     VECTOR(Frame) frames;
     uint32_t floor;        // That of the innermost frame.
@@ -37,13 +37,12 @@ typedef struct Scan {
 // The stack
 
 static inline void push(Scan *scan, Source origin, uint32_t start, ParameterSet reads) {
-    VECTOR_PUSH(scan->arena, scan->stack,
-                (Operand){start, (uint32_t)reader_offset(&scan->reader), reads, origin});
+    VECTOR_PUSH(scan->arena, scan->stack, (Operand){start, scan->cursor.end, reads, origin});
 }
 
 static inline void push_results(Scan *scan, uint32_t count) {
     for (; count > 0; count--) {
-        push(scan, count == 1 ? FROM_OTHER : FROM_BURIED, scan->start, 0);
+        push(scan, count == 1 ? FROM_OTHER : FROM_BURIED, scan->cursor.start, 0);
     }
 }
 
@@ -62,7 +61,7 @@ static Operand pop_for(Scan *scan, Fate fate) {
     const Operand operand = pop(scan);
     if (operand.origin == FROM_CALL) {
         scan->summary->sites[operand.start].fate = fate;
-        scan->summary->sites[operand.start].drop = scan->start;
+        scan->summary->sites[operand.start].drop = scan->cursor.start;
     }
     return operand;
 }
@@ -100,7 +99,7 @@ static uint32_t reach_label(Scan *scan, uint32_t label) {
 
 static void open_frame(Scan *scan, const Instruction *instruction) {
     if (instruction->opcode == OP_TRY_TABLE) {
-        Reader clauses = reader_at(&scan->reader, instruction->bytes);
+        Reader clauses = reader_at(&scan->cursor.reader, instruction->bytes);
         for (uint32_t left = read_u32(&clauses); left > 0; left--) {
             reach_label(scan, decode_catch_clause(&clauses).label);
         }
@@ -156,7 +155,7 @@ static void branch(Scan *scan, uint32_t label) {
 }
 
 static void branch_by_table(Scan *scan, const Instruction *instruction) {
-    Reader labels = reader_at(&scan->reader, instruction->bytes);
+    Reader labels = reader_at(&scan->cursor.reader, instruction->bytes);
     uint32_t count = 0;
     for (uint64_t left = (uint64_t)read_u32(&labels) + 1; left > 0; left--) {
         count = reach_label(scan, read_u32(&labels));
@@ -182,7 +181,7 @@ static void get_local(Scan *scan, uint32_t index) {
         reads = (1U << index) & ~(scan->assigned & summary->written);
         summary->slots[index].read_count += reads != 0;
     }
-    push(scan, reads != 0 ? FROM_PARAMETER : FROM_PURE, scan->start, reads);
+    push(scan, reads != 0 ? FROM_PARAMETER : FROM_PURE, scan->cursor.start, reads);
 }
 
 static void set_local(Scan *scan, uint32_t index) {
@@ -204,7 +203,7 @@ static void call_candidate(Scan *scan, const Instruction *instruction) {
     scan->summary->sites[site] = (Site){.caller = scan->function,
                                         .callee = instruction->index,
                                         .arguments = arguments,
-                                        .end = (uint32_t)reader_offset(&scan->reader),
+                                        .end = scan->cursor.end,
                                         .is_tail_call = instruction->opcode == OP_RETURN_CALL};
     if (type->results.count == 1) {
         push(scan, FROM_CALL, site, 0);
@@ -218,7 +217,7 @@ static inline void operate(Scan *scan, Traits traits, uint32_t operand_count,
                            uint32_t result_count) {
     const Traits harmless = READS_STORE | ALLOCATES;
     bool is_pure = (traits & ((EFFECTS & ~harmless) | SYNCHRONISES)) == 0 && result_count == 1;
-    uint32_t start = scan->start;
+    uint32_t start = scan->cursor.start;
     ParameterSet reads = 0;
     for (; is_pure && operand_count > 0; operand_count--) {
         const Operand operand = pop(scan);
@@ -262,7 +261,7 @@ static inline void scan_instruction(Scan *scan, const Instruction *instruction) 
         break;
     case OP_LOCAL_TEE:
         set_local(scan, instruction->index);
-        push(scan, FROM_TEE, scan->start, 0);
+        push(scan, FROM_TEE, scan->cursor.start, 0);
         break;
     case OP_DROP:
         scan->summary->used |= pop_for(scan, FATE_DROPPED).reads;
@@ -308,7 +307,7 @@ static inline void scan_instruction(Scan *scan, const Instruction *instruction) 
         break;
     default:
         if (instruction_is_fixed(scan->module, instruction)) {
-            push(scan, FROM_CONSTANT, scan->start, 0);
+            push(scan, FROM_CONSTANT, scan->cursor.start, 0);
         } else if (info->result == TYPE_DERIVED) {
             operate_by_signature(scan, instruction);
         } else {
@@ -330,20 +329,16 @@ Exits dae_scan(const Module *module, Summary *summaries, FunctionId function, Wo
                  .summary = summary,
                  .function = function,
                  .arena = &worker->scratch,
-                 .reader =
-                     reader_make(module->functions.items[function].body.bytes, &worker->failure),
+                 .cursor =
+                     cursor_at_body(&module->functions.items[function].body, &worker->failure),
                  .next_argument = summary->arguments};
     VECTOR_RESERVE(scan.arena, scan.stack, 64);
     VECTOR_RESERVE(scan.arena, scan.frames, 32);
     VECTOR_PUSH(scan.arena, scan.frames,
                 (Frame){.opcode = OP_BLOCK,
                         .result_count = module_function_type(module, function)->results.count});
-    decode_local_count(&scan.reader);
-    while (!reader_at_end(&scan.reader)) {
-        Instruction instruction;
-        scan.start = (uint32_t)reader_offset(&scan.reader);
-        decode_instruction(&scan.reader, &instruction);
-        scan_instruction(&scan, &instruction);
+    while (cursor_next(&scan.cursor)) {
+        scan_instruction(&scan, &scan.cursor.instruction);
     }
     return scan.exits;
 }

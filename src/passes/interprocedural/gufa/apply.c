@@ -3,14 +3,14 @@
 #include "passes/interprocedural/gufa/apply.h"
 
 #include "analysis/contents/spell.h"
+#include "code/prices.h"
 #include "ir/edit.h"
 #include "ir/effects.h"
 #include "support/bits.h"
 #include "wasm/subtyping.h"
 
-// Estimates in bytes: an access to a local; an instruction with a prefix and two indices; and a
-// read of a global, with a share of the global itself, which goes with its last read.
-enum { LOCAL_ACCESS_SIZE = 2, FIELD_ACCESS_SIZE = 4, GLOBAL_READ_SIZE = 5 };
+// With a share of the global itself, which goes with its last read.
+enum { GLOBAL_READ_SIZE = PRICE_GLOBAL_READ + PRICE_GLOBAL / 2 };
 
 typedef struct Applier {
     const PassRun *run;
@@ -133,23 +133,23 @@ static uint32_t size_of_definition(const Applier *applier, ValueId value) {
     const Node *const node = graph_node(applier->graph, value);
     if (node->opcode == OP_PARAMETER) {
         const Block *const block = graph_block(applier->graph, node->block);
-        return LOCAL_ACCESS_SIZE * (block->kind == BLOCK_PLAIN ? block->incoming_count : 1);
+        return PRICE_LOCAL_ACCESS * (block->kind == BLOCK_PLAIN ? block->incoming_count : 1);
     }
     if (node->opcode == OP_GLOBAL_GET) {
         return GLOBAL_READ_SIZE;
     }
     if (node->opcode != OP_PROJECTION &&
         (node_is_removable(applier->graph, node) || is_harmless(applier, value))) {
-        return (is_operator(node) ? 1U : FIELD_ACCESS_SIZE) +
-               (uint32_t)node->operand_count * LOCAL_ACCESS_SIZE;
+        return (is_operator(node) ? 1U : PRICE_FIELD_ACCESS) +
+               (uint32_t)node->operand_count * PRICE_LOCAL_ACCESS;
     }
-    return is_field_read(node->opcode) ? FIELD_ACCESS_SIZE - 1 : 0;
+    return is_field_read(node->opcode) ? PRICE_FIELD_ACCESS - 1 : 0;
 }
 
 // A value with one use waits on the stack, and any other in a local.
 static bool replacing_pays(const Applier *applier, ValueId value) {
     const uint64_t uses = graph_use_count(applier->graph, value);
-    const uint64_t accesses = uses > 1 ? uses * LOCAL_ACCESS_SIZE : 0;
+    const uint64_t accesses = uses > 1 ? uses * PRICE_LOCAL_ACCESS : 0;
     const uint32_t definition = graph_node(applier->graph, value)->block == ENTRY_BLOCK &&
                                         graph_node(applier->graph, value)->opcode == OP_PARAMETER &&
                                         uses > 1

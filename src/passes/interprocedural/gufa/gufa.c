@@ -1,5 +1,6 @@
 // The passes that act on the possible contents of every location. See docs/possible-contents.md.
 #include "code/cursor.h"
+#include "code/entities.h"
 #include "ir/tidy.h"
 #include "passes/interprocedural/gufa/apply.h"
 #include "passes/registry.h"

@@ -1,18 +1,19 @@
 #include "passes/interprocedural/inlining/callee.h"
 
-#include "binary/decode.h"
 #include "binary/encode.h"
+#include "code/cursor.h"
+#include "code/locals.h"
+#include "code/prices.h"
 #include "support/bits.h"
 
 // Costs are in quarters of a byte, since some are averages.
 enum {
     BYTE = 4,
-    LOCAL_ACCESS = 2 * BYTE,
+    ACCESS = PRICE_LOCAL_ACCESS * BYTE,
     // An argument that is not used first, and only then, may need a local.
     LATE_PARAMETER = 3,
     EARLY_RETURN = 4 * BYTE,
-    // Its entry in the function section, its size, its locals and its `end`.
-    DEFINITION = 4 * BYTE,
+    DEFINITION = PRICE_FUNCTION * BYTE,
     CALLS_FOR_SHORT_INDEX = 32,
     // Where it is close, copies win: they compress better than calls, and run faster.
     BENEFIT_OF_DOUBT = 5 * BYTE,
@@ -25,13 +26,8 @@ enum { MOST_COPIED_LOCALS = 256 };
 
 // A tail call inside a `try` escapes its handlers, which an ordinary call in its place would not.
 bool callee_may_be_inlined(const Function *function) {
-    const Code *const code = &function->body;
-    for (uint32_t i = 0; code->has_try && i < code->reference_count; i++) {
-        if (reference_is(code->references[i], USES_TAIL_CALL)) {
-            return false;
-        }
-    }
-    return !function->never_inline;
+    return !function->never_inline &&
+           !(function->body.has_try && code_has_use(&function->body, USES_TAIL_CALL));
 }
 
 static bool favours_speed(const PassOptions *options) {
@@ -43,16 +39,6 @@ uint64_t callee_size_allowance(const PassOptions *options) {
     return favours_speed(options) && limits->flexible_size > limits->always_size
                ? limits->flexible_size
                : limits->always_size;
-}
-
-// A reader at the first instruction.
-static Reader read_instructions(const Module *module, FunctionId id) {
-    Reader reader = reader_make(module->functions.items[id].body.bytes, module->arena->failure);
-    for (uint32_t groups = read_u32(&reader); groups != 0; groups--) {
-        read_u32(&reader);
-        read_value_type(&reader);
-    }
-    return reader;
 }
 
 typedef struct Shape {
@@ -67,11 +53,11 @@ typedef struct Shape {
 
 static Shape measure(const Module *module, FunctionId id) {
     const uint32_t parameter_count = module_function_type(module, id)->parameters.count;
-    Reader reader = read_instructions(module, id);
-    Shape shape = {.size = BYTE * ((int64_t)reader_remaining(&reader) - 1)};
-    for (; reader_remaining(&reader) > 1; shape.instruction_count++) {
-        Instruction instruction;
-        decode_instruction(&reader, &instruction);
+    const Code *const body = &module->functions.items[id].body;
+    Cursor cursor = cursor_at_body(body, module->arena->failure);
+    Shape shape = {.size = BYTE * ((int64_t)body->bytes.size - cursor.end - 1)};
+    for (; cursor.end + 1 < body->bytes.size; shape.instruction_count++) {
+        const Instruction instruction = cursor_read(&cursor);
         if (instruction.opcode == OP_LOCAL_GET && instruction.index < parameter_count) {
             shape.parameter_reads++;
             shape.leading_parameters += instruction.index == shape.instruction_count &&
@@ -91,7 +77,7 @@ static int64_t growth_of(const Module *module, FunctionId id, Shape shape, uint3
     // Each argument takes the place of one read of its parameter, or else goes.
     const int64_t parameter_count = module_function_type(module, id)->parameters.count;
     const int64_t late = (int64_t)shape.parameter_reads - shape.leading_parameters;
-    const int64_t copy = shape.size - LOCAL_ACCESS * parameter_count +
+    const int64_t copy = shape.size - ACCESS * parameter_count +
                          LATE_PARAMETER * (late < parameter_count ? late : parameter_count) +
                          (shape.returns_early ? EARLY_RETURN : 0);
     const bool has_short_index = module->functions.count <= 128 || calls >= CALLS_FOR_SHORT_INDEX;
@@ -107,8 +93,8 @@ static Judgement for_speed(Extent extent, int64_t growth) {
 Judgement callee_judge(const Module *module, FunctionId id, uint32_t calls, bool escapes,
                        const PassOptions *options) {
     const Shape shape = measure(module, id);
-    Reader reader = reader_make(module->functions.items[id].body.bytes, module->arena->failure);
-    if (decode_local_count(&reader) > MOST_COPIED_LOCALS) {
+    if (locals_count(&module->functions.items[id].body, module->arena->failure) >
+        MOST_COPIED_LOCALS) {
         return (Judgement){INLINE_NOWHERE, 0};
     }
     const InliningOptions *const limits = &options->inlining;
@@ -158,19 +144,6 @@ static bool is_guard_instruction(const Instruction *instruction, uint32_t parame
     }
 }
 
-// Reads on from `*instruction` to the `else` or `end` of its arm, and leaves that there.
-static void skip_rest_of_arm(Reader *reader, Instruction *instruction) {
-    for (uint32_t depth = 0;; decode_instruction(reader, instruction)) {
-        const Opcode opcode = instruction->opcode;
-        if (depth == 0 && (opcode == OP_END || opcode == OP_ELSE)) {
-            return;
-        }
-        const Immediate shape = instruction_table[opcode].immediate;
-        depth += shape == IMMEDIATE_BLOCK_TYPE || shape == IMMEDIATE_TRY_TABLE;
-        depth -= opcode == OP_END || opcode == OP_DELEGATE;
-    }
-}
-
 // Until the first instruction that is not a guard's, nothing has happened: so from there the
 // function can just be called, to start again.
 const Code *callee_guards(const Module *module, FunctionId id, const PassOptions *options,
@@ -180,17 +153,15 @@ const Code *callee_guards(const Module *module, FunctionId id, const PassOptions
         return NULL;
     }
     const uint32_t parameter_count = module_function_type(module, id)->parameters.count;
-    Reader reader = read_instructions(module, id);
     CodeWriter writer = code_writer_make(arena);
     write_unsigned(&writer.buffer, 0);
     uint32_t guards = 0;
     uint32_t calls = 0;
     const Code *const body = &module->functions.items[id].body;
-    while (!reader_at_end(&reader)) {
-        code_writer_mark(&writer, provenance_origin_at(body->provenance, reader_offset(&reader)));
-        Instruction instruction;
-        decode_instruction(&reader, &instruction);
-        if (!is_guard_instruction(&instruction, parameter_count)) {
+    for (Cursor cursor = cursor_at_body(body, arena->failure); cursor_next(&cursor);) {
+        code_writer_mark(&writer, provenance_origin_at(body->provenance, cursor.start));
+        const Instruction *const instruction = &cursor.instruction;
+        if (!is_guard_instruction(instruction, parameter_count)) {
             if (guards == 0 || ++calls > 1) {
                 return NULL;
             }
@@ -199,10 +170,10 @@ const Code *callee_guards(const Module *module, FunctionId id, const PassOptions
             }
             // The lifter keeps this a tail call only where it inlines at one.
             encode_indexed(&writer, OP_RETURN_CALL, id);
-            skip_rest_of_arm(&reader, &instruction);
+            cursor_skip_arm(&cursor);
         }
-        guards += instruction.opcode == OP_IF || instruction.opcode == OP_BR_IF;
-        encode_instruction(&writer, &instruction);
+        guards += instruction->opcode == OP_IF || instruction->opcode == OP_BR_IF;
+        encode_instruction(&writer, instruction);
     }
     if (calls != 1 || guards > options->inlining.partial_guards) {
         return NULL;

@@ -67,10 +67,10 @@ static void note_escape(void *state, Space space, uint32_t id) {
 static void count_references(const Inliner *inliner) {
     const Module *const module = inliner->module;
     module_visit_outside_code(module, note_escape, inliner->usages);
-    const Mentions *const mentions = census_take(module, SPACE_FUNCTION, NULL, inliner->arena);
+    const Mentions *const mentions = census_of(module, SPACE_FUNCTION);
     for (FunctionId id = 0; id < module->functions.count; id++) {
-        inliner->usages[id].calls = mentions[id].count - mentions[id].unusual;
-        inliner->usages[id].escapes |= mentions[id].unusual != 0;
+        inliner->usages[id].calls = mentions[id].count - mentions[id].as_value;
+        inliner->usages[id].escapes |= mentions[id].as_value != 0;
     }
 }
 
@@ -156,12 +156,12 @@ static Inliner *inliner_create(const PassRun *run, Module *module) {
     const uint32_t count = module->functions.count;
     Inliner *const inliner = ARENA_ARRAY(arena, Inliner, 1);
     *inliner =
-        (Inliner){run->options, module, arena, call_graph_make(module, arena),
+        (Inliner){run->options, module, arena, *call_graph_of(module),
                   ARENA_ZEROS(arena, Usage, count), ARENA_ZEROS(arena, uint32_t, count),
                   // NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers
                   ARENA_ZEROS(arena, const Code *, count), ARENA_ARRAY(arena, uint8_t, count),
                   ARENA_ZEROS(arena, bool, count), growth_budget(module, run->options), 0};
-    recursion_find_cycles(module, &inliner->graph, arena);
+    recursion_find_cycles(module, arena);
     count_references(inliner);
     for (uint32_t i = 0; i < inliner->graph.bottom_up.count; i++) {
         classify(inliner, inliner->graph.bottom_up.items[i]);
@@ -233,7 +233,7 @@ static BitSet find_survivors(const Inliner *inliner) {
         }
     }
     const Mentions *const mentions =
-        census_take(inliner->module, SPACE_FUNCTION, &survivors, inliner->arena);
+        census_among(inliner->module, SPACE_FUNCTION, survivors, inliner->arena);
     for (FunctionId id = 0; id < count; id++) {
         if (mentions[id].count != 0 && bit_set_add(survivors, id)) {
             VECTOR_PUSH(inliner->arena, pending, id);

@@ -1,4 +1,6 @@
-#include "binary/decode.h"
+#include "code/constants.h"
+#include "code/cursor.h"
+#include "code/locals.h"
 #include "passes/layout/memory/segment_uses.h"
 
 // An integer constant, as an operand of what follows it.
@@ -73,26 +75,23 @@ static void scan_body(void *state, Worker *worker, uint32_t function) {
 
     Scan scan = {.module = search->module,
                  .local_count = module_function_type(search->module, function)->parameters.count};
-    Reader reader = reader_make(body->bytes, &worker->failure);
-    const uint32_t declared = decode_local_count(&reader);
+    const uint32_t declared = locals_count(body, &worker->failure);
     scan.has_room_for_locals = declared + 2 <= module_local_limit(search->module, scan.local_count);
     scan.local_count += declared;
-    BodyUses uses = {ARENA_ARRAY(&worker->lasting, SegmentUse, count), 0};
-    while (uses.count < count) {
-        const size_t offset = reader_offset(&reader);
-        Instruction instruction;
-        decode_instruction(&reader, &instruction);
-        if (instruction.opcode == OP_I32_CONST || instruction.opcode == OP_I64_CONST) {
+    BodyUses uses = {ARENA_ARRAY(&worker->step, SegmentUse, count), 0};
+    for (Cursor cursor = cursor_at_body(body, &worker->failure); uses.count < count;) {
+        const Instruction instruction = cursor_read(&cursor);
+        if (instruction_is_integer(&instruction)) {
             scan.last[2] = scan.last[1];
             scan.last[1] = scan.last[0];
-            scan.last[0] = (Operand){instruction.bits, offset};
+            scan.last[0] = (Operand){instruction.bits, cursor.start};
             scan.constant_count = min_u32(scan.constant_count + 1, COUNT_OF(scan.last));
             continue;
         }
         const uint8_t *const spaces = instruction_table[instruction.opcode].spaces;
         if (spaces[0] == SPACE_DATA || spaces[1] == SPACE_DATA) {
             uses.items[uses.count++] =
-                make_use(&scan, &instruction, (Span){offset, reader_offset(&reader)});
+                make_use(&scan, &instruction, (Span){cursor.start, cursor.end});
         }
         scan.constant_count = 0;
     }

@@ -1,8 +1,8 @@
 #include "passes/layout/memory/image.h"
 
-#include <stdlib.h>
+#include "code/expression.h"
 
-#include "binary/decode.h"
+#include <stdlib.h>
 
 // How many bytes of a memory a write may be taken to find. An import may be larger than it is
 // declared, and if traps never happen it is large enough for any write that could succeed.
@@ -19,16 +19,8 @@ static uint64_t assumed_size(const Memory *memory, const PassOptions *options) {
 // Whether the segment is at a constant address, and within its memory.
 static bool find_safe_address(const Module *module, const PassOptions *options,
                               const DataSegment *segment, uint64_t *address) {
-    Reader reader = reader_make(segment->offset.bytes, module->arena->failure);
-    Instruction instruction;
-    decode_instruction(&reader, &instruction);
-    if ((instruction.opcode != OP_I32_CONST && instruction.opcode != OP_I64_CONST) ||
-        reader_remaining(&reader) != 1) {
-        return false;
-    }
-    const uint64_t size = assumed_size(&module->memories.items[segment->memory], options);
-    *address = instruction.bits;
-    return *address <= size && segment->bytes.size <= size - *address;
+    const uint64_t room = assumed_size(&module->memories.items[segment->memory], options);
+    return expression_places_within(module, &segment->offset, segment->bytes.size, room, address);
 }
 
 // Two imports may be the same memory, and then the order of their segments matters.

@@ -2,6 +2,7 @@
 // from rough costs, and the one whose data and code really encode shortest wins.
 //
 // To code, an active segment is an empty one. Its uses are rewritten here too.
+#include "code/prices.h"
 #include "passes/layout/memory/segment_uses.h"
 #include "support/sort.h"
 #include "wasm/limits.h"
@@ -12,7 +13,6 @@ enum {
     INIT_SIZE = 13,
     FILL_SIZE = 12,
     DROP_SIZE = 3,
-    SPARE_LOCAL_SIZE = 2,
 };
 
 typedef struct Users {
@@ -166,7 +166,7 @@ static Candidate measure(Packer *packer, DataId id, const Users *users, Pieces p
         const ValueType local =
             encode_use(&packer->trial, packer->module, use, &pieces, use->spare_local);
         candidate.code_size += packer->trial.buffer.size;
-        candidate.code_size += local != TYPE_NONE ? SPARE_LOCAL_SIZE : 0;
+        candidate.code_size += local != TYPE_NONE ? PRICE_LOCAL_RUN : 0;
     }
     candidate.total_size = candidate.code_size;
     for (uint32_t i = 0; i < pieces.count; i++) {

@@ -5,7 +5,6 @@
 //   address can wrap around.
 // - The first write is a `memory.init`, which traps if its piece was dropped. A copy that reads
 //   only zeros asks the first piece instead, by copying nothing from offset 1.
-#include "binary/decode.h"
 #include "code/splice.h"
 #include "passes/layout/memory/segment_uses.h"
 
@@ -189,19 +188,9 @@ static uint32_t declare_locals(Splice *splice, const Module *module, BodyUses us
         }
     }
 
-    Reader reader = reader_make(splice->code->bytes, scratch->failure);
-    Reader runs = reader;
-    const uint64_t run_count = (uint64_t)read_u32(&runs) + needs[TYPE_I32] + needs[TYPE_I64];
-    write_unsigned(&splice_replace(splice, 0, reader_offset(&runs))->buffer, run_count);
-    decode_local_count(&reader);
-    CodeWriter *const writer =
-        splice_replace(splice, reader_offset(&reader), reader_offset(&reader));
-    for (ValueType type = TYPE_I32; type <= TYPE_I64; type++) {
-        if (needs[type]) {
-            write_unsigned(&writer->buffer, 1);
-            encode_value_type(writer, type);
-        }
-    }
+    static const ValueType spares[] = {TYPE_I32, TYPE_I64};
+    splice_add_locals(
+        splice, (TypeList){spares + !needs[TYPE_I32], (uint32_t)needs[TYPE_I32] + needs[TYPE_I64]});
     return uses.items[0].spare_local + needs[TYPE_I32];
 }
 
@@ -216,7 +205,7 @@ void rewrite_uses(Module *module, Worker *worker, FunctionId function, BodyUses 
     }
 
     // The locals that there were keep their indices, and so their names.
-    Splice splice = splice_body(&module->functions.items[function], &worker->scratch);
+    Splice splice = splice_body(module, function, worker);
     const uint32_t wide_local = declare_locals(&splice, module, uses, pieces, &worker->scratch);
     for (const SegmentUse *use = uses.items; use != uses.items + uses.count; use++) {
         if (use_changes(use, pieces) && use->kind == USE_TRAP) {
@@ -226,5 +215,5 @@ void rewrite_uses(Module *module, Worker *worker, FunctionId function, BodyUses 
                        module, use, &pieces[use->segment], wide_local);
         }
     }
-    splice_finish(&splice, &worker->lasting);
+    splice_finish(&splice);
 }

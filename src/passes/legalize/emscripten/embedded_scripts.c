@@ -1,7 +1,9 @@
 #include "passes/legalize/emscripten/embedded_scripts.h"
 
+#include "code/constants.h"
 #include "code/cursor.h"
 #include "code/entities.h"
+#include "code/expression.h"
 
 #define NO_ADDRESS UINT64_MAX
 
@@ -46,25 +48,24 @@ static uint64_t address_in(const Module *module, const Instruction *instructions
 
 enum { LONGEST_ADDRESS = 3 };
 
-static uint64_t address_of(const Module *module, const Code *expression) {
+static uint64_t address_of(const Module *module, const Code *code) {
+    const Expression expression =
+        expression_decode(module, code, &context_main_worker(module->context)->temporary);
     Instruction instructions[LONGEST_ADDRESS];
-    uint32_t count = 0;
-    Reader reader = reader_in(expression, 0, module->arena->failure);
-    while (count < LONGEST_ADDRESS && reader_remaining(&reader) > 1) {
-        instructions[count++] = next_instruction(&reader);
+    for (uint32_t i = 0; i < expression.count && i < LONGEST_ADDRESS; i++) {
+        instructions[i] = expression.items[i].instruction;
     }
-    return reader_remaining(&reader) == 1 ? address_in(module, instructions, count) : NO_ADDRESS;
+    return expression.count <= LONGEST_ADDRESS ? address_in(module, instructions, expression.count)
+                                               : NO_ADDRESS;
 }
 
 // With threads the segments are passive, and the start function copies each to its address.
 static void find_passive_addresses(const Module *module, uint64_t *addresses) {
     enum { SOURCE = LONGEST_ADDRESS, SIZE, WINDOW };
     Instruction before[WINDOW] = {0};
-    Reader reader =
-        reader_in(&module->functions.items[module->start].body, 0, module->arena->failure);
-    decode_local_count(&reader);
-    while (!reader_at_end(&reader)) {
-        const Instruction instruction = next_instruction(&reader);
+    const Code *const body = &module->functions.items[module->start].body;
+    for (Cursor cursor = cursor_at_body(body, module->arena->failure); cursor_next(&cursor);) {
+        const Instruction instruction = cursor.instruction;
         if (instruction.opcode == OP_MEMORY_INIT && instruction.second == 0 &&
             instruction_is_integer(&before[SIZE]) && instruction_is_integer(&before[SOURCE]) &&
             before[SOURCE].bits == 0) {

@@ -1,5 +1,8 @@
 #include "passes/legalize/emscripten/invokes.h"
 
+#include "analysis/call_graph.h"
+#include "analysis/tables.h"
+#include "code/constants.h"
 #include "code/cursor.h"
 #include "code/entities.h"
 #include "ir/graph.h"
@@ -8,8 +11,7 @@
 typedef struct Invokes {
     BitSet wrappers; // The `invoke_*` imports.
     BitSet throwing;
-    const ElementSegment *slots; // Emscripten never overwrites what the linker put in the table.
-    uint64_t first_slot;
+    const TableImage *table; // Emscripten never overwrites what the linker put there.
 } Invokes;
 
 static bool find_wrappers(const Module *module, BitSet wrappers) {
@@ -24,50 +26,26 @@ static bool find_wrappers(const Module *module, BitSet wrappers) {
     return has_any;
 }
 
-// The linker fills the table with one segment. In a relocatable module its place is not known.
-static bool find_slots(const Module *module, Invokes *invokes) {
-    uint32_t count = 0;
-    for (ElementId id = 0; id < module->elements.count; id++) {
-        const ElementSegment *const segment = &module->elements.items[id];
-        if (!segment->entity.removed && segment->mode == SEGMENT_ACTIVE && segment->table == 0) {
-            invokes->slots = segment;
-            count++;
-        }
-    }
-    return count == 1 &&
-           expression_is_integer(module, &invokes->slots->offset, &invokes->first_slot);
-}
-
 // Whether it may throw other than through a direct call. An indirect call names a type and `throw`
 // a tag, but `rethrow` and `throw_ref` name nothing.
 static bool throws_by_itself(const Module *module, const Function *function) {
     const Code *const body = &function->body;
-    bool throws = function->entity.imported || module->uses_exnref || body->has_try;
-    for (uint32_t i = 0; !throws && i < body->reference_count; i++) {
-        const Reference reference = body->references[i];
-        throws = reference_is(reference, 1 << USE_TAG | USES_INDIRECT_CALL);
-    }
-    return throws;
+    return function->entity.imported || module->uses_exnref || body->has_try ||
+           code_has_use(body, 1 << USE_TAG | USES_INDIRECT_CALL);
 }
 
 static void find_throwing(const Module *module, BitSet throwing, Arena *arena) {
-    IndexVector *const callers = ARENA_ZEROS(arena, IndexVector, module->functions.count);
+    const Callers *const callers = callers_of(module);
     IndexVector pending = {0};
     for (FunctionId id = 0; id < module->functions.count; id++) {
         const Function *const function = &module->functions.items[id];
         if (function->entity.removed || throws_by_itself(module, function)) {
             bit_set_add(throwing, id);
             VECTOR_PUSH(arena, pending, id);
-            continue;
-        }
-        for (uint32_t i = 0; i < function->body.reference_count; i++) {
-            if (reference_space(function->body.references[i]) == SPACE_FUNCTION) {
-                VECTOR_PUSH(arena, callers[function->body.references[i].id], id);
-            }
         }
     }
     while (pending.count != 0) {
-        const IndexVector reached = callers[VECTOR_POP(pending)];
+        const Callers reached = callers[VECTOR_POP(pending)];
         for (uint32_t i = 0; i < reached.count; i++) {
             if (bit_set_add(throwing, reached.items[i])) {
                 VECTOR_PUSH(arena, pending, reached.items[i]);
@@ -76,28 +54,21 @@ static void find_throwing(const Module *module, BitSet throwing, Arena *arena) {
     }
 }
 
-static bool mentions_any(const Code *body, BitSet functions) {
-    for (uint32_t i = 0; i < body->reference_count; i++) {
-        const Reference reference = body->references[i];
-        if (reference_space(reference) == SPACE_FUNCTION && bit_set_has(functions, reference.id)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 Preparation invokes_prepare(const Module *module, Arena *arena) {
     const uint32_t count = module->functions.count;
     Invokes *const invokes = ARENA_ARRAY(arena, Invokes, 1);
     *invokes =
         (Invokes){.wrappers = bit_set_make(arena, count), .throwing = bit_set_make(arena, count)};
     uint8_t *const needs = arena_allocate_filled(arena, count, 1, NEED_NOTHING);
-    if (find_wrappers(module, invokes->wrappers) && find_slots(module, invokes)) {
+    if (module->tables.count != 0 && find_wrappers(module, invokes->wrappers)) {
+        invokes->table = table_images_of(module);
         find_throwing(module, invokes->throwing, arena);
         for (FunctionId id = 0; id < count; id++) {
-            const Function *const function = &module->functions.items[id];
-            if (function_has_body(function) && mentions_any(&function->body, invokes->wrappers)) {
-                needs[id] = NEED_RUN;
+            if (bit_set_has(invokes->wrappers, id)) {
+                const Callers callers = callers_of(module)[id];
+                for (uint32_t i = 0; i < callers.count; i++) {
+                    needs[callers.items[i]] = NEED_RUN;
+                }
             }
         }
     }
@@ -120,14 +91,11 @@ static FunctionId direct_target(const Invokes *invokes, const Graph *graph, cons
         return NO_INDEX;
     }
     const Instruction slot = node_instruction(graph_node(graph, call->operands[0]));
-    if (!instruction_is_integer(&slot) ||
-        slot.bits - invokes->first_slot >= invokes->slots->items.count) {
-        return NO_INDEX;
-    }
-    const ElementItem item = invokes->slots->items.items[slot.bits - invokes->first_slot];
-    return item.expression == NULL && !bit_set_has(invokes->throwing, item.function) &&
-                   wraps(graph->module, call->index, item.function)
-               ? item.function
+    const FunctionId target =
+        instruction_is_integer(&slot) ? table_image_slot(invokes->table, slot.bits) : SLOT_UNKNOWN;
+    return slot_holds_function(target) && !bit_set_has(invokes->throwing, target) &&
+                   wraps(graph->module, call->index, target)
+               ? target
                : NO_INDEX;
 }
 

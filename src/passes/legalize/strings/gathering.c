@@ -1,6 +1,6 @@
 #include "passes/legalize/strings/gathering.h"
 
-#include "binary/decode.h"
+#include "code/expression.h"
 #include "code/visitor.h"
 #include "passes/registry.h"
 #include "support/bits.h"
@@ -51,11 +51,9 @@ static StringId literal_held_by(const Module *module, const Global *global) {
         global->type != type_as_non_null(TYPE_STRINGREF)) {
         return NO_INDEX;
     }
-    Reader reader = reader_make(global->initializer.bytes, module->arena->failure);
-    Instruction first;
-    decode_instruction(&reader, &first);
-    return first.opcode == OP_STRING_CONST && reader_remaining(&reader) == 1 ? first.index
-                                                                             : NO_INDEX;
+    const Instruction sole =
+        expression_sole_instruction(&global->initializer, module->arena->failure);
+    return sole.opcode == OP_STRING_CONST ? sole.index : NO_INDEX;
 }
 
 static bool is_literal(Opcode opcode) {

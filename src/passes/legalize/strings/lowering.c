@@ -1,5 +1,6 @@
 // Turns strings into what engines have: external references, the `wasm:js-string` builtins, and
 // imported constants. docs/strings.md has the conventions.
+#include "analysis/census.h"
 #include "binary/decode.h"
 #include "binary/format.h"
 #include "code/visitor.h"
@@ -301,7 +302,8 @@ static void lower_strings(const PassRun *run, Module *module, Naming naming) {
         sites_visit_bodies(module, retyping);
         sites_visit_expressions(module, retyping);
         retype_entities(module, &public_types, temporary);
-        const IndexVector used = find_used_functions(module, lowering.first_builtin);
+        const IndexVector used = census_used_functions(
+            module, lowering.first_builtin, &context_main_worker(module->context)->scratch);
         for (uint32_t i = 0; i < used.count; i++) {
             import_builtin(module, used.items[i], used.items[i] - lowering.first_builtin);
         }
