@@ -20,8 +20,8 @@ typedef struct Assumptions {
 typedef struct ValueFact {
     Contents contents;
     ValueId value;
-    uint16_t opcode;       // Of its node.
-    bool has_sharper_type; // Whether a cast could say more than the node's type does.
+    uint16_t opcode;        // Of its node.
+    bool has_narrower_type; // Whether a cast could say more than the node's type does.
 } ValueFact;
 
 // A `call_ref` or `call_indirect`, or a tail call like them, with at most one target.

@@ -2,7 +2,7 @@
 // ranges allow. Then the copies that remain are made earlier, where one serves several edges or
 // saves a construct; a copy of zero may be served by the zero that the local starts with.
 #include "backend/liveness.h"
-#include "ir/flow.h"
+#include "ir/cfg.h"
 #include "support/bits.h"
 #include "support/sort.h"
 
@@ -18,16 +18,16 @@ enum { FREE_ZEROS = 16 };
 typedef struct Move {
     const Edge *edge;
     uint32_t index; // Of the parameter.
-    HolderId destination;
+    RegisterId destination;
     ValueId source;
 } Move;
 
 typedef VECTOR(Move) MoveVector;
 
 // Whether the argument may live in the parameter's local. A local has one type, so an argument of a
-// sharper type must have no other use, which might need it.
-static bool types_agree(const Lowering *lowering, ValueId argument, const Holder *a,
-                        const Holder *parameter) {
+// narrower type must have no other use, which might need it.
+static bool types_agree(const Lowering *lowering, ValueId argument, const VirtualRegister *a,
+                        const VirtualRegister *parameter) {
     const Graph *const graph = lowering->graph;
     return a->type == parameter->type ||
            (graph_use_count(graph, argument) == 1 && a->parameter == NO_INDEX &&
@@ -35,19 +35,19 @@ static bool types_agree(const Lowering *lowering, ValueId argument, const Holder
 }
 
 // Makes one web of two, with the type of the first, unless they overlap.
-static bool try_to_unite(const Lowering *lowering, HolderId kept_id, HolderId joined_id) {
-    const ValueType type = lowering->holders[kept_id].type;
-    if (lowering->holders[kept_id].range_count < lowering->holders[joined_id].range_count) {
-        const HolderId larger = joined_id;
+static bool try_to_unite(const Lowering *lowering, RegisterId kept_id, RegisterId joined_id) {
+    const ValueType type = lowering->vregs[kept_id].type;
+    if (lowering->vregs[kept_id].range_count < lowering->vregs[joined_id].range_count) {
+        const RegisterId larger = joined_id;
         joined_id = kept_id;
         kept_id = larger;
     }
-    Holder *const kept = &lowering->holders[kept_id];
-    Holder *const joined = &lowering->holders[joined_id];
-    if (holder_overlaps(lowering, kept, holder_ranges(joined))) {
+    VirtualRegister *const kept = &lowering->vregs[kept_id];
+    VirtualRegister *const joined = &lowering->vregs[joined_id];
+    if (vreg_overlaps(lowering, kept, vreg_ranges(joined))) {
         return false;
     }
-    holder_take_ranges(lowering, kept, holder_ranges(joined));
+    vreg_take_ranges(lowering, kept, vreg_ranges(joined));
     joined->parent = kept_id;
     kept->type = kept->widest = type;
     if (joined->parameter != NO_INDEX) {
@@ -57,10 +57,10 @@ static bool try_to_unite(const Lowering *lowering, HolderId kept_id, HolderId jo
 }
 
 static bool try_to_join(const Lowering *lowering, ValueId parameter, ValueId argument) {
-    const HolderId kept = holder_web(lowering, parameter);
-    const HolderId joined = holder_web(lowering, argument);
+    const RegisterId kept = vreg_web(lowering, parameter);
+    const RegisterId joined = vreg_web(lowering, argument);
     return kept == joined ||
-           (types_agree(lowering, argument, &lowering->holders[joined], &lowering->holders[kept]) &&
+           (types_agree(lowering, argument, &lowering->vregs[joined], &lowering->vregs[kept]) &&
             try_to_unite(lowering, kept, joined));
 }
 
@@ -90,12 +90,12 @@ static void join_destinations(const Lowering *lowering, const Move *moves, uint3
     const Move *recent[RECENT_DESTINATIONS];
     uint32_t recent_count = 0;
     for (const Move *move = moves; move != moves + count; move++) {
-        const HolderId web = holder_web(lowering, move->destination);
+        const RegisterId web = vreg_web(lowering, move->destination);
         bool is_joined = false;
         for (uint32_t i = 0; !is_joined && i < min_u32(recent_count, RECENT_DESTINATIONS); i++) {
-            const HolderId other = holder_web(lowering, recent[i]->destination);
+            const RegisterId other = vreg_web(lowering, recent[i]->destination);
             is_joined = recent[i]->source == move->source &&
-                        lowering->holders[other].type == lowering->holders[web].type &&
+                        lowering->vregs[other].type == lowering->vregs[web].type &&
                         (other == web || try_to_unite(lowering, other, web));
         }
         if (!is_joined) {
@@ -119,7 +119,7 @@ static const uint32_t *find_peaks(const Lowering *lowering, ValueType type) {
     uint32_t *const peaks = ARENA_ZEROS(lowering->graph->temporary, uint32_t, count + 1);
     const Range *const ranges = lowering->ranges.items;
     for (uint32_t i = 0; i < lowering->held.count; i++) {
-        const Holder *const web = &lowering->holders[lowering->held.items[i]];
+        const VirtualRegister *const web = &lowering->vregs[lowering->held.items[i]];
         if (web->parent != lowering->held.items[i] || web->type != type) {
             continue;
         }
@@ -178,7 +178,7 @@ static bool try_to_serve(Lowering *lowering, LiveWalk *walk, Run *run, uint32_t 
     }
     const uint32_t range_count = lowering->ranges.count;
     const RangeList ranges = live_walk_ranges(walk);
-    if (holder_overlaps(lowering, &lowering->holders[run->moves[0]->destination], ranges)) {
+    if (vreg_overlaps(lowering, &lowering->vregs[run->moves[0]->destination], ranges)) {
         lowering->ranges.count = range_count;
         return false;
     }
@@ -214,7 +214,7 @@ static void finish_run(Lowering *lowering, Run *run) {
         return;
     }
     const Move first = *run->moves[0];
-    holder_take_ranges(lowering, &lowering->holders[first.destination], run->ranges);
+    vreg_take_ranges(lowering, &lowering->vregs[first.destination], run->ranges);
     if (run->anchor != NO_BLOCK) {
         Placement *const placement = &lowering->placements[run->anchor];
         Preload *const preload = ARENA_ARRAY(lowering->arena, Preload, 1);
@@ -234,7 +234,7 @@ static void hoist_group(Lowering *lowering, LiveWalk *walk, Move *moves, const u
                         uint32_t first, Run run, ZeroBudget *zeros) {
     const Graph *const graph = lowering->graph;
     const Node *const source = graph_node(graph, moves[first].source);
-    const Holder *const destination = &lowering->holders[moves[first].destination];
+    const VirtualRegister *const destination = &lowering->vregs[moves[first].destination];
     const bool may_use_zero =
         node_is_constant(source) && constant_is_default(source) &&
         destination->parameter == NO_INDEX &&
@@ -246,7 +246,7 @@ static void hoist_group(Lowering *lowering, LiveWalk *walk, Move *moves, const u
         run.moves[count++] = &moves[i];
     }
     for (uint32_t i = 0; count > MANY_MOVES && !may_use_zero && i < count; i++) {
-        anchor = flow_common_dominator(graph, anchor, run.moves[i]->edge->from);
+        anchor = cfg_common_dominator(graph, anchor, run.moves[i]->edge->from);
     }
     if (count > MANY_MOVES && try_to_serve(lowering, walk, &run, count, anchor)) {
         finish_run(lowering, &run);
@@ -264,7 +264,7 @@ static void hoist_group(Lowering *lowering, LiveWalk *walk, Move *moves, const u
         }
         const BlockId block = moves[i].edge->from;
         if (run.count == 0 || !try_to_extend(lowering, walk, &run, &moves[i],
-                                             flow_common_dominator(graph, run.anchor, block))) {
+                                             cfg_common_dominator(graph, run.anchor, block))) {
             finish_run(lowering, &run);
             try_to_extend(lowering, walk, &run, &moves[i], block);
         }
@@ -279,7 +279,7 @@ static void hoist_moves(Lowering *lowering, LiveWalk *walk, MoveVector moves) {
     bool *const follows = ARENA_ZEROS(arena, bool, moves.count);
     for (uint32_t i = 0; i < moves.count; i++) {
         Move *const move = &moves.items[i];
-        move->destination = holder_web(lowering, move->destination);
+        move->destination = vreg_web(lowering, move->destination);
         HashProbe probe = hash_table_probe(&groups, sort_key(move->destination, move->source));
         uint32_t last = NO_INDEX;
         while (!follows[i] && hash_probe_next(&probe, &last)) {

@@ -35,8 +35,8 @@ typedef struct Colourer {
     uint32_t leaf_count;
 } Colourer;
 
-static Holder *web_at(const Colourer *colourer, uint32_t index) {
-    return &colourer->lowering->holders[colourer->webs.items[index]];
+static VirtualRegister *web_at(const Colourer *colourer, uint32_t index) {
+    return &colourer->lowering->vregs[colourer->webs.items[index]];
 }
 
 static uint32_t add_colour(Colourer *colourer, ValueType type) {
@@ -51,12 +51,11 @@ static uint32_t add_colour(Colourer *colourer, ValueType type) {
 typedef enum Order { ORDER_DENSEST, ORDER_LONGEST, ORDER_EARLIEST, ORDER_COUNT } Order;
 
 // Above zero.
-static uint32_t rank_web(const Colourer *colourer, HolderId web, Order order) {
+static uint32_t rank_web(const Colourer *colourer, RegisterId web, Order order) {
     const Range *const ranges = colourer->lowering->ranges.items;
     uint32_t length = 1;
     uint32_t start = UINT32_MAX;
-    for (RangeId id = colourer->lowering->holders[web].ranges; id != NO_INDEX;
-         id = ranges[id].next) {
+    for (RangeId id = colourer->lowering->vregs[web].ranges; id != NO_INDEX; id = ranges[id].next) {
         length += ranges[id].end - ranges[id].start;
         start = min_u32(start, ranges[id].start);
     }
@@ -68,7 +67,7 @@ static uint32_t rank_web(const Colourer *colourer, HolderId web, Order order) {
 
 static void count_accesses(Colourer *colourer) {
     const Lowering *const lowering = colourer->lowering;
-    colourer->accesses = ARENA_ZEROS(colourer->arena, uint32_t, lowering->holder_count);
+    colourer->accesses = ARENA_ZEROS(colourer->arena, uint32_t, lowering->vreg_count);
     for (uint32_t i = 0; i < lowering->steps.count; i++) {
         const Step step = lowering->steps.items[i];
         const bool is_access = step.kind >= STEP_GET;
@@ -82,8 +81,8 @@ static void list_webs(Colourer *colourer, Order order) {
     SortKey *const keys = ARENA_ARRAY(colourer->arena, SortKey, lowering->held.count);
     uint32_t count = 0;
     for (uint32_t i = 0; i < lowering->held.count; i++) {
-        const HolderId id = lowering->held.items[i];
-        if (lowering->holders[id].parent == id && lowering->holders[id].parameter != NO_INDEX) {
+        const RegisterId id = lowering->held.items[i];
+        if (lowering->vregs[id].parent == id && lowering->vregs[id].parameter != NO_INDEX) {
             keys[count++] = sort_key(0, i);
         } else if (colourer->accesses[id] != 0) {
             keys[count++] = sort_key(rank_web(colourer, id, order), i);
@@ -149,7 +148,7 @@ static void take_colour(const Colourer *colourer, const Range *range, ColourSet 
     }
 }
 
-static bool suits(const Colourer *colourer, const Holder *web, ValueType type) {
+static bool suits(const Colourer *colourer, const VirtualRegister *web, ValueType type) {
     const Module *const module = colourer->lowering->graph->module;
     return type == web->type ||
            (web->widest != web->type && type_is_subtype(module, web->type, type) &&
@@ -157,7 +156,7 @@ static bool suits(const Colourer *colourer, const Holder *web, ValueType type) {
 }
 
 // Returns NO_INDEX if no colour of the round that starts at `first` will do.
-static uint32_t choose_colour(Colourer *colourer, const Holder *web, uint32_t first) {
+static uint32_t choose_colour(Colourer *colourer, const VirtualRegister *web, uint32_t first) {
     if (web->parameter != NO_INDEX) {
         return web->parameter - first < ROUND_SIZE ? web->parameter : NO_INDEX;
     }
@@ -181,7 +180,7 @@ static void colour_one_round(Colourer *colourer, uint32_t first) {
     memset(colourer->tree, 0, 2 * sizeof(Occupancy) * colourer->leaf_count);
     uint32_t left = 0;
     for (uint32_t i = 0; i < colourer->webs.count; i++) {
-        Holder *const web = web_at(colourer, i);
+        VirtualRegister *const web = web_at(colourer, i);
         web->local = choose_colour(colourer, web, first);
         if (web->local == NO_INDEX) {
             colourer->webs.items[left++] = colourer->webs.items[i];
@@ -239,13 +238,13 @@ static void colour_by_extent(Colourer *colourer) {
     SpareTable spares = {.places = hash_table_make(colourer->arena, 0)};
     for (uint32_t i = 0, ended = 0; i < count; i++) {
         for (; sort_key_rank(ends[ended]) <= sort_key_rank(starts[i]); ended++) {
-            const Holder *const web = web_at(colourer, sort_key_id(ends[ended]));
+            const VirtualRegister *const web = web_at(colourer, sort_key_id(ends[ended]));
             if (web->parameter == NO_INDEX) {
                 IndexVector *const spare = spare_colours(&spares, web->type);
                 VECTOR_PUSH(colourer->arena, *spare, web->local);
             }
         }
-        Holder *const web = web_at(colourer, sort_key_id(starts[i]));
+        VirtualRegister *const web = web_at(colourer, sort_key_id(starts[i]));
         IndexVector *const spare = spare_colours(&spares, web->type);
         if (web->parameter != NO_INDEX) {
             web->local = web->parameter;
@@ -300,10 +299,9 @@ static void number_colours(Colourer *colourer, uint32_t parameter_count) {
     const uint32_t short_count =
         min_u32(count, ONE_BYTE_INDICES - min_u32(parameter_count, ONE_BYTE_INDICES));
     for (uint32_t i = 0; short_count < count && i < lowering->held.count; i++) {
-        const HolderId web = lowering->held.items[i];
+        const RegisterId web = lowering->held.items[i];
         if (colourer->accesses[web] != 0) {
-            colourer->colours.items[lowering->holders[web].local].accesses +=
-                colourer->accesses[web];
+            colourer->colours.items[lowering->vregs[web].local].accesses += colourer->accesses[web];
         }
     }
     SortKey *const keys = ARENA_ARRAY(colourer->arena, SortKey, count);
@@ -336,9 +334,9 @@ void lowering_colour(Lowering *lowering) {
     }
     number_colours(&colourer, parameters.count);
     for (uint32_t i = 0; i < lowering->held.count; i++) {
-        Holder *const holder = &lowering->holders[lowering->held.items[i]];
-        if (holder->local != NO_INDEX) {
-            holder->local = colourer.colours.items[holder->local].local;
+        VirtualRegister *const vreg = &lowering->vregs[lowering->held.items[i]];
+        if (vreg->local != NO_INDEX) {
+            vreg->local = colourer.colours.items[vreg->local].local;
         }
     }
     arena_release(graph->temporary, mark);

@@ -50,10 +50,10 @@ static void emit_locals(Emitter *emitter) {
     }
 }
 
-static void emit_access(Emitter *emitter, Opcode opcode, HolderId web) {
-    const Holder *const holder = &emitter->lowering->holders[web];
-    encode_local_access(&emitter->writer, opcode, holder->local);
-    if (holder->needs_null_checks && opcode != OP_LOCAL_SET) {
+static void emit_access(Emitter *emitter, Opcode opcode, RegisterId web) {
+    const VirtualRegister *const vreg = &emitter->lowering->vregs[web];
+    encode_local_access(&emitter->writer, opcode, vreg->local);
+    if (vreg->needs_null_checks && opcode != OP_LOCAL_SET) {
         emit(emitter, OP_REF_AS_NON_NULL, 0);
     }
 }

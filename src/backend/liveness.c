@@ -131,36 +131,36 @@ typedef struct Definition {
     bool leaves_block;
 } Definition;
 
-typedef struct Loop {
+typedef struct LaidOutLoop {
     uint32_t start;
     uint32_t end;
     uint32_t parent;
     uint32_t outermost;
-} Loop;
+} LaidOutLoop;
 
 typedef struct Survey {
     Lowering *lowering;
     const ValueType *demands; // By value; NULL without GC.
-    Definition *definitions;  // By holder.
+    Definition *definitions;  // By virtual register.
     VECTOR(Read) uses;
-    VECTOR(Loop) loops;    // The first stands for the function.
-    uint32_t *block_loops; // By block: the innermost around its nodes.
+    VECTOR(LaidOutLoop) loops; // The first stands for the function.
+    uint32_t *block_loops;     // By block: the innermost around its nodes.
 } Survey;
 
-static void define(Survey *survey, HolderId id, ValueType type, BlockId block, uint32_t step) {
+static void define(Survey *survey, RegisterId id, ValueType type, BlockId block, uint32_t step) {
     Lowering *const lowering = survey->lowering;
-    lowering->holders[id] = (Holder){.type = type,
-                                     .widest = type,
-                                     .parent = id,
-                                     .ranges = NO_INDEX,
-                                     .tree = NO_INDEX,
-                                     .parameter = NO_INDEX,
-                                     .local = NO_INDEX};
+    lowering->vregs[id] = (VirtualRegister){.type = type,
+                                            .widest = type,
+                                            .parent = id,
+                                            .ranges = NO_INDEX,
+                                            .tree = NO_INDEX,
+                                            .parameter = NO_INDEX,
+                                            .local = NO_INDEX};
     survey->definitions[id] = (Definition){block, step, NO_INDEX, false};
     VECTOR_PUSH(lowering->arena, lowering->held, id);
 }
 
-static void add_use(Survey *survey, HolderId id, BlockId block, uint32_t step) {
+static void add_use(Survey *survey, RegisterId id, BlockId block, uint32_t step) {
     VECTOR_PUSH(survey->lowering->graph->temporary, survey->uses,
                 (Read){block, step, survey->definitions[id].first_use});
     survey->definitions[id].first_use = survey->uses.count - 1;
@@ -171,10 +171,10 @@ static void add_use(Survey *survey, HolderId id, BlockId block, uint32_t step) {
 // A variable has a local to itself. For a parameter that stayed a variable, it is the parameter's.
 static void define_variable(Survey *survey, VariableId variable) {
     const Graph *const graph = survey->lowering->graph;
-    const HolderId id = holder_of_variable(survey->lowering, variable);
+    const RegisterId id = vreg_of_variable(survey->lowering, variable);
     define(survey, id, graph->variables.items[variable], NO_BLOCK, 0);
     if (variable < graph_block(graph, ENTRY_BLOCK)->parameters.count) {
-        survey->lowering->holders[id].parameter = variable;
+        survey->lowering->vregs[id].parameter = variable;
     }
 }
 
@@ -182,7 +182,7 @@ static void define_variable(Survey *survey, VariableId variable) {
 static void define_variables(Survey *survey) {
     Lowering *const lowering = survey->lowering;
     const Graph *const graph = lowering->graph;
-    const HolderId first = holder_of_variable(lowering, 0);
+    const RegisterId first = vreg_of_variable(lowering, 0);
     const BitSet seen = bit_set_make(graph->temporary, graph->variables.count);
     for (uint32_t i = 0; i < lowering->steps.count; i++) {
         const Step step = lowering->steps.items[i];
@@ -201,7 +201,7 @@ static void define_variables(Survey *survey) {
 static void define_result(Survey *survey, ValueId value, BlockId block, uint32_t step) {
     define(survey, value, graph_node(survey->lowering->graph, value)->type, block, step);
     if (survey->demands != NULL && survey->demands[value] != TYPE_NONE) {
-        survey->lowering->holders[value].widest = survey->demands[value];
+        survey->lowering->vregs[value].widest = survey->demands[value];
     }
 }
 
@@ -212,7 +212,7 @@ static void define_parameters(Survey *survey, BlockId id, uint32_t step) {
         const ValueId parameter = parameters.items[i];
         if (!parameter_is_stacked(&lowering->placements[id], i)) {
             define(survey, parameter, graph_node(lowering->graph, parameter)->type, id, step);
-            lowering->holders[parameter].parameter = id == ENTRY_BLOCK ? i : NO_INDEX;
+            lowering->vregs[parameter].parameter = id == ENTRY_BLOCK ? i : NO_INDEX;
         }
     }
 }
@@ -237,8 +237,8 @@ static uint32_t track_loops(Survey *survey, uint32_t loop, uint32_t index) {
         return survey->loops.items[loop].parent;
     }
     const uint32_t inner = survey->loops.count;
-    const Loop opened = {index + 1, 0, loop,
-                         loop == 0 ? inner : survey->loops.items[loop].outermost};
+    const LaidOutLoop opened = {index + 1, 0, loop,
+                                loop == 0 ? inner : survey->loops.items[loop].outermost};
     VECTOR_PUSH(survey->lowering->graph->temporary, survey->loops, opened);
     survey->block_loops[construct->block] = inner;
     return inner;
@@ -250,7 +250,7 @@ static void survey_steps(Survey *survey) {
     BlockId block = ENTRY_BLOCK;
     bool is_resumed = false;
     uint32_t loop = 0;
-    VECTOR_PUSH(graph->temporary, survey->loops, (Loop){0});
+    VECTOR_PUSH(graph->temporary, survey->loops, (LaidOutLoop){0});
     for (uint32_t i = 0; i < lowering->steps.count; i++) {
         const Step step = lowering->steps.items[i];
         if (step.kind >= STEP_GET) {
@@ -316,7 +316,7 @@ static RangeList single_range(Lowering *lowering, uint32_t start, uint32_t end) 
 // A value that is live in a loop, and defined before it, is live to the end of it.
 static uint32_t extend_over_loops(const Survey *survey, uint32_t loop, uint32_t start,
                                   uint32_t end) {
-    const Loop *const loops = survey->loops.items;
+    const LaidOutLoop *const loops = survey->loops.items;
     for (uint32_t depth = 0; loops[loop].start > start; loop = loops[loop].parent) {
         if (++depth == DEEPEST_SEARCH) {
             return loops[loops[loop].outermost].end;
@@ -364,16 +364,15 @@ LiveWalk *lowering_find_ranges(Lowering *lowering) {
     const Graph *const graph = lowering->graph;
     Arena *const arena = lowering->arena;
     const uint32_t block_count = lowering->layout.count;
-    lowering->holder_count = graph->nodes.count + graph->variables.count;
-    lowering->holders = ARENA_ARRAY(arena, Holder, lowering->holder_count);
+    lowering->vreg_count = graph->nodes.count + graph->variables.count;
+    lowering->vregs = ARENA_ARRAY(arena, VirtualRegister, lowering->vreg_count);
     lowering->start_steps = ARENA_ARRAY(arena, uint32_t, block_count + 1);
     VECTOR_RESERVE(arena, lowering->held, 8 + lowering->steps.count / 4);
     VECTOR_RESERVE(arena, lowering->ranges, 8 + lowering->steps.count / 2);
 
     const ArenaMark mark = arena_mark(graph->temporary);
     Survey survey = {.lowering = lowering,
-                     .definitions =
-                         ARENA_ARRAY(graph->temporary, Definition, lowering->holder_count),
+                     .definitions = ARENA_ARRAY(graph->temporary, Definition, lowering->vreg_count),
                      .block_loops = ARENA_ARRAY(graph->temporary, uint32_t, graph->blocks.count)};
     if ((graph->module->used_features & FEATURE_GC) != 0) {
         survey.demands = graph_demands(graph, graph->temporary);
@@ -386,11 +385,11 @@ LiveWalk *lowering_find_ranges(Lowering *lowering) {
     LiveWalk *const walk = live_walk_create(lowering, (int64_t)lowering->steps.count +
                                                           survey.uses.count + constant_count);
     for (uint32_t i = 0; i < lowering->held.count; i++) {
-        Holder *const holder = &lowering->holders[lowering->held.items[i]];
+        VirtualRegister *const vreg = &lowering->vregs[lowering->held.items[i]];
         const RangeList list =
             find_ranges(&survey, walk, survey.definitions[lowering->held.items[i]]);
-        holder->ranges = list.first;
-        holder->range_count = list.count;
+        vreg->ranges = list.first;
+        vreg->range_count = list.count;
     }
     arena_release(graph->temporary, mark);
     return walk;

@@ -20,7 +20,7 @@ typedef uint32_t ConstructId;
 
 // What needs a local: a value, or a variable, numbered after the values. Once they are coalesced,
 // one member of each web stands for it.
-typedef uint32_t HolderId;
+typedef uint32_t RegisterId;
 
 enum { FUNCTION_CONSTRUCT = 0 };
 
@@ -58,7 +58,7 @@ typedef enum StepKind {
     STEP_NODE,   // The subject is a value.
     STEP_OPCODE, // The subject is an Opcode that has no immediates.
 
-    // The subject is a holder.
+    // The subject is a virtual register.
     STEP_GET,
     STEP_SET,
     STEP_TEE,
@@ -76,7 +76,7 @@ typedef VECTOR(Step) StepVector;
 
 // A copy made just before a terminator, on behalf of edges that it dominates.
 typedef struct Preload {
-    HolderId destination;
+    RegisterId destination;
     ValueId source;
     struct Preload *next;
 } Preload;
@@ -98,27 +98,27 @@ typedef struct Placement {
     Preload *preloads;
 } Placement;
 
-// The steps from `start` up to `end`, in which a holder is live. See backend/ranges.h.
+// The steps from `start` up to `end`, in which a virtual register is live. See backend/ranges.h.
 typedef uint32_t RangeId;
 
 typedef struct Range {
     uint32_t start;
     uint32_t end;
-    RangeId next; // Of the same holder, in no order.
+    RangeId next; // Of the same virtual register, in no order.
     RangeId children[2];
 } Range;
 
-typedef struct Holder {
-    ValueType type;   // TYPE_NONE if it needs no local.
-    ValueType widest; // Its local may have any type from that up to this.
-    HolderId parent;  // Towards the one that stands for its web.
+typedef struct VirtualRegister {
+    ValueType type;    // TYPE_NONE if it needs no local.
+    ValueType widest;  // Its local may have any type from that up to this.
+    RegisterId parent; // Towards the one that stands for its web.
     RangeId ranges;
     RangeId tree; // The same ranges, once they have been searched.
     uint32_t range_count;
     uint32_t parameter; // The function parameter whose local it must have, or NO_INDEX.
     uint32_t local;
     bool needs_null_checks; // Its local is nullable, and its uses are not.
-} Holder;
+} VirtualRegister;
 
 typedef struct Lowering {
     Graph *graph;
@@ -130,9 +130,10 @@ typedef struct Lowering {
     StepVector steps;
 
     uint32_t *start_steps; // By rank, and one more for the end.
-    Holder *holders;
-    uint32_t holder_count;
-    IndexVector held; // The holders that need a local, in the order in which they are written.
+    VirtualRegister *vregs;
+    uint32_t vreg_count;
+    IndexVector
+        held; // The virtual registers that need a local, in the order in which they are written.
     VECTOR(Range) ranges;
 
     uint32_t most_waiting;      // Values on the stack across a call.
@@ -197,17 +198,17 @@ static inline bool has_parameters_in_locals(const Lowering *lowering, BlockId bl
            lowering->placements[block].stacked_count;
 }
 
-static inline HolderId holder_of_variable(const Lowering *lowering, VariableId variable) {
+static inline RegisterId vreg_of_variable(const Lowering *lowering, VariableId variable) {
     return lowering->graph->nodes.count + variable;
 }
 
-// The holder that stands for the web of this one.
-static inline HolderId holder_web(const Lowering *lowering, HolderId holder) {
-    Holder *const holders = lowering->holders;
-    while (holders[holder].parent != holder) {
-        holder = holders[holder].parent = holders[holders[holder].parent].parent;
+// The virtual register that stands for the web of this one.
+static inline RegisterId vreg_web(const Lowering *lowering, RegisterId vreg) {
+    VirtualRegister *const vregs = lowering->vregs;
+    while (vregs[vreg].parent != vreg) {
+        vreg = vregs[vreg].parent = vregs[vregs[vreg].parent].parent;
     }
-    return holder;
+    return vreg;
 }
 
 // The block type that yields what the block takes on the stack; NO_INDEX if the module has none.

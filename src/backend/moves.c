@@ -23,19 +23,19 @@ static void append_read(Speller *speller, ValueId value) {
     if (is_constant(speller->lowering, value)) {
         append(speller, STEP_NODE, value);
     } else {
-        append(speller, STEP_GET, holder_web(speller->lowering, value));
+        append(speller, STEP_GET, vreg_web(speller->lowering, value));
     }
 }
 
-static HolderId parameter_web(const Lowering *lowering, const Edge *edge, uint32_t index) {
-    return holder_web(lowering, graph_block(lowering->graph, edge->to)->parameters.items[index]);
+static RegisterId parameter_web(const Lowering *lowering, const Edge *edge, uint32_t index) {
+    return vreg_web(lowering, graph_block(lowering->graph, edge->to)->parameters.items[index]);
 }
 
 static bool needs_copy(const Lowering *lowering, const Edge *edge, uint32_t index) {
     const ValueId argument = edge->arguments[index];
     return !parameter_is_stacked(&lowering->placements[edge->to], index) &&
            (is_constant(lowering, argument) ||
-            holder_web(lowering, argument) != parameter_web(lowering, edge, index));
+            vreg_web(lowering, argument) != parameter_web(lowering, edge, index));
 }
 
 static bool has_copies(const Lowering *lowering, const Edge *edge) {
@@ -136,7 +136,7 @@ static void spell_step(Speller *speller, Step step) {
     case STEP_GET:
     case STEP_SET:
     case STEP_TEE:
-        step.subject = holder_web(lowering, step.subject);
+        step.subject = vreg_web(lowering, step.subject);
         break;
     case STEP_START:
     case STEP_RESUME:

@@ -70,13 +70,13 @@ static bool polish_step(Polisher *polisher, Step step) {
 // written. A web that breaks this rule gets a nullable local.
 static void relax_non_nullable_webs(const Lowering *lowering) {
     Arena *const arena = lowering->graph->temporary;
-    bool *const is_written = ARENA_ZEROS(arena, bool, lowering->holder_count);
+    bool *const is_written = ARENA_ZEROS(arena, bool, lowering->vreg_count);
     // NO_INDEX marks the start of an arm.
-    IndexVector written = {.items = ARENA_ARRAY(arena, HolderId, lowering->steps.count)};
+    IndexVector written = {.items = ARENA_ARRAY(arena, RegisterId, lowering->steps.count)};
     for (uint32_t i = 0; i < lowering->steps.count; i++) {
         const Step step = lowering->steps.items[i];
         if (step.kind >= STEP_ELSE && step.kind <= STEP_END) {
-            for (HolderId web; written.count != 0 && (web = VECTOR_POP(written)) != NO_INDEX;) {
+            for (RegisterId web; written.count != 0 && (web = VECTOR_POP(written)) != NO_INDEX;) {
                 is_written[web] = false;
             }
         }
@@ -86,7 +86,7 @@ static void relax_non_nullable_webs(const Lowering *lowering) {
         if (step.kind < STEP_GET || is_written[step.subject]) {
             continue;
         }
-        Holder *const web = &lowering->holders[step.subject];
+        VirtualRegister *const web = &lowering->vregs[step.subject];
         if (type_is_defaultable(web->type) || web->parameter != NO_INDEX) {
             continue;
         }
@@ -106,7 +106,7 @@ void lowering_polish(Lowering *lowering) {
     const ArenaMark mark = arena_mark(arena);
     const StepVector steps = lowering->steps;
     Polisher polisher = {lowering, steps.items, 0,
-                         ARENA_ZEROS(arena, uint32_t, lowering->holder_count)};
+                         ARENA_ZEROS(arena, uint32_t, lowering->vreg_count)};
     for (uint32_t i = 0; i < steps.count; i++) {
         if (steps.items[i].kind == STEP_GET) {
             polisher.reads[steps.items[i].subject]++;
@@ -114,7 +114,7 @@ void lowering_polish(Lowering *lowering) {
     }
     const Trace *const trace = &lowering->graph->trace;
     for (VariableId id = 0; trace->is_watched != NULL && id < trace->local_count; id++) {
-        polisher.reads[holder_of_variable(lowering, id)] += trace->is_watched[id];
+        polisher.reads[vreg_of_variable(lowering, id)] += trace->is_watched[id];
     }
     for (uint32_t i = 0; i < steps.count; i++) {
         const Step step = steps.items[i];

@@ -1,7 +1,7 @@
 // Decides how values cross edges: on the operand stack, as the result of a construct, or in a
 // local.
 #include "backend/lowering.h"
-#include "ir/flow.h"
+#include "ir/cfg.h"
 
 static bool is_entered_by_table(const Graph *graph, const Block *block) {
     for (uint32_t i = 0; i < block->incoming_count; i++) {
@@ -30,7 +30,7 @@ static void split_table_returns(Graph *graph) {
             VECTOR_PUSH(graph->arena, graph->order, EXIT_BLOCK);
         }
     }
-    flow_analyze(graph);
+    cfg_analyze(graph);
 }
 
 // Whether a landing block that is named by a label does nothing but pass its parameter on.
@@ -57,7 +57,7 @@ static void bypass_landings(Lowering *lowering) {
         const Block *const block = graph_block(graph, id);
         const uint32_t count = block->parameters.count;
         if (count > 1 ||
-            (count == 1 && (flow_is_loop_header(graph, id) || is_entered_by_table(graph, block)))) {
+            (count == 1 && (cfg_is_loop_header(graph, id) || is_entered_by_table(graph, block)))) {
             continue;
         }
         for (uint32_t e = 0; block->kind != BLOCK_LANDING && e < block->incoming_count; e++) {
@@ -65,11 +65,11 @@ static void bypass_landings(Lowering *lowering) {
             if (only_passes_on(graph, edge)) {
                 graph_block(graph, edge->from)->incoming[0]->to = id;
                 lowering->placements[id].stacked_count = count;
-                graph->flow_is_stale = true;
+                graph->cfg_is_stale = true;
             }
         }
     }
-    flow_analyze(graph);
+    cfg_analyze(graph);
 }
 
 // Where a value is used, by the positions of blocks.
@@ -131,7 +131,7 @@ static int32_t saving_on_edge(const Lowering *lowering, const Usage *usages, Edg
         // A local is likely to hold it still from the edge before or, outside loops, from the
         // start.
         const bool is_free =
-            (constant_is_default(node) && source->loop == NO_BLOCK) ||
+            (constant_is_default(node) && source->loop == NO_LOOP) ||
             (incoming != target->incoming && incoming[-1]->arguments[index] == argument);
         return saving + (is_free ? -2 : 2);
     }
@@ -223,7 +223,7 @@ void lowering_prepare(Lowering *lowering) {
             if (block->incoming_count == 1) {
                 pass_result_out_of_scope(lowering, id);
             }
-        } else if (lowering->placements[id].stacked_count == 0 && !flow_is_loop_header(graph, id) &&
+        } else if (lowering->placements[id].stacked_count == 0 && !cfg_is_loop_header(graph, id) &&
                    !is_entered_by_table(graph, block)) {
             usages = usages != NULL ? usages : find_usages(graph);
             choose_result(lowering, usages, id);

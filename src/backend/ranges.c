@@ -30,16 +30,16 @@ static bool overlap(const Range *a, const Range *b) {
     return a->start < b->end && b->start < a->end;
 }
 
-bool holder_overlaps(const Lowering *lowering, Holder *holder, RangeList list) {
+bool vreg_overlaps(const Lowering *lowering, VirtualRegister *vreg, RangeList list) {
     Range *const ranges = lowering->ranges.items;
-    if (holder->tree == NO_INDEX && holder->range_count > FEW_RANGES) {
-        for (RangeId id = holder->ranges; id != NO_INDEX; id = ranges[id].next) {
-            insert(ranges, &holder->tree, id);
+    if (vreg->tree == NO_INDEX && vreg->range_count > FEW_RANGES) {
+        for (RangeId id = vreg->ranges; id != NO_INDEX; id = ranges[id].next) {
+            insert(ranges, &vreg->tree, id);
         }
     }
-    const bool has_tree = holder->tree != NO_INDEX;
+    const bool has_tree = vreg->tree != NO_INDEX;
     for (RangeId id = list.first; id != NO_INDEX; id = ranges[id].next) {
-        for (RangeId other = has_tree ? holder->tree : holder->ranges; other != NO_INDEX;) {
+        for (RangeId other = has_tree ? vreg->tree : vreg->ranges; other != NO_INDEX;) {
             const Range *const range = &ranges[other];
             if (overlap(range, &ranges[id])) {
                 return true;
@@ -50,16 +50,16 @@ bool holder_overlaps(const Lowering *lowering, Holder *holder, RangeList list) {
     return false;
 }
 
-void holder_take_ranges(const Lowering *lowering, Holder *holder, RangeList list) {
+void vreg_take_ranges(const Lowering *lowering, VirtualRegister *vreg, RangeList list) {
     Range *const ranges = lowering->ranges.items;
     for (RangeId id = list.first; id != NO_INDEX;) {
         const RangeId next = ranges[id].next;
-        ranges[id].next = holder->ranges;
-        holder->ranges = id;
-        if (holder->tree != NO_INDEX) {
-            insert(ranges, &holder->tree, id);
+        ranges[id].next = vreg->ranges;
+        vreg->ranges = id;
+        if (vreg->tree != NO_INDEX) {
+            insert(ranges, &vreg->tree, id);
         }
         id = next;
     }
-    holder->range_count += list.count;
+    vreg->range_count += list.count;
 }

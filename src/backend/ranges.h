@@ -1,11 +1,11 @@
-// The live ranges of a holder: a list, and a search tree over it that is built when first needed.
-// The ranges of one holder never overlap.
+// The live ranges of a virtual register: a list, and a search tree over it that is built when first
+// needed. The ranges of one virtual register never overlap.
 #ifndef BACKEND_RANGES_H
 #define BACKEND_RANGES_H
 
 #include "backend/lowering.h"
 
-// A list that belongs to no holder yet.
+// A list that belongs to no virtual register yet.
 typedef struct RangeList {
     RangeId first;
     uint32_t count;
@@ -19,12 +19,12 @@ static inline void range_list_add(Lowering *lowering, RangeList *list, uint32_t 
     *list = (RangeList){lowering->ranges.count - 1, list->count + 1};
 }
 
-static inline RangeList holder_ranges(const Holder *holder) {
-    return (RangeList){holder->ranges, holder->range_count};
+static inline RangeList vreg_ranges(const VirtualRegister *vreg) {
+    return (RangeList){vreg->ranges, vreg->range_count};
 }
 
 // Both take time in proportion to the list, so give them the shorter one.
-bool holder_overlaps(const Lowering *lowering, Holder *holder, RangeList list);
-void holder_take_ranges(const Lowering *lowering, Holder *holder, RangeList list);
+bool vreg_overlaps(const Lowering *lowering, VirtualRegister *vreg, RangeList list);
+void vreg_take_ranges(const Lowering *lowering, VirtualRegister *vreg, RangeList list);
 
 #endif

@@ -59,9 +59,9 @@ static const WatchedLocal *follow_watched(const Lowering *lowering, Arena *arena
     WatchedLocal *const watched = ARENA_COPY(arena, WatchedLocal, old->watched, old->watched_count);
     for (uint32_t i = 0; i < old->watched_count; i++) {
         const bool is_left = trace_watches(&lowering->graph->trace, watched[i].index);
-        watched[i].index =
-            is_left ? lowering->holders[holder_of_variable(lowering, watched[i].index)].local
-                    : NO_INDEX;
+        watched[i].index = is_left
+                               ? lowering->vregs[vreg_of_variable(lowering, watched[i].index)].local
+                               : NO_INDEX;
     }
     return watched;
 }
@@ -91,8 +91,8 @@ static const uint32_t *find_old_locals(const Lowering *lowering, uint32_t count)
     const Graph *const graph = lowering->graph;
     uint32_t *const olds = ARENA_ONES(graph->temporary, uint32_t, count);
     for (uint32_t i = 0; i < lowering->held.count; i++) {
-        const HolderId id = lowering->held.items[i];
-        const uint32_t local = lowering->holders[holder_web(lowering, id)].local;
+        const RegisterId id = lowering->held.items[i];
+        const uint32_t local = lowering->vregs[vreg_web(lowering, id)].local;
         const uint32_t old = id < graph->nodes.count ? trace_lookup(&graph->trace.locals, id)
                                                      : id - graph->nodes.count + 1;
         if (local != NO_INDEX) {

@@ -268,7 +268,7 @@ static void place_node(Stackifier *stackifier, ValueId value) {
     if (node->opcode == OP_LOCAL_GET || node->opcode == OP_LOCAL_SET) {
         const StepKind write = stackifier->values[value].is_claimed ? STEP_TEE : STEP_SET;
         output(stackifier, node->opcode == OP_LOCAL_GET ? STEP_GET : write,
-               holder_of_variable(lowering, node->index));
+               vreg_of_variable(lowering, node->index));
     } else {
         output(stackifier, STEP_NODE, value);
     }

@@ -8,8 +8,8 @@
 // Throughout, `next` is the block that control reaches by falling off the end of what is being laid
 // out. A jump to it costs nothing, and most choices here are about making jumps into such falls.
 #include "backend/lowering.h"
+#include "ir/cfg.h"
 #include "ir/comparisons.h"
-#include "ir/flow.h"
 
 typedef struct Family {
     BlockId last_labelled;    // Of its children.
@@ -78,7 +78,7 @@ static void build_families(Structurer *structurer) {
             continue;
         }
         const bool has_one_entry =
-            block->incoming_count == 1 || flow_is_back_edge(graph, block->incoming[1]);
+            block->incoming_count == 1 || cfg_is_back_edge(graph, block->incoming[1]);
         family->is_inline = has_one_entry && is_inline_edge(graph, block->incoming[0]);
         if (!family->is_inline) {
             const BlockId parent = leave_scopes(graph, block->dominator, block->scope, shortcuts);
@@ -89,7 +89,7 @@ static void build_families(Structurer *structurer) {
 }
 
 static bool leads_inline(const Structurer *structurer, const Edge *edge) {
-    return structurer->families[edge->to].is_inline && !flow_is_back_edge(structurer->graph, edge);
+    return structurer->families[edge->to].is_inline && !cfg_is_back_edge(structurer->graph, edge);
 }
 
 // Of the blocks outside a subtree that its last part can reach, the nearest.
@@ -263,7 +263,7 @@ static uint8_t choose_taken_edge(const Structurer *structurer, BlockId id, Block
         return edges[0].to == next;
     }
     return negates_freely(structurer->graph, id) &&
-           (edges[0].to == EXIT_BLOCK || flow_is_back_edge(structurer->graph, &edges[1]));
+           (edges[0].to == EXIT_BLOCK || cfg_is_back_edge(structurer->graph, &edges[1]));
 }
 
 // Whether the terminator becomes a construct that can serve as the label of `child`.
@@ -376,11 +376,11 @@ static void lay_out_block(Structurer *structurer, BlockId id, BlockId next) {
     VECTOR_PUSH(lowering->arena, lowering->layout, id);
     append(structurer, (Step){.kind = STEP_START, .subject = id});
     // The loop opens after the start, since operands pushed before it are read on every way in.
-    if (flow_is_loop_header(graph, id)) {
+    if (cfg_is_loop_header(graph, id)) {
         placement->loop = open_construct(structurer, OP_LOOP, id);
         for (uint32_t e = 0; e < block->incoming_count; e++) {
             lowering_construct(lowering, placement->loop)->back_edges_left +=
-                flow_is_back_edge(graph, block->incoming[e]);
+                cfg_is_back_edge(graph, block->incoming[e]);
         }
     }
     for (uint32_t i = 0; i < block->nodes.count; i++) {

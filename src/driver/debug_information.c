@@ -3,8 +3,8 @@
 #include "binary/encode.h"
 #include "debuginfo/origins.h"
 #include "debuginfo/source_map.h"
-#include "driver/plan.h"
 #include "passes/registry.h"
+#include "pipeline/plan.h"
 #include "text/text.h"
 
 bool wants_source_locations(const Options *options) {
@@ -45,7 +45,8 @@ void debug_information_read(Run *run, const Plan *plan) {
     if (run->options->input_source_map != NULL) {
         read_source_map(run);
     }
-    const bool updates_dwarf = plan->count != 0 && plan_keeps_dwarf(run->module, run->options);
+    const bool updates_dwarf =
+        plan->count != 0 && plan_keeps_dwarf(run->module, options_request(run->options));
     origins_track(run->module, updates_dwarf);
     if (!updates_dwarf) {
         return;

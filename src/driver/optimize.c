@@ -6,8 +6,8 @@
 
 #include "driver/debug_information.h"
 #include "driver/fuzz_exec.h"
-#include "driver/plan.h"
 #include "passes/registry.h"
+#include "pipeline/plan.h"
 #include "text/text.h"
 
 static Failure *run_failure(const Run *run) {
@@ -56,7 +56,7 @@ static void accept_output(Run *run, Written written) {
 
 // The round that gains nothing is thrown away.
 static void converge(Run *run) {
-    const Plan plan = plan_make(run->module, run->options, true);
+    const Plan plan = plan_make(run->module, options_request(run->options), true);
     for (;;) {
         const Written next = run_plan(run, &plan);
         if (next.module.size >= run->output.size) {
@@ -130,7 +130,7 @@ void optimize(Run *run) {
         warn(run, "no passes specified, not doing any work");
     }
 
-    const Plan plan = plan_make(run->module, options, false);
+    const Plan plan = plan_make(run->module, options_request(options), false);
     debug_information_read(run, &plan);
     if (options->emit_text && plan.count == 0 && !options->fuzz_exec && run->report == NULL &&
         options->output_source_map == NULL) {

@@ -4,15 +4,6 @@
 
 #include "pipeline/runner.h"
 
-// A pass named on the command line, or an `-O` flag.
-typedef struct Step {
-    const Pass *pass;     // NULL for an `-O` flag, which has the two levels.
-    const char *name;     // As it was spelt.
-    const char *argument; // Or NULL.
-    uint8_t optimize_level;
-    uint8_t shrink_level;
-} Step;
-
 // Whose command line it is.
 typedef enum Tool { TOOL_WASM_OPT, TOOL_CTOR_EVAL } Tool;
 
@@ -26,8 +17,8 @@ typedef struct Options {
     const char *input_source_map; // These three may be NULL too.
     const char *output_source_map;
     const char *source_map_url;
-    VECTOR(Step) steps;
-    VECTOR(const Pass *) skipped;
+    Steps steps;
+    Passes skipped;
     PassOptions pass; // With the levels in force at the end of the line.
     DebugOptions debug;
     FeatureFlags features;
@@ -47,5 +38,9 @@ typedef struct Options {
 // `log`. The result lives in the arena.
 Options options_parse(Arena *arena, Tool tool, const char *const *arguments, size_t count,
                       Buffer *log);
+
+static inline Request options_request(const Options *options) {
+    return (Request){options->steps, options->skipped, &options->pass, options->emit_exnref};
+}
 
 #endif

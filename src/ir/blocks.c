@@ -1,6 +1,6 @@
 #include "ir/blocks.h"
 
-#include "ir/flow.h"
+#include "ir/cfg.h"
 
 BlockId blocks_insert(BlockInserter *inserter, BlockId previous, BlockKind kind, ScopeId scope) {
     Graph *const graph = inserter->graph;
@@ -51,5 +51,5 @@ void blocks_finish(BlockInserter *inserter) {
         }
     }
     inserter->followers.count = 0;
-    flow_analyze(graph);
+    cfg_analyze(graph);
 }

@@ -17,7 +17,7 @@ BlockId blocks_insert(BlockInserter *inserter, BlockId previous, BlockKind kind,
 // time is that of the move, so split a block from its end.
 BlockId blocks_split(BlockInserter *inserter, BlockId block, uint32_t index);
 
-// Lists the new blocks in the order, and makes the flow fresh. The inserter may be used again.
+// Lists the new blocks in the order, and makes the CFG fresh. The inserter may be used again.
 void blocks_finish(BlockInserter *inserter);
 
 // An edge to a block without parameters.

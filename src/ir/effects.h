@@ -21,7 +21,7 @@ static inline Effects node_effects(const Graph *graph, const Node *node) {
 // Whether the node may go if nothing uses its value.
 static inline bool node_is_removable(const Graph *graph, const Node *node) {
     const Effects visible = WRITES_STORE | WRITES_LOCAL | THROWS;
-    const Effects kept = graph->traps_never_happen ? visible : visible | TRAPS;
+    const Effects kept = graph->may_drop_traps ? visible : visible | TRAPS;
     // Refining may take an effect away, and adds one only to a read of memory.
     return (node_traits(node) & (kept | READS_MEMORY)) == 0 ||
            (node_effects(graph, node) & kept) == 0;

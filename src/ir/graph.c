@@ -19,7 +19,7 @@ Graph *graph_create(const Module *module, FunctionId function, uint32_t size, Ar
                      .arena = arena,
                      .temporary = temporary,
                      .constants = hash_table_make(arena, 15 + size / 64),
-                     .flow_is_stale = true};
+                     .cfg_is_stale = true};
     graph_reserve_nodes(graph, 128 + size - size / 4);
     VECTOR_RESERVE(arena, graph->blocks, 8 + size / 5);
     VECTOR_RESERVE(arena, graph->order, 8 + size / 5);
@@ -53,7 +53,7 @@ bool constant_is_default(const Node *node) {
     }
 }
 
-// Without GC there are no types sharper than `funcref` and `externref` to give a local.
+// Without GC there are no types narrower than `funcref` and `externref` to give a local.
 static ValueType type_of_constant(const Module *module, Instruction instruction) {
     if (instruction.opcode == OP_REF_NULL) {
         return instruction.named_type;
@@ -116,7 +116,7 @@ ValueId graph_default_value(Graph *graph, ValueType type) {
 BlockId graph_add_block(Graph *graph, BlockKind kind, ScopeId scope) {
     VECTOR_PUSH(graph->arena, graph->blocks,
                 (Block){.terminator = NO_VALUE, .scope = scope, .kind = kind});
-    graph->flow_is_stale = true;
+    graph->cfg_is_stale = true;
     return graph->blocks.count - 1;
 }
 
@@ -139,7 +139,7 @@ Edge *graph_terminate(Graph *graph, BlockId block, Instruction instruction, cons
         graph_add_node(graph, block, instruction, TYPE_NONE, operands, operand_count);
     ended->edges = edges;
     ended->edge_count = edge_count;
-    graph->flow_is_stale = true;
+    graph->cfg_is_stale = true;
     return edges;
 }
 
@@ -157,7 +157,7 @@ void graph_swap_edges(Graph *graph, BlockId block) {
     graph_block(graph, block)->edges = ARENA_COPY(graph->arena, Edge, swapped, 2);
     const ValueId branch = graph_block(graph, block)->terminator;
     graph_set_origin(graph, branch, origin_inverse(graph_origin(graph, branch)));
-    graph->flow_is_stale = true;
+    graph->cfg_is_stale = true;
 }
 
 ValueId graph_follow_forwards(Graph *graph, ValueId value) {

@@ -17,13 +17,14 @@
 
 typedef uint32_t ValueId;
 typedef uint32_t BlockId;
+typedef uint32_t LoopId;
 typedef uint32_t ScopeId;
 typedef uint32_t VariableId;
 
 #define NO_VALUE NO_INDEX
 #define NO_BLOCK NO_INDEX
 
-enum { ENTRY_BLOCK = 0, EXIT_BLOCK = 1, ROOT_SCOPE = 0 };
+enum { ENTRY_BLOCK = 0, EXIT_BLOCK = 1, ROOT_SCOPE = 0, NO_LOOP = 0 };
 
 typedef VECTOR(ValueId) ValueVector;
 typedef VECTOR(BlockId) BlockVector;
@@ -86,7 +87,7 @@ typedef struct Block {
     ScopeId scope;
     BlockKind kind;
 
-    // The rest is set by `flow_analyze`.
+    // The rest is set by `cfg_analyze`.
     Edge **incoming; // By the position of their source.
     uint32_t incoming_count;
     uint32_t position;  // In the graph's order; NO_INDEX if unreachable.
@@ -95,10 +96,16 @@ typedef struct Block {
     uint32_t depth;     // In the dominator tree.
     uint32_t tree_rank; // In a preorder walk of that tree.
     uint32_t tree_size;
-    // The header of the innermost loop around it, or NO_BLOCK. A loop is a stretch of the order
-    // that holds every block from which the header can be reached again, by an exception too.
-    BlockId loop;
+    LoopId loop; // The innermost one around it.
 } Block;
+
+// Loops form a tree, whose root is NO_LOOP. Each is a stretch of the order, which holds every block
+// from which its header can be reached again, by an exception too, and may hold others.
+typedef struct Loop {
+    BlockId header; // Its first block.
+    uint32_t end;   // The position of its last.
+    LoopId parent;
+} Loop;
 
 typedef enum ScopeKind {
     SCOPE_FUNCTION,
@@ -117,7 +124,7 @@ typedef struct Scope {
     // The SCOPE_TRY that is next to see what is thrown here and not caught, or ROOT_SCOPE. Only
     // `delegate` makes this skip one.
     ScopeId unwinds_to;
-    BlockId owner;        // The block that ends in the `try`. Set by `flow_analyze`.
+    BlockId owner;        // The block that ends in the `try`. Set by `cfg_analyze`.
     CatchClause *clauses; // One for each handler edge of the owner; their labels mean nothing.
     bool delegates;
 } Scope;
@@ -139,8 +146,9 @@ typedef struct Graph {
     // starts as the order of the input, with the exit last, and breaks ties in the back end.
     BlockVector order;
     VECTOR(Edge *) incoming; // Room for the lists of all the blocks.
-    BlockVector preorder;    // The same blocks by `tree_rank`; forward edges go forward here too.
-    bool flow_is_stale;      // Set by whoever changes an edge.
+    VECTOR(Loop) loops;
+    BlockVector preorder; // The same blocks by `tree_rank`; forward edges go forward here too.
+    bool cfg_is_stale;    // Set by whoever changes an edge.
 
     // How often each value is an operand or argument: exact after `graph_tidy`, a guide after
     // edits.
@@ -151,7 +159,7 @@ typedef struct Graph {
     // The frame came out too large once, so nothing is to be done that takes a local.
     bool is_thrifty;
 
-    bool traps_never_happen;
+    bool may_drop_traps;
     bool drops_removable_calls;   // See `call_is_removable`.
     const Traits *callee_effects; // By function; NULL if any call may do anything.
     Trace trace;
@@ -240,13 +248,13 @@ static inline void graph_attribute(Graph *graph, ValueId first, Origin origin) {
 }
 
 // Notes that a variable holds the value, for the sake of its name.
-static inline void graph_note_holder(Graph *graph, ValueId value, VariableId variable) {
+static inline void graph_note_variable(Graph *graph, ValueId value, VariableId variable) {
     if (graph->trace.local_names.count != 0 && trace_lookup(&graph->trace.locals, value) == 0) {
         *trace_entry(&graph->trace.locals, value, graph->arena) = variable + 1;
     }
 }
 
-// The type of the reference that a `catch_ref` gives. Without GC there is no sharper one.
+// The type of the reference that a `catch_ref` gives. Without GC there is no narrower one.
 static inline ValueType caught_exception_type(const Module *module) {
     return type_reference(HEAP_EXN, (module->used_features & FEATURE_GC) == 0);
 }

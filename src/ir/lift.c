@@ -23,7 +23,7 @@ static void lift_local_get(Lifter *lifter, VariableId variable) {
 static void write_variable(Lifter *lifter, VariableId variable, ValueId value) {
     emit(lifter, (Instruction){.opcode = OP_LOCAL_SET, .index = variable}, TYPE_NONE, &value, 1);
     lifter->known.items[variable] = (Known){value, lifter->run};
-    graph_note_holder(lifter->graph, value, variable);
+    graph_note_variable(lifter->graph, value, variable);
 }
 
 static void lift_select(Lifter *lifter, const Instruction *instruction) {
@@ -146,19 +146,18 @@ static void leave_body(Lifter *lifter) {
 }
 
 static bool try_to_inline(Lifter *lifter, FunctionId callee, bool is_last) {
-    const Code *const *const inlinees = lifter->options->inlinees;
+    const Code *const *const inlinees = lifter->options->inlining.inlinees;
     const Code *const code = inlinees != NULL ? inlinees[callee] : NULL;
-    const bool *const only_in_loops = lifter->options->only_in_loops;
+    const bool *const only_in_loops = lifter->options->inlining.only_in_loops;
     if (code == NULL || callee == lifter->active.function ||
         (only_in_loops != NULL && only_in_loops[callee] && lifter->loop_depth == 0) ||
-        lifter->graph->input_size + code->bytes.size > lifter->options->size_limit ||
+        lifter->graph->input_size + code->bytes.size > lifter->options->inlining.size_limit ||
         (lifter->options->is_thrifty && code->bytes.data[0] != 0)) {
         return false;
     }
     Graph *const graph = lifter->graph;
     const Function *const functions = lifter->module->functions.items;
-    if (functions[callee].realm != REALM_ANY &&
-        functions[callee].realm != functions[graph->function].realm) {
+    if (!code_may_move(&functions[callee], &functions[graph->function])) {
         return false;
     }
     const uint32_t parameter_count = module_function_type(lifter->module, callee)->parameters.count;
@@ -344,10 +343,10 @@ static void lift_next(Lifter *lifter) {
 Graph *graph_lift_with(const Module *module, FunctionId function, Worker *worker,
                        const LiftOptions *options) {
     const Code *const code = &module->functions.items[function].body;
-    const uint32_t size =
-        options->sizes != NULL ? options->sizes[function] : (uint32_t)code->bytes.size;
+    const uint32_t size = options->inlining.sizes != NULL ? options->inlining.sizes[function]
+                                                          : (uint32_t)code->bytes.size;
     Graph *const graph = graph_create(module, function, size, &worker->scratch, &worker->temporary);
-    graph->traps_never_happen = options->traps_never_happen;
+    graph->may_drop_traps = options->may_drop_traps;
     graph->drops_removable_calls = options->drops_removable_calls && module->has_removable_calls;
     graph->callee_effects = options->callee_effects;
     graph->is_thrifty = options->is_thrifty;

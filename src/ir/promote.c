@@ -4,7 +4,7 @@
 // where dominance frontiers can be quadratic.
 #include "ir/promote.h"
 
-#include "ir/flow.h"
+#include "ir/cfg.h"
 #include "support/bits.h"
 
 enum { BATCH_SIZE = 64, WORK_PER_NODE = 48, FREE_WORK = 1 << 16 };
@@ -120,7 +120,7 @@ static bool find_live_variables(Promotion *promotion) {
             }
             live = (live & ~sets[position].written) | sets[position].read;
             again |= live != sets[position].live &&
-                     flow_is_loop_header(graph, graph->order.items[position]);
+                     cfg_is_loop_header(graph, graph->order.items[position]);
             sets[position].live = live;
             promotion->work_left -= 1 + block->edge_count;
         }
@@ -237,7 +237,7 @@ static void add_parameter(Promotion *promotion, BlockId id, VariableId variable)
     Graph *const graph = promotion->graph;
     const ValueId parameter = graph_add_parameter(graph, id, graph->variables.items[variable]);
     graph_node(graph, parameter)->second = variable;
-    graph_note_holder(graph, parameter, variable);
+    graph_note_variable(graph, parameter, variable);
     const uint32_t cost = graph_block(graph, id)->incoming_count;
     promotion->arguments_left -=
         cost < promotion->arguments_left ? cost : promotion->arguments_left;
@@ -279,7 +279,7 @@ static uint32_t find_short_life(const Promotion *promotion, VariableId variable,
         const BlockId id = graph->order.items[promotion->path[next]];
         const Block *const block = graph_block(graph, id);
         work_left -= block->incoming_count;
-        if (work_left < 0 || flow_is_handler(graph, id)) {
+        if (work_left < 0 || cfg_is_handler(graph, id)) {
             return NO_INDEX;
         }
         for (uint32_t i = 0; i < block->incoming_count; i++) {
@@ -433,7 +433,7 @@ static void rename_variables(Promotion *promotion) {
 }
 
 void graph_promote_variables(Graph *graph) {
-    flow_analyze(graph);
+    cfg_analyze(graph);
     Arena *const arena = graph->temporary;
     const ArenaMark mark = arena_mark(arena);
     Promotion promotion = {

@@ -1,8 +1,8 @@
 #include "ir/tidy.h"
 
 #include "binary/hints.h"
+#include "ir/cfg.h"
 #include "ir/effects.h"
-#include "ir/flow.h"
 
 // The one value other than itself that a parameter receives, or NO_VALUE.
 static ValueId only_argument(Graph *graph, const Block *block, uint32_t index) {
@@ -117,7 +117,7 @@ static void sweep_parameters(const Graph *graph, Block *block, const uint32_t *c
 }
 
 void graph_tidy(Graph *graph) {
-    flow_analyze(graph);
+    cfg_analyze(graph);
     forward_trivial_parameters(graph);
 
     const ArenaMark mark = arena_mark(graph->temporary);

@@ -4,7 +4,7 @@
 
 #include "ir/graph.h"
 
-// Afterwards the flow is fresh, no forwarded value is used, use counts are exact, and these are
+// Afterwards the CFG is fresh, no forwarded value is used, use counts are exact, and these are
 // gone: unreachable blocks, parameters that only ever receive one value, and nodes and parameters
 // on which nothing observable depends.
 void graph_tidy(Graph *graph);

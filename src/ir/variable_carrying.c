@@ -1,6 +1,7 @@
 // Takes values off the operand stack. The graph's order is still that of the input, where such a
 // value is live only between its definition and its use, so one walk finds those that cross a
 // barrier.
+#include "ir/cfg.h"
 #include "ir/effects.h"
 #include "ir/variables.h"
 
@@ -97,9 +98,7 @@ static void carry_use(Carrier *carrier, BlockId block, ValueId *use) {
         return;
     }
     // It was the parameter of a loop, and is used again on each trip.
-    const BlockId loop = graph_block(graph, block)->loop;
-    const bool recurs = loop != NO_BLOCK && graph_block(graph, loop)->position >
-                                                graph_block(graph, node->block)->position;
+    const bool recurs = !loop_contains(graph, graph_block(graph, block)->loop, node->block);
     Definition *const definition = &carrier->definitions[*use];
     if (!recurs && definition->time >= carrier->last_barrier) {
         return;

@@ -40,7 +40,7 @@ static inline bool node_is_returning_call(const Node *node) {
 
 // Afterwards no SSA value is live on entry to one of the marked blocks: it is computed again at its
 // use, or else passes through a variable. A marked block that defines such a value ends in a `br`
-// to a block of its own, where the variable is written. The flow must be fresh, and stays so.
+// to a block of its own, where the variable is written. The CFG must be fresh, and stays so.
 void variables_carry_into_blocks(Graph *graph, const bool *is_marked);
 
 // Likewise, afterwards no SSA value of this type is live across a call.
@@ -52,7 +52,7 @@ typedef struct Liveness {
     bool *holds_exception; // For each of the blocks: whether an `exnref` is known to be live there.
 } Liveness;
 
-// The flow must be fresh. Past a budget, a variable that is ever read counts as live.
+// The CFG must be fresh. Past a budget, a variable that is ever read counts as live.
 Liveness variables_find_live(const Graph *graph, BlockVector blocks);
 
 #endif

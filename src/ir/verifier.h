@@ -1,4 +1,4 @@
-// What verify.c and verify_flow.c share.
+// What verify.c and verify_cfg.c share.
 #ifndef IR_VERIFIER_H
 #define IR_VERIFIER_H
 
@@ -15,6 +15,6 @@ typedef struct Verifier {
 // Unless it `holds`, fails with a complaint about a value in the current block.
 void verifier_require(const Verifier *verifier, bool holds, ValueId value, const char *complaint);
 
-void verify_flow(Verifier *verifier);
+void verify_cfg(Verifier *verifier);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "ir/flow.h"
+#include "ir/cfg.h"
 #include "ir/verifier.h"
 #include "wasm/signature.h"
 #include "wasm/subtyping.h"
@@ -19,11 +19,10 @@ static void check_use(const Verifier *verifier, ValueId value, ValueType needed)
     const Graph *const graph = verifier->graph;
     verifier_require(verifier, value < graph->nodes.count, value, "does not exist");
     const Node *const node = graph_node(graph, value);
-    verifier_require(
-        verifier,
-        node_is_constant(node) ||
-            (verifier->is_defined[value] && flow_dominates(graph, node->block, verifier->block)),
-        value, "is used where its definition does not dominate");
+    verifier_require(verifier,
+                     node_is_constant(node) || (verifier->is_defined[value] &&
+                                                cfg_dominates(graph, node->block, verifier->block)),
+                     value, "is used where its definition does not dominate");
     verifier_require(verifier,
                      needed == TYPE_DERIVED || type_is_subtype(graph->module, node->type, needed),
                      value, "has the wrong type for its user");
@@ -117,8 +116,7 @@ static bool has_right_edge_count(const Node *terminator, uint32_t count) {
 
 static bool scope_encloses(const Graph *graph, ScopeId outer, ScopeId inner) {
     return outer == ROOT_SCOPE || outer == inner ||
-           flow_dominates(graph, graph->scopes.items[outer].owner,
-                          graph->scopes.items[inner].owner);
+           cfg_dominates(graph, graph->scopes.items[outer].owner, graph->scopes.items[inner].owner);
 }
 
 static void check_edge(const Verifier *verifier, const Block *block, const Edge *edge) {
@@ -128,7 +126,7 @@ static void check_edge(const Verifier *verifier, const Block *block, const Edge 
     verifier_require(verifier, edge->from == verifier->block, terminator,
                      "has an edge from elsewhere");
     verifier_require(verifier,
-                     !flow_is_back_edge(graph, edge) || flow_dominates(graph, edge->to, edge->from),
+                     !cfg_is_back_edge(graph, edge) || cfg_dominates(graph, edge->to, edge->from),
                      terminator, "goes back to a block that does not dominate it");
     if (target->kind == BLOCK_LANDING) {
         verifier_require(verifier, target->incoming_count == 1 && edge->arguments == NULL,
@@ -170,7 +168,7 @@ void graph_verify(const Graph *graph, const char *culprit) {
     Verifier verifier = {graph, culprit, ENTRY_BLOCK,
                          ARENA_ZEROS(graph->temporary, bool, graph->nodes.count),
                          ARENA_ZEROS(graph->temporary, uint32_t, graph->nodes.count)};
-    verify_flow(&verifier);
+    verify_cfg(&verifier);
     for (uint32_t i = 0; i < graph->order.count; i++) {
         verifier.block = graph->order.items[i];
         check_block(&verifier, graph_block(graph, verifier.block));

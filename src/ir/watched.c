@@ -1,7 +1,7 @@
 #include "ir/watched.h"
 
+#include "ir/cfg.h"
 #include "ir/edit.h"
-#include "ir/flow.h"
 #include "ir/tidy.h"
 
 static bool accesses_watched(const Graph *graph, const Node *node, Opcode opcode) {
@@ -53,7 +53,7 @@ void graph_share_watched_reads(Graph *graph) {
                 shared[node.index] = add_read(graph, block, node.index, &nodes);
             } else if (accesses_watched(graph, &node, OP_LOCAL_GET) &&
                        shared[node.index] != NO_VALUE &&
-                       flow_dominates(graph, graph_node(graph, shared[node.index])->block, block)) {
+                       cfg_dominates(graph, graph_node(graph, shared[node.index])->block, block)) {
                 graph_forward(graph, old.items[n], shared[node.index]);
                 graph_set_origin(graph, shared[node.index], NO_ORIGIN);
             }

@@ -2,10 +2,8 @@
 #ifndef PASSES_PASS_H
 #define PASSES_PASS_H
 
+#include "ir/lift.h"
 #include "passes/side_files.h"
-#include "wasm/module.h"
-
-typedef struct Graph Graph;
 
 // The first three count instructions, as in wasm-opt.
 typedef struct InliningOptions {
@@ -42,8 +40,8 @@ typedef struct PassOptions {
     bool fast_math;
     bool closed_world;
     bool keep_names;
-    bool keeps_dwarf;     // The pipelines leave out each pass that `breaks_dwarf`.
-    bool studies_callees; // Function passes are told the effects of direct calls.
+    bool keeps_dwarf;         // The pipelines leave out each pass that `breaks_dwarf`.
+    bool uses_callee_effects; // Function passes are told the effects of direct calls.
     InliningOptions inlining;
     VECTOR(SharedArgument) shared_arguments;
     SideFiles *files;
@@ -79,11 +77,7 @@ typedef enum Need {
 typedef struct Preparation {
     void *state;
     const uint8_t *needs; // A Need for each function, or NULL to run on all.
-    // For the lifter to inline: see LiftOptions.
-    const Code *const *inlinees;
-    const uint32_t *sizes;
-    size_t size_limit;
-    const bool *only_in_loops;
+    Inlining inlining;    // For the lifter. The pass must have `takes_any_graph`.
     // After the function passes, `prepare` is called again, with this state in `preparation`.
     bool has_next_round;
     // If the pass has changed what the bodies that it needs are valid against: the module as it
@@ -99,11 +93,13 @@ typedef struct Pass {
     // Takes a tidy graph and writes nothing else. Returns whether it changed anything. Other
     // functions' bodies are being replaced meanwhile, so it must not read them from the module.
     bool (*run_function)(const PassRun *run, Graph *graph);
-    // For a function pass that needs the whole module, before and after. It gets each graph
-    // straight from `graph_lift`, so its values have the ids that they had if `prepare` lifted it
-    // too. Bisection treats the pass as one step.
+    // For a function pass that needs the whole module, before and after. Bisection treats the pass
+    // as one step.
     Preparation (*prepare)(const PassRun *run, Module *module);
     void (*finish)(const PassRun *run, Module *module);
+    // Otherwise a prepared pass gets each graph straight from `graph_lift`, so that its values have
+    // the ids that they had if `prepare` lifted it too.
+    bool takes_any_graph;
     bool threads_dispatch_loops; // It asks this of the lifter.
     // A prepared pass asks the lifter to leave every local a variable. No other pass joins it.
     bool keeps_locals;
@@ -120,7 +116,7 @@ typedef struct Pass {
     // It changes nothing else, so the analyses still hold if it finds no work.
     bool edits_only_bodies;
     // It reads every body, however little has changed, so a round may leave it out.
-    bool studies_module;
+    bool analyzes_module;
     bool takes_argument;
     bool takes_list; // Its argument may be `@FILE`, and is then the text of that file.
     bool hidden;     // From `--help`.
@@ -128,6 +124,18 @@ typedef struct Pass {
 
 // The `run_function` of a pass whose work the lifter or the back end does.
 bool pass_change_nothing(const PassRun *run, Graph *graph);
+
+// Runs a function pass, and leaves the graph tidy. Returns whether it changed anything.
+bool pass_run_and_tidy(const Pass *pass, const PassRun *run, Graph *graph);
+
+// What a pass may do to a tidy graph after its own work: simplify the control flow,
+// or the instructions and then that. Each returns whether the graph needs tidying again.
+bool clean_up_control_flow(const PassRun *run, Graph *graph);
+bool clean_up(const PassRun *run, Graph *graph);
+
+static inline bool pass_needs_plain_graph(const Pass *pass) {
+    return pass->prepare != NULL && !pass->takes_any_graph;
+}
 
 // Passes that share their preparation are variants of one, as those of inlining are.
 static inline bool passes_are_variants(const Pass *a, const Pass *b) {

@@ -48,7 +48,7 @@ void asyncify_schedule(Arena *arena, Plan *plan) {
     uint32_t place = 0;
     const char *inlines_first = NULL;
     for (; place < old.count && old.items[place].pass != &asyncify_pass; place++) {
-        if (old.items[place].pass->prepare == inlining_pass.prepare) {
+        if (passes_are_variants(old.items[place].pass, &inlining_pass)) {
             inlines_first = "";
         }
     }

@@ -2,7 +2,7 @@
 #ifndef PIPELINE_ASYNCIFY_SCHEDULE_H
 #define PIPELINE_ASYNCIFY_SCHEDULE_H
 
-#include "pipeline/runner.h"
+#include "pipeline/plan.h"
 
 // If the plan has Asyncify, moves it to where it makes the least code, and adds the steps that it
 // needs.

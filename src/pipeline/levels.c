@@ -17,13 +17,15 @@ typedef struct Entry {
     Effort linear; // For a module that does not use GC.
     Effort open;   // For one that does, in an open world.
     Effort closed;
-    bool only_with_leader; // As in PlannedPass.
+    Audience audience;
 } Entry;
 
 #define RUN(name, linear, open, closed)                                                            \
-    { &name##_pass, linear, open, closed, false }
+    { &name##_pass, linear, open, closed, FOR_ALL }
 #define RERUN(name, linear)                                                                        \
-    { &name##_pass, linear, NEVER, NEVER, true }
+    { &name##_pass, linear, NEVER, NEVER, FOR_LEADER }
+#define LEAD(name, linear, open, closed)                                                           \
+    { &name##_pass, linear, open, closed, FOR_CHANGED }
 
 // clang-format off
 static const Entry OPENING[] = {
@@ -38,7 +40,7 @@ static const Entry ROUND[] = {
     RUN(dae,                            USUAL,    USUAL,    NEVER),
     RUN(duplicate_function_elimination, USUAL,    USUAL,    USUAL),
 
-    RUN(inlining,                       USUAL,    USUAL,    USUAL),
+    LEAD(inlining,                      USUAL,    USUAL,    USUAL),
     RUN(optimize_instructions,          QUICK,    QUICK,    QUICK),
     RUN(precompute_propagate,           THOROUGH, THOROUGH, THOROUGH),
     RUN(simplify_control_flow,          QUICK,    QUICK,    QUICK),
@@ -127,12 +129,12 @@ static void append_entries(const Planner *planner, const Entry *entries, size_t 
                                       .options = planner->options,
                                       .phase = phase,
                                       .part = first,
-                                      .only_with_leader = entry->only_with_leader});
+                                      .audience = entry->audience});
         }
     }
 }
 
-void pipeline_append(Arena *arena, Plan *plan, const Module *module, const PassOptions *options) {
+void level_append(Arena *arena, Plan *plan, const Module *module, const PassOptions *options) {
     static const Effort efforts[] = {QUICK, QUICK, USUAL, THOROUGH, THOROUGH};
     static const uint8_t most_rounds[] = {
         [QUICK] = 1, [USUAL] = 2, [THOROUGH] = 4, [SHRINK] = 6, [SMALLEST] = 6};
@@ -143,7 +145,7 @@ void pipeline_append(Arena *arena, Plan *plan, const Module *module, const PassO
     Planner planner = {arena, plan, *options,
                        options->shrink_level != 0 ? shrinking : efforts[options->optimize_level],
                        (module->used_features & FEATURE_GC) != 0};
-    planner.options.studies_callees |= planner.effort >= (planner.uses_gc ? USUAL : THOROUGH);
+    planner.options.uses_callee_effects |= planner.effort >= (planner.uses_gc ? USUAL : THOROUGH);
 
     append_entries(&planner, OPENING, COUNT_OF(OPENING), PHASE_OPENING);
     for (uint32_t i = 0; i < (planner.uses_gc ? most_rounds[planner.effort] : 1); i++) {

@@ -2,9 +2,9 @@
 #ifndef PIPELINE_LEVELS_H
 #define PIPELINE_LEVELS_H
 
-#include "pipeline/runner.h"
+#include "pipeline/plan.h"
 
 // Appends those for this module at the levels in `options`.
-void pipeline_append(Arena *arena, Plan *plan, const Module *module, const PassOptions *options);
+void level_append(Arena *arena, Plan *plan, const Module *module, const PassOptions *options);
 
 #endif

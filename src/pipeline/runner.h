@@ -1,28 +1,9 @@
 // Runs a list of passes over a module.
-//
-// Function passes that follow one another run as a group: a worker lifts one body, runs them all on
-// it while it is in cache, and lowers it again.
 #ifndef PIPELINE_RUNNER_H
 #define PIPELINE_RUNNER_H
 
-#include "passes/pass.h"
 #include "pipeline/checkpoint.h"
-
-// A pass of `-O` is skipped for a function that no pass has changed since this one last saw it, and
-// a whole round is if the last one gained little.
-typedef enum Phase { PHASE_NAMED, PHASE_OPENING, PHASE_ROUND, PHASE_CLOSING } Phase;
-
-typedef struct PlannedPass {
-    const Pass *pass;
-    const char *argument;
-    PassOptions options;
-    Phase phase;
-    uint32_t part; // The same number throughout one round, and in no other.
-    // Run only on functions that the prepared pass at the head of its group wants.
-    bool only_with_leader;
-} PlannedPass;
-
-typedef VECTOR(PlannedPass) Plan;
+#include "pipeline/plan.h"
 
 #define NO_LIMIT UINT64_MAX
 

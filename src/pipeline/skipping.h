@@ -1,47 +1,58 @@
-// Tells the runner when a round of `-O`, or its work on one function, would only repeat itself.
-// A wrong answer can cost bytes or time, but never changes what the module does.
+// Every way in which the runner saves work that `-O` would only repeat. A pass that the command
+// line names is never skipped. A wrong answer can cost bytes or time, but never changes what the
+// module does.
 #ifndef PIPELINE_SKIPPING_H
 #define PIPELINE_SKIPPING_H
 
-#include "passes/pass.h"
+#include "pipeline/plan.h"
 
-// The size of the module when a pass that `studies_module` last started.
-typedef struct Study {
+// The size of the module when a pass that `analyzes_module` last started.
+typedef struct LastAnalysis {
     const Pass *pass;
     uint64_t weight;
-} Study;
+} LastAnalysis;
 
-typedef struct Progress {
+// Zeros with the first two set are ready for use.
+typedef struct Skipping {
+    const Module *module;
+    const Plan *plan;
+
     // What the last round was given: the size of the module, and the levels.
     uint64_t weight;
     uint32_t levels;
-    VECTOR(Study) studies;
+    VECTOR(LastAnalysis) analyses;
 
+    bool skips_unchanged; // In this group.
     // By entity: a digest of what function passes can learn about it.
     const uint64_t *digests[ENTITY_SPACE_COUNT];
     uint32_t digest_counts[ENTITY_SPACE_COUNT];
-    VECTOR(uint64_t) settled; // By function: its fingerprint when a round last finished with it.
-} Progress;
+    VECTOR(uint64_t) fingerprints; // By function: when a round last finished with it.
+} Skipping;
 
-// Whether a round is worth running: if the levels are new, or the size of the module has moved
-// enough since the last one started.
-bool progress_starts_round(Progress *progress, const Module *module, const PassOptions *options);
+// Places in the plan.
+typedef struct Stages {
+    uint32_t first;
+    uint32_t end;
+} Stages;
 
-// Whether a pass that `studies_module` is worth running in a round: if the size of the module has
-// moved enough since it last started, or the module is too small for the time to matter.
-bool progress_starts_study(Progress *progress, const Module *module, const Pass *pass);
+// How many stages to pass over from this one on: a whole round if the last gained little, or a
+// costly analysis if little has changed since it last ran.
+uint32_t skipping_stages(Skipping *skipping, uint32_t stage);
 
-// After a pass that `-O` does not have, which may have made work without changing the size.
-static inline void progress_restart(Progress *progress) {
-    progress->levels = 0;
-}
+// Before a group first runs on the functions. `callee_effects` may be NULL.
+void skipping_start_group(Skipping *skipping, Stages group, const Traits *callee_effects,
+                          Arena *scratch);
 
-// Call this before the next two, whenever the module has changed. `callee_effects` may be NULL.
-void progress_survey(Progress *progress, const Module *module, const Traits *callee_effects,
-                     Arena *scratch);
+// The rest is for the workers, for different functions.
 
-// Workers may call these, for different functions.
-void progress_settle(const Progress *progress, const Module *module, FunctionId function);
-bool progress_is_settled(const Progress *progress, const Module *module, FunctionId function);
+// The stages of a group that a function gets, where `need` is what a prepared leader wants of it.
+// It gets none if neither it nor anything that it names has changed since the last round.
+Stages skipping_for_function(const Skipping *skipping, Stages group, FunctionId function, Need need,
+                             bool is_singled_out);
+
+// Whether the pass at `stage` has already seen the graph, which last changed before `settled`.
+bool skipping_repeats(const Skipping *skipping, uint32_t stage, uint32_t settled);
+
+void skipping_finish_function(const Skipping *skipping, FunctionId function);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef PIPELINE_TIMING_H
 #define PIPELINE_TIMING_H
 
-#include "pipeline/runner.h"
+#include "pipeline/plan.h"
 
 // The stages are the passes of the plan, and then these.
 enum { STAGE_LIFT, STAGE_LOWER, EXTRA_STAGES };

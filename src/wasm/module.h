@@ -62,16 +62,12 @@ typedef struct DefinedType {
     InnerNames field_names;
 } DefinedType;
 
-// What Asyncify's settings say of a function. Until that has run, the function's code stays among
-// those of its realm, so that the settings still mean the same.
-typedef enum Realm {
-    REALM_ANY,      // Its code may go anywhere.
-    REALM_UNLISTED, // It may suspend.
-    REALM_LISTED,   // On the add list or the only list.
-    REALM_REMOVED,
-    REALM_UNWINDER,  // It starts unwinding, or stops rewinding.
-    REALM_SCHEDULER, // It stops unwinding, or starts rewinding.
-} Realm;
+// A pass that will treat functions differently can put them in zones beforehand, so that the passes
+// in between do not mix their code. Equal functions of two open zones may still become one, which
+// is in the higher.
+typedef uint8_t Zone;
+
+enum { NO_ZONE = 0, FIRST_CLOSED_ZONE = 128 };
 
 // What a call takes on the stack of an engine's baseline compiler: see ir/frame.h.
 typedef struct FrameSize {
@@ -97,7 +93,7 @@ typedef struct Function {
     bool never_inline;   // It keeps its own frame: it is neither inlined whole nor merged.
     bool never_split;    // Nor are its first tests inlined.
     bool always_inline;
-    uint8_t realm; // A Realm.
+    Zone zone;
     uint8_t marks; // What the toolchain has said of it: see `function_is_marked`.
 } Function;
 
@@ -285,6 +281,15 @@ uint32_t module_local_limit(const Module *module, uint32_t parameter_count);
 
 static inline bool function_has_body(const Function *function) {
     return !function->entity.imported && !function->entity.removed;
+}
+
+// Whether code of one function may go into another, or into a new one if that is NULL.
+static inline bool code_may_move(const Function *from, const Function *to) {
+    return from->zone == NO_ZONE || (to != NULL && from->zone == to->zone);
+}
+
+static inline bool zones_may_merge(Zone a, Zone b) {
+    return a == b || (a < FIRST_CLOSED_ZONE && b < FIRST_CLOSED_ZONE);
 }
 
 static inline const DefinedType *module_function_type(const Module *module, FunctionId function) {

@@ -27,7 +27,7 @@ static inline bool type_is_subtype(const Module *module, ValueType below, ValueT
            heap_is_subtype(module, type_heap(below), type_heap(above));
 }
 
-// The sharpest type above two references of one hierarchy, of which one may be TYPE_BOTTOM.
+// The narrowest type above two references of one hierarchy, of which one may be TYPE_BOTTOM.
 ValueType type_join(const Module *module, ValueType a, ValueType b);
 
 // Whether the definition `below` may declare `above` as its supertype, finality aside.

@@ -1,5 +1,5 @@
-// The live ranges of a holder, as a list and as a tree, against a map of the points that they
-// cover.
+// The live ranges of a virtual register, as a list and as a tree, against a map of the points that
+// they cover.
 #include "backend/ranges.h"
 
 #include "unit/binary_fixture.h"
@@ -40,22 +40,22 @@ static bool cover(Coverage *coverage, const Lowering *lowering, RangeList list) 
     return overlaps;
 }
 
-static void fill_holder(Lowering *lowering, uint64_t *random) {
-    Holder holder = {.ranges = NO_INDEX, .tree = NO_INDEX};
+static void fill_vreg(Lowering *lowering, uint64_t *random) {
+    VirtualRegister vreg = {.ranges = NO_INDEX, .tree = NO_INDEX};
     Coverage expected = {0};
     for (uint32_t i = 0; i < OFFERS; i++) {
         const RangeList list = random_list(lowering, random);
         Coverage with_list = expected;
         const bool overlaps = cover(&with_list, lowering, list);
-        assert_int_equal(holder_overlaps(lowering, &holder, list), overlaps);
+        assert_int_equal(vreg_overlaps(lowering, &vreg, list), overlaps);
         if (!overlaps) {
-            holder_take_ranges(lowering, &holder, list);
+            vreg_take_ranges(lowering, &vreg, list);
             expected = with_list;
         }
     }
-    assert_int_not_equal(holder.tree, NO_INDEX);
+    assert_int_not_equal(vreg.tree, NO_INDEX);
     Coverage held = {0};
-    assert_false(cover(&held, lowering, holder_ranges(&holder)));
+    assert_false(cover(&held, lowering, vreg_ranges(&vreg)));
     assert_memory_equal(&held, &expected, sizeof held);
 }
 
@@ -63,7 +63,7 @@ static void ranges_overlap_when_they_share_a_point(Context *context) {
     Lowering lowering = {.arena = main_arena(context)};
     uint64_t random = 1;
     for (uint32_t i = 0; i < HOLDER_COUNT; i++) {
-        fill_holder(&lowering, &random);
+        fill_vreg(&lowering, &random);
     }
 }
 

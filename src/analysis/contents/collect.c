@@ -1,5 +1,5 @@
 #include "analysis/contents/collector.h"
-#include "ir/flow.h"
+#include "ir/cfg.h"
 #include "ir/lift.h"
 
 // The regions of a block, and of its edges if it ends in a `br_if` that may turn out to be decided.
@@ -60,8 +60,8 @@ Cell *collector_cell_of(const Collector *collector, ValueId value) {
     if (state->cell == NULL) {
         state->cell = cell_of_constant(collector, graph_node(collector->graph, value));
     }
-    const bool is_refined = state->refined != NULL &&
-                            flow_dominates(collector->graph, state->checked, collector->block);
+    const bool is_refined =
+        state->refined != NULL && cfg_dominates(collector->graph, state->checked, collector->block);
     return is_refined ? state->refined : state->cell;
 }
 
@@ -123,7 +123,7 @@ static void pass_arguments(Walk *walk, const Edge *edge) {
 // The incoming edges are sorted, so these come first.
 static uint32_t forward_edge_count(const Graph *graph, const Block *block) {
     uint32_t count = 0;
-    while (count < block->incoming_count && !flow_is_back_edge(graph, block->incoming[count])) {
+    while (count < block->incoming_count && !cfg_is_back_edge(graph, block->incoming[count])) {
         count++;
     }
     return count;
@@ -258,7 +258,7 @@ static void leave_block(Walk *walk, BlockId id) {
         land_reference(walk, block, terminator);
     }
     for (uint32_t e = 0; e < block->edge_count; e++) {
-        if (flow_is_back_edge(graph, &block->edges[e])) {
+        if (cfg_is_back_edge(graph, &block->edges[e])) {
             pass_arguments(walk, &block->edges[e]);
         }
     }

@@ -1,5 +1,5 @@
 #include "analysis/contents/collector.h"
-#include "ir/flow.h"
+#include "ir/cfg.h"
 #include "wasm/subtyping.h"
 
 static Cell *operand(const Collector *collector, const Node *node, uint32_t index) {
@@ -252,7 +252,7 @@ static void narrow(const Collector *collector, ValueId argument, Cell *narrowed)
     refine(collector, argument, narrowed);
     // A loop's parameter keeps its cell, into which the back edges have yet to flow.
     const bool is_carried =
-        node->opcode == OP_PARAMETER && flow_is_loop_header(collector->graph, node->block);
+        node->opcode == OP_PARAMETER && cfg_is_loop_header(collector->graph, node->block);
     if (state->stretch == collector->stretch && !is_carried) {
         state->cell = narrowed;
     }

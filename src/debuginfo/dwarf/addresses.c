@@ -173,7 +173,7 @@ void address_map_range(const AddressMap *map, uint32_t index, AddressRange old,
     }
 }
 
-uint64_t address_map_site(const AddressMap *map, const Site *site, Arena *scratch) {
+uint64_t address_map_site(const AddressMap *map, const AddressSite *site, Arena *scratch) {
     if (site->function == NO_INDEX) {
         return TOMBSTONE;
     }

@@ -99,7 +99,7 @@ typedef enum SiteKind {
     SITE_NONE,
 } SiteKind;
 
-typedef struct Site {
+typedef struct AddressSite {
     SiteKind kind;
     Attribute attribute;
     uint32_t function; // Of an address or an expression; or NO_INDEX.
@@ -109,7 +109,7 @@ typedef struct Site {
     // Of a pair:
     Attribute high;
     uint32_t specification; // Where its abbreviation lists the two attributes.
-} Site;
+} AddressSite;
 
 typedef struct Unit {
     uint32_t offset;
@@ -135,7 +135,7 @@ struct Dwarf {
     FunctionId first_function;
     uint32_t global_count;
     VECTOR(Unit) units;
-    VECTOR(Site) sites;
+    VECTOR(AddressSite) sites;
     VECTOR(ListSpan) spans;
     size_t work_left;          // Tables can be shared without limit, so reading them has a budget.
     const Diagnostic *failure; // Why it could not be read, or NULL.
@@ -307,7 +307,7 @@ void address_map_range(const AddressMap *map, uint32_t index, AddressRange old,
                        AddressRanges *ranges, Arena *arena);
 
 // For a label, a call or a return; TOMBSTONE if its code is gone.
-uint64_t address_map_site(const AddressMap *map, const Site *site, Arena *scratch);
+uint64_t address_map_site(const AddressMap *map, const AddressSite *site, Arena *scratch);
 
 // expressions.c
 

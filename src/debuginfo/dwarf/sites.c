@@ -71,8 +71,8 @@ static RangeOwner owner_of_extent(const Walker *walker, const Abbreviation *abbr
     return walker->enclosing.count == 0 ? OWNER_UNIT : OWNER_INNER;
 }
 
-static void read_extent(Walker *walker, const Abbreviation *abbreviation, Site *site, uint32_t low,
-                        uint32_t high) {
+static void read_extent(Walker *walker, const Abbreviation *abbreviation, AddressSite *site,
+                        uint32_t low, uint32_t high) {
     const Specification *const specifications =
         walker->abbreviations.specifications.items + abbreviation->first;
     site->high = walker->attributes[high];
@@ -89,7 +89,7 @@ static void read_extent(Walker *walker, const Abbreviation *abbreviation, Site *
               start, end, (Bytes){0});
 }
 
-static void read_address(Walker *walker, const Abbreviation *abbreviation, Site *site,
+static void read_address(Walker *walker, const Abbreviation *abbreviation, AddressSite *site,
                          uint32_t index) {
     const Specification *const specifications =
         walker->abbreviations.specifications.items + abbreviation->first;
@@ -111,7 +111,7 @@ static void read_address(Walker *walker, const Abbreviation *abbreviation, Site 
 
 // Returns whether it names anything that has an index. An operand must be followed through the
 // scope.
-static bool read_expression(Walker *walker, const Site *site) {
+static bool read_expression(Walker *walker, const AddressSite *site) {
     const Bytes expression = attribute_block(walker->start, site->attribute);
     if (site->function == DEAD_FUNCTION ||
         memchr(expression.data, DW_OP_WASM_location, expression.size) == NULL) {
@@ -133,8 +133,8 @@ static void read_site(Walker *walker, const Abbreviation *abbreviation, uint32_t
     Dwarf *const dwarf = walker->dwarf;
     const Specification *const specification =
         &walker->abbreviations.specifications.items[abbreviation->first + index];
-    Site site = {specification->site, walker->attributes[index], walker->scope.function,
-                 .first_span = dwarf->spans.count};
+    AddressSite site = {specification->site, walker->attributes[index], walker->scope.function,
+                        .first_span = dwarf->spans.count};
     const bool gives_extent =
         specification->name == DW_AT_low_pc || specification->name == DW_AT_ranges;
     const bool is_function = abbreviation->tag == DW_TAG_subprogram && gives_extent;

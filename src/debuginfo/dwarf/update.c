@@ -46,7 +46,7 @@ static void put_address(const Updater *updater, Attribute attribute, uint64_t ad
 }
 
 // Sets `ranges` to the new code of all the site's spans, by address and with neighbours joined.
-static void map_spans(Updater *updater, const Site *site) {
+static void map_spans(Updater *updater, const AddressSite *site) {
     AddressRanges *const ranges = &updater->ranges;
     ranges->count = 0;
     for (uint32_t i = 0; i < site->span_count; i++) {
@@ -78,7 +78,7 @@ static bool has_room(const Updater *updater, ListKind kind) {
            FREE_ROOM + (uint64_t)ROOM_PER_BYTE * updater->dwarf->module->input.size;
 }
 
-static uint32_t write_ranges(Updater *updater, const Site *site) {
+static uint32_t write_ranges(Updater *updater, const AddressSite *site) {
     map_spans(updater, site);
     if (updater->ranges.count > site->span_count && !has_room(updater, LIST_RANGES)) {
         updater->ranges.count = 0;
@@ -97,7 +97,7 @@ static bool rewrite_location(Updater *updater, const ListSpan *span, uint32_t op
     return updater->expression.size != 0;
 }
 
-static uint32_t write_locations(Updater *updater, const Site *site) {
+static uint32_t write_locations(Updater *updater, const AddressSite *site) {
     ListWriter *const writer = &updater->lists[LIST_LOCATIONS];
     for (uint32_t id = site->first_span; id < site->first_span + site->span_count; id++) {
         const ListSpan *const span = &updater->dwarf->spans.items[id];
@@ -119,7 +119,7 @@ static uint32_t write_locations(Updater *updater, const Site *site) {
     return list_writer_end(writer);
 }
 
-static void update_list(Updater *updater, const Site *site) {
+static void update_list(Updater *updater, const AddressSite *site) {
     const ListWriter *const writer = &updater->lists[site->kind];
     const uint32_t list =
         writer->kind == LIST_RANGES ? write_ranges(updater, site) : write_locations(updater, site);
@@ -133,7 +133,7 @@ static void update_list(Updater *updater, const Site *site) {
 
 // Its code need no longer be in one piece, so its abbreviation changes, for all that use it. An
 // index may be shared, so `entry_pc` is then a constant: 0 is the start of the first range.
-static void update_scope(Updater *updater, const Site *site) {
+static void update_scope(Updater *updater, const AddressSite *site) {
     uint8_t *const specification = updater->sections[DEBUG_ABBREV].data + site->specification;
     specification[2] = DW_AT_ranges;
     specification[3] = updater->unit->version >= 4 ? DW_FORM_sec_offset : DW_FORM_data4;
@@ -152,7 +152,7 @@ static void update_scope(Updater *updater, const Site *site) {
     }
 }
 
-static void update_extent(Updater *updater, const Site *site) {
+static void update_extent(Updater *updater, const AddressSite *site) {
     map_spans(updater, site);
     const AddressRanges ranges = updater->ranges;
     const uint64_t start = ranges.count != 0 ? ranges.items[0].start : TOMBSTONE;
@@ -166,7 +166,7 @@ static void update_extent(Updater *updater, const Site *site) {
 }
 
 // Where the operand of an expression is, if that is the same throughout its scope; or NO_INDEX.
-static uint32_t steady_operand(Updater *updater, const Site *site) {
+static uint32_t steady_operand(Updater *updater, const AddressSite *site) {
     uint32_t operand = NO_INDEX;
     uint32_t uncovered = 0;
     map_spans(updater, site);
@@ -186,7 +186,7 @@ static uint32_t steady_operand(Updater *updater, const Site *site) {
 }
 
 // A shorter expression is padded in its length. One that cannot be made to fit is given up.
-static void update_expression(Updater *updater, const Site *site) {
+static void update_expression(Updater *updater, const AddressSite *site) {
     const Attribute attribute = site->attribute;
     const Bytes old =
         attribute_block(updater->dwarf->sections[updater->unit->section].data, attribute);
@@ -228,7 +228,7 @@ static void update_macros(const Updater *updater, uint64_t offset) {
     }
 }
 
-static void update_site(Updater *updater, const Site *site) {
+static void update_site(Updater *updater, const AddressSite *site) {
     const ArenaMark mark = arena_mark(updater->temporary);
     switch (site->kind) {
     case SITE_SCOPE:
@@ -278,7 +278,7 @@ static void update_unit(Updater *updater, const Unit *unit) {
             put_value(updater, unit->list_tables[kind], writer->table);
         }
     }
-    const Site *const sites = updater->dwarf->sites.items;
+    const AddressSite *const sites = updater->dwarf->sites.items;
     for (uint32_t round = 0; round < 2; round++) {
         for (uint32_t i = unit->first_site; i < unit->end_site; i++) {
             if (is_exact(sites[i].kind) == (round != 0)) {

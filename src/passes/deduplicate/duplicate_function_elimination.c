@@ -110,7 +110,7 @@ static bool functions_equal(const Merger *merger, FunctionId a, FunctionId b) {
     if (canonical_type(merger->module, left->type) != canonical_type(merger->module, right->type) ||
         count != right->body.reference_count || left->never_split != right->never_split ||
         left->always_inline != right->always_inline || left->marks != right->marks ||
-        max_u32(left->realm, REALM_LISTED) != max_u32(right->realm, REALM_LISTED)) {
+        !zones_may_merge(left->zone, right->zone)) {
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
@@ -195,8 +195,8 @@ static void merge_classes(const Merger *merger) {
     bool removes_any = false;
     for (FunctionId id = 0; id < module->functions.count; id++) {
         const FunctionId survivor = survivors[merger->classes[id]];
-        uint8_t *const realm = &module->functions.items[survivor].realm;
-        *realm = (uint8_t)max_u32(*realm, module->functions.items[id].realm);
+        Zone *const zone = &module->functions.items[survivor].zone;
+        *zone = (Zone)max_u32(*zone, module->functions.items[id].zone);
         map[id] = id;
         if (survivor != id && bit_set_has(merger->exposed, id)) {
             forward_if_shorter(merger, id, survivor);

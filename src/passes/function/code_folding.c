@@ -5,7 +5,7 @@
 // shared block. Tails are hashed at every length, and the sets that save most are merged first.
 #include "backend/constants.h"
 #include "code/prices.h"
-#include "ir/flow.h"
+#include "ir/cfg.h"
 #include "passes/registry.h"
 #include "support/bits.h"
 #include "support/sort.h"
@@ -261,7 +261,7 @@ typedef struct Member {
 // A jump to a loop header from before the loop cannot share with one from inside it.
 static bool goes_back(const Graph *graph, BlockId id) {
     const Block *const block = graph_block(graph, id);
-    return block->edge_count != 0 && flow_is_back_edge(graph, block->edges);
+    return block->edge_count != 0 && cfg_is_back_edge(graph, block->edges);
 }
 
 // Merges the tails from `first` on that match the first that is free. Returns where to try again.
@@ -350,10 +350,10 @@ static bool fold_tails(const PassRun *run, Graph *graph) {
             arena_release(arena, mark);
         }
     }
-    if (graph->flow_is_stale) {
+    if (graph->cfg_is_stale) {
         insert_shared_blocks(&folder);
     }
-    return graph->flow_is_stale;
+    return graph->cfg_is_stale;
 }
 
 const Pass code_folding_pass = {

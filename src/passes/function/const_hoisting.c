@@ -4,8 +4,8 @@
 // hides that they are alike. So the saving in the file must be a clear one.
 #include "backend/constants.h"
 #include "code/prices.h"
+#include "ir/cfg.h"
 #include "ir/edit.h"
-#include "ir/flow.h"
 #include "passes/registry.h"
 #include "support/bits.h"
 #include "support/sort.h"
@@ -25,7 +25,7 @@ static void use_copies(const Hoister *hoister, const Node *node) {
         if (copy != NO_VALUE) {
             BlockId *const home = &graph_node(graph, copy)->block;
             *home =
-                *home == NO_BLOCK ? node->block : flow_common_dominator(graph, *home, node->block);
+                *home == NO_BLOCK ? node->block : cfg_common_dominator(graph, *home, node->block);
             node->operands[i] = copy;
         }
     }

@@ -3,8 +3,8 @@
 // The host can read memory after a trap, so nothing between the two may trap, and the first may go
 // only if its own trap would not have kept a write in between from happening. Memories never
 // shrink, so an access cannot trap once one from the same base has reached as far.
+#include "ir/alias.h"
 #include "ir/effects.h"
-#include "passes/function/rewrite/demand.h"
 #include "passes/registry.h"
 
 enum { LONGEST_SEARCH = 16 };
@@ -36,7 +36,7 @@ static uint64_t proven_reach(const Graph *graph, const ValueId *nodes, uint32_t 
             reach = end_of(node);
         }
     }
-    return graph->traps_never_happen ? UINT64_MAX : reach;
+    return graph->may_drop_traps ? UINT64_MAX : reach;
 }
 
 // The index of the store that covers this one, with only disjoint accesses from the same base and
@@ -60,7 +60,7 @@ static uint32_t find_overwriter(const Graph *graph, ValueVector nodes, uint32_t 
             *reach = writes || farthest > end_of(store) ? farthest : 0;
             return i;
         }
-        if (node->offset < end_of(store) && store->offset < end_of(node)) {
+        if (alias_in_memory(graph, node, store) != OVERLAP_NONE) {
             return 0;
         }
         writes |= is_store(node);

@@ -1,5 +1,5 @@
-// Switches for the passes that are named after them. The plan sets `studies_callees` by these, and
-// the runner then finds the effects afresh for each group of passes.
+// Switches for the passes that are named after them. The plan sets `uses_callee_effects` by these,
+// and the runner then finds the effects afresh for each group of passes.
 #include "passes/registry.h"
 
 const Pass generate_global_effects_pass = {

@@ -1,8 +1,8 @@
-// Computes a costly value before its loop, if it is pure, the same on every turn and needed on
-// every turn. That takes a local, so it trades bytes for time. Cheap values move only with a costly
-// user.
+// Computes a costly value before its loop, if it is pure, the same on every iteration and needed on
+// every iteration. That takes a local, so it trades bytes for time. Cheap values move only with a
+// costly user.
+#include "ir/cfg.h"
 #include "ir/effects.h"
-#include "ir/flow.h"
 #include "passes/function/rewrite/match.h"
 #include "passes/registry.h"
 
@@ -26,21 +26,15 @@ static bool is_costly(const Node *node) {
     }
 }
 
-// The block that only jumps into the block's loop, if every turn runs the block; or NO_BLOCK.
-static BlockId find_entrance(const Graph *graph, BlockId id) {
-    const BlockId loop = graph_block(graph, id)->loop;
-    if (loop == NO_BLOCK) {
-        return NO_BLOCK;
-    }
-    const Block *const header = graph_block(graph, loop);
-    const BlockId latch = header->incoming[header->incoming_count - 1]->from;
-    return graph_block(graph, header->dominator)->edge_count == 1 &&
-                   flow_dominates(graph, id, latch)
-               ? header->dominator
+// The preheader of the block's loop, if every iteration runs the block; or NO_BLOCK.
+static BlockId find_preheader(const Graph *graph, BlockId id) {
+    const LoopId loop = graph_block(graph, id)->loop;
+    return loop != NO_LOOP && cfg_dominates(graph, id, loop_latch(graph, loop))
+               ? loop_preheader(graph, loop)
                : NO_BLOCK;
 }
 
-static bool is_invariant(const Graph *graph, const Node *node, BlockId entrance,
+static bool is_invariant(const Graph *graph, const Node *node, BlockId preheader,
                          const uint8_t *states) {
     if (node->type == TYPE_TUPLE || node->opcode == OP_PROJECTION ||
         node_effects(graph, node) != 0) {
@@ -51,19 +45,19 @@ static bool is_invariant(const Graph *graph, const Node *node, BlockId entrance,
         const bool moves_along =
             operand->block == node->block && states[node->operands[i]] != VARIES;
         if (!node_is_constant(operand) && !moves_along &&
-            !flow_dominates(graph, operand->block, entrance)) {
+            !cfg_dominates(graph, operand->block, preheader)) {
             return false;
         }
     }
     return true;
 }
 
-static bool hoist_from(const PassRun *run, Graph *graph, BlockId id, BlockId entrance,
+static bool hoist_from(const PassRun *run, Graph *graph, BlockId id, BlockId preheader,
                        uint8_t *states) {
     ValueVector *const nodes = &graph_block(graph, id)->nodes;
     for (uint32_t i = 0; i < nodes->count; i++) {
         states[nodes->items[i]] =
-            is_invariant(graph, graph_node(graph, nodes->items[i]), entrance, states);
+            is_invariant(graph, graph_node(graph, nodes->items[i]), preheader, states);
     }
     for (uint32_t i = nodes->count; i-- > 0;) {
         const Node *const node = graph_node(graph, nodes->items[i]);
@@ -79,7 +73,7 @@ static bool hoist_from(const PassRun *run, Graph *graph, BlockId id, BlockId ent
     for (uint32_t i = 0; i < count; i++) {
         const ValueId value = nodes->items[i];
         Node *const node = graph_node(graph, value);
-        node->block = states[value] == WANTED ? entrance : id;
+        node->block = states[value] == WANTED ? preheader : id;
         VECTOR_PUSH(graph->arena, graph_block(graph, node->block)->nodes, value);
     }
     return nodes->count != count;
@@ -89,16 +83,16 @@ static bool hoist_invariants(const PassRun *run, Graph *graph) {
     uint8_t *const states = ARENA_ZEROS(graph->temporary, uint8_t, graph->nodes.count);
     bool changed = false;
     for (uint32_t position = 0; !graph->is_thrifty && position < graph->order.count; position++) {
-        const BlockId entrance = find_entrance(graph, graph->order.items[position]);
-        changed |= entrance != NO_BLOCK &&
-                   hoist_from(run, graph, graph->order.items[position], entrance, states);
+        const BlockId preheader = find_preheader(graph, graph->order.items[position]);
+        changed |= preheader != NO_BLOCK &&
+                   hoist_from(run, graph, graph->order.items[position], preheader, states);
     }
     return changed;
 }
 
 const Pass licm_pass = {
     .name = "licm",
-    .summary = "Compute before a loop what is costly and the same on every turn",
+    .summary = "Compute before a loop what is costly and the same on every iteration",
     .run_function = hoist_invariants,
     .spares_unchanged = true,
     .breaks_dwarf = true,

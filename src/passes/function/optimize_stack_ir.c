@@ -1,12 +1,9 @@
 // Emscripten's last call names only this, after wasm-metadce has rewritten the code in its own
 // manner. Lifting dissolves the locals that held long constants, so they are hoisted again.
-#include "ir/tidy.h"
 #include "passes/registry.h"
 
 static bool restore(const PassRun *run, Graph *graph) {
-    if (simplify_control_flow_pass.run_function(run, graph)) {
-        graph_tidy(graph);
-    }
+    pass_run_and_tidy(&simplify_control_flow_pass, run, graph);
     return run->options->shrink_level != 0 && run->options->goal != GOAL_DOWNLOAD &&
            const_hoisting_pass.run_function(run, graph);
 }

@@ -4,8 +4,8 @@
 // pass first assumes the best, that no edge is taken and no parameter varies, and gives up only
 // what it must: conditional constant propagation (Wegman and Zadeck, 1991), in sweeps over the
 // blocks.
+#include "ir/cfg.h"
 #include "ir/edit.h"
-#include "ir/flow.h"
 #include "ir/fold.h"
 #include "passes/registry.h"
 
@@ -61,7 +61,7 @@ static void take_edge(Propagation *propagation, const Edge *edge) {
                  edge->arguments != NULL ? state_of(propagation, edge->arguments[i]) : NO_VALUE);
     }
     propagation->is_reached[edge->to] = true;
-    if (changed && flow_is_back_edge(propagation->graph, edge)) {
+    if (changed && cfg_is_back_edge(propagation->graph, edge)) {
         propagation->is_settled = false;
     }
 }
@@ -96,7 +96,7 @@ static ValueVector find_candidates(const Graph *graph) {
     for (uint32_t position = 0; position < graph->order.count; position++) {
         const BlockId id = graph->order.items[position];
         const Block *const block = graph_block(graph, id);
-        for (uint32_t i = 0; flow_is_loop_header(graph, id) && i < block->parameters.count; i++) {
+        for (uint32_t i = 0; cfg_is_loop_header(graph, id) && i < block->parameters.count; i++) {
             VECTOR_PUSH(graph->temporary, candidates, block->parameters.items[i]);
             is_promising |= node_is_constant(graph_node(graph, block->incoming[0]->arguments[i]));
         }
@@ -189,7 +189,7 @@ static inline const Node *prepare_node(const Walk *walk, ValueId value) {
 static void fold_block(Walk *walk, BlockId id) {
     Graph *const graph = walk->graph;
     Block *const block = graph_block(graph, id);
-    if (walk->changed && block->kind == BLOCK_PLAIN && !flow_is_loop_header(graph, id)) {
+    if (walk->changed && block->kind == BLOCK_PLAIN && !cfg_is_loop_header(graph, id)) {
         fold_parameters(walk, block);
     }
     uint32_t kept = 0;

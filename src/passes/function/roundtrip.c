@@ -1,12 +1,6 @@
 // The way into SSA and back does a job of its own, and this pass asks for just that.
 #include "passes/registry.h"
 
-bool pass_change_nothing(const PassRun *run, Graph *graph) {
-    (void)run;
-    (void)graph;
-    return false;
-}
-
 const Pass roundtrip_pass = {
     .name = "roundtrip",
     .summary = "Run the back end alone: rebuild each body's blocks, stack use and locals",

@@ -1,6 +1,6 @@
 // Removes blocks, edges and branches that decide nothing. Dead code goes with them, as it does
 // after every pass.
-#include "ir/flow.h"
+#include "ir/cfg.h"
 #include "passes/function/control/control.h"
 #include "passes/registry.h"
 
@@ -9,7 +9,7 @@ static bool simplify_control_flow(const PassRun *run, Graph *graph) {
                                                               simplify_branches};
     bool changed = false;
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        flow_analyze(graph);
+        cfg_analyze(graph);
         changed |= steps[i](run, graph);
     }
     return changed;

@@ -1,4 +1,4 @@
-// Gives the calls that pass the same constants, or references of the same sharper types, a copy of
+// Gives the calls that pass the same constants, or references of the same narrower types, a copy of
 // their callee that is optimized for those.
 //
 // Each such *context* is tried on the workers, and the size of the result decides. The calls are
@@ -217,11 +217,8 @@ static void try_context(void *state, Worker *worker, uint32_t number) {
     }
     uint64_t saving = bind_parameters(graph, context) * context->call_count;
     graph_tidy(graph);
-    static const Pass *const passes[] = {&optimize_instructions_pass, &simplify_control_flow_pass};
-    for (size_t i = 0; i < COUNT_OF(passes); i++) {
-        if (passes[i]->run_function(&run, graph)) {
-            graph_tidy(graph);
-        }
+    if (clean_up(&run, graph)) {
+        graph_tidy(graph);
     }
     if (context->call_count == specialization->call_counts[context->callee]) {
         saving += specialization->module->functions.items[context->callee].body.bytes.size +
@@ -251,7 +248,7 @@ static void add_copy(Module *module, CallContext *context, Arena *arena) {
                                          context->lowered.code);
     module->functions.items[context->copy].never_inline =
         module->functions.items[context->callee].never_inline;
-    module->functions.items[context->copy].realm = module->functions.items[context->callee].realm;
+    module->functions.items[context->copy].zone = module->functions.items[context->callee].zone;
 }
 
 // The pass

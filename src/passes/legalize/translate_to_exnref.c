@@ -94,7 +94,7 @@ static bool translate(const PassRun *run, Graph *graph) {
             translate_rethrow(graph, id, handlers[terminator->index]);
         }
     }
-    graph->flow_is_stale = true;
+    graph->cfg_is_stale = true;
     blocks_finish(&inserter);
     return true;
 }

@@ -27,15 +27,15 @@ static StringId parse_string_literal(Parser *parser) {
 }
 
 // Where an instruction stands.
-typedef struct Site {
+typedef struct ImmediateContext {
     Parser *parser;
     Body *body;
     uint32_t depth;
     Output *output;
-} Site;
+} ImmediateContext;
 
 // `type` is the one whose field may be meant.
-static inline uint32_t parse_operand_index(const Site *site, Space space, TypeId type) {
+static inline uint32_t parse_operand_index(const ImmediateContext *site, Space space, TypeId type) {
     Parser *const parser = site->parser;
     switch (space) {
     case SPACE_LOCAL:
@@ -62,7 +62,8 @@ static Parser one_token_on(const Parser *parser) {
     return ahead;
 }
 
-static void parse_indices(const Site *site, const InstructionInfo *info, Instruction *instruction) {
+static void parse_indices(const ImmediateContext *site, const InstructionInfo *info,
+                          Instruction *instruction) {
     Parser *const parser = site->parser;
     const Space first = info->spaces[0];
     const Space second = info->spaces[1];
@@ -125,7 +126,7 @@ static void parse_access(Parser *parser, const InstructionInfo *info, Instructio
     }
 }
 
-static void assemble_label_table(const Site *site, const Instruction *instruction) {
+static void assemble_label_table(const ImmediateContext *site, const Instruction *instruction) {
     Parser *const parser = site->parser;
     IndexVector labels = {0};
     do {
@@ -148,7 +149,7 @@ static bool take_catch_kind(Lexer *lexer, CatchKind *kind) {
     return false;
 }
 
-static void assemble_try_table(const Site *site, Instruction *instruction) {
+static void assemble_try_table(const ImmediateContext *site, Instruction *instruction) {
     Parser *const parser = site->parser;
     instruction->block_type = parse_block_type(parser);
     encode_instruction(&site->output->code, instruction);
@@ -163,7 +164,7 @@ static void assemble_try_table(const Site *site, Instruction *instruction) {
 }
 
 // Any number of types is well formed here, though only one is valid.
-static void assemble_select(const Site *site) {
+static void assemble_select(const ImmediateContext *site) {
     IndexVector types = {0};
     const bool is_typed = parse_results(site->parser, &types);
     output_byte(site->output,
@@ -183,7 +184,7 @@ static void parse_cast_target(Parser *parser, Instruction *instruction) {
 }
 
 void assemble_operator(Parser *parser, Body *body, uint32_t depth, Opcode opcode, Output *output) {
-    const Site site = {parser, body, depth, output};
+    const ImmediateContext site = {parser, body, depth, output};
     const InstructionInfo *const info = &instruction_table[opcode];
     Lexer *const lexer = &parser->lexer;
     Instruction instruction = {.opcode = opcode};

@@ -8,7 +8,8 @@ static inline void print_number(Buffer *output, const char *lead, uint64_t numbe
 }
 
 // `type` is the one whose field may be meant.
-static inline void print_operand_index(Site *site, Space space, uint32_t index, TypeId type) {
+static inline void print_operand_index(ImmediateContext *site, Space space, uint32_t index,
+                                       TypeId type) {
     const Printer *const printer = &site->printer;
     switch (space) {
     case SPACE_LOCAL:
@@ -34,7 +35,7 @@ static inline void print_operand_index(Site *site, Space space, uint32_t index, 
     }
 }
 
-static void print_indices(Site *site, const InstructionInfo *info, uint32_t first,
+static void print_indices(ImmediateContext *site, const InstructionInfo *info, uint32_t first,
                           uint32_t second) {
     if (!index_is_optional(info->spaces[1])) {
         print_operand_index(site, info->spaces[0], first, 0);
@@ -52,7 +53,8 @@ static void print_indices(Site *site, const InstructionInfo *info, uint32_t firs
     }
 }
 
-static void print_access(Site *site, const InstructionInfo *info, const Instruction *instruction) {
+static void print_access(ImmediateContext *site, const InstructionInfo *info,
+                         const Instruction *instruction) {
     Buffer *const output = site->printer.output;
     print_operand_index(site, SPACE_MEMORY, instruction->access.memory, 0);
     if (instruction->offset != 0) {
@@ -75,14 +77,14 @@ static void print_vector(Buffer *output, const uint8_t *bytes) {
     }
 }
 
-static void print_label_table(Site *site, const uint8_t *table) {
+static void print_label_table(ImmediateContext *site, const uint8_t *table) {
     Reader reader = reader_at(&site->code, table);
     for (uint32_t left = read_u32(&reader) + 1; left > 0; left--) {
         print_branch_target(site->printer.output, &site->labels, read_u32(&reader));
     }
 }
 
-static void print_catch_clauses(Site *site, const uint8_t *clauses) {
+static void print_catch_clauses(ImmediateContext *site, const uint8_t *clauses) {
     Buffer *const output = site->printer.output;
     Reader reader = reader_at(&site->code, clauses);
     for (uint32_t left = read_u32(&reader); left > 0; left--) {
@@ -97,7 +99,7 @@ static void print_catch_clauses(Site *site, const uint8_t *clauses) {
     }
 }
 
-void print_immediates(Site *site, const Instruction *instruction) {
+void print_immediates(ImmediateContext *site, const Instruction *instruction) {
     const InstructionInfo *const info = &instruction_table[instruction->opcode];
     const Printer *const printer = &site->printer;
     Buffer *const output = printer->output;

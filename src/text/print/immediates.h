@@ -5,15 +5,15 @@
 #include "text/print/labels.h"
 
 // Where an instruction stands.
-typedef struct Site {
+typedef struct ImmediateContext {
     Printer printer;
     const Identifiers *locals;
     Labels labels;
     Reader code;
-} Site;
+} ImmediateContext;
 
 // Not for an instruction on a local. For a construct, this is what follows its label, and that
 // label must not be in scope.
-void print_immediates(Site *site, const Instruction *instruction);
+void print_immediates(ImmediateContext *site, const Instruction *instruction);
 
 #endif

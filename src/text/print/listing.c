@@ -28,7 +28,7 @@ typedef struct Construct {
 } Construct;
 
 typedef struct Lister {
-    Site site;
+    ImmediateContext site;
     Arena *arena;
     const Module *module;
     const Opening *openings;

@@ -62,7 +62,7 @@ static void form_groups(Merging *merging, Arena *arena) {
         merging->candidates[id].next_in_group = NO_INDEX;
         // In a recursion, the new parameters and the thunk would take stack on every turn.
         if (!function_has_body(function) || function->marks != 0 || function->cycle != NO_CYCLE ||
-            !function_may_merge(merging->module, function) || function->realm != REALM_ANY) {
+            !function_may_merge(merging->module, function) || !code_may_move(function, NULL)) {
             continue;
         }
         HashProbe probe = hash_table_probe(&lasts, merging->candidates[id].hash);

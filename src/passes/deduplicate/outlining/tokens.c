@@ -218,11 +218,11 @@ static void survey(void *state, Worker *worker, FunctionId id) {
             depth -= opcode_closes_construct(instruction.opcode);
         }
     }
-    job->tokens.starts[id + 1] = !function_may_merge(job->module, function) ||
-                                         function->realm != REALM_ANY || function->recurs_tightly ||
-                                         id < job->first || id >= job->end
-                                     ? 0
-                                     : count;
+    job->tokens.starts[id + 1] =
+        !function_may_merge(job->module, function) || !code_may_move(function, NULL) ||
+                function->recurs_tightly || id < job->first || id >= job->end
+            ? 0
+            : count;
 }
 
 static void spread_loop_distance(const Job *job) {

@@ -1,8 +1,8 @@
 // Local changes of shape. Blocks are visited from the last to the first for their branches, so that
 // an inner `if` is a `select` by the time the outer one is looked at, and then joined in order.
+#include "ir/cfg.h"
 #include "ir/edit.h"
 #include "ir/effects.h"
-#include "ir/flow.h"
 #include "ir/fold.h"
 #include "passes/function/control/control.h"
 
@@ -37,7 +37,7 @@ static bool compact_table(Graph *graph, Block *block, uint32_t *edge_to_block) {
     while (table->index > 1 && table->cases[table->index - 2] == table->cases[table->index - 1]) {
         table->index--;
     }
-    graph->flow_is_stale |= kept != block->edge_count;
+    graph->cfg_is_stale |= kept != block->edge_count;
     block->edge_count = kept;
     arena_release(graph->temporary, mark);
     return table->index + kept != old_size;
@@ -196,7 +196,7 @@ static bool absorb_successor(Graph *graph, BlockId id) {
         block->edges[e].from = id;
     }
     next->position = NO_INDEX;
-    graph->flow_is_stale = true;
+    graph->cfg_is_stale = true;
     return true;
 }
 
@@ -220,7 +220,7 @@ bool simplify_branches(const PassRun *run, Graph *graph) {
                        (run->options->traps_never_happen && avoid_trap(graph, id));
         }
     }
-    flow_analyze(graph);
+    cfg_analyze(graph);
     for (uint32_t i = 0; i < graph->order.count; i++) {
         const BlockId id = graph->order.items[i];
         while (graph_block(graph, id)->position != NO_INDEX && absorb_successor(graph, id)) {

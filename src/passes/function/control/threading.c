@@ -1,7 +1,7 @@
 // An empty block either jumps on, or branches on a parameter that some edges give a constant. Edges
 // into it can go straight to where they would end up, provided that nothing beyond the block uses
 // its parameters. Loop headers are never skipped, so the graph stays reducible.
-#include "ir/flow.h"
+#include "ir/cfg.h"
 #include "ir/fold.h"
 #include "passes/function/control/control.h"
 
@@ -31,7 +31,7 @@ static bool keeps_parameters_to_itself(const Graph *graph, BlockId id) {
 
 static bool is_skippable(const Graph *graph, BlockId id) {
     const Block *const block = graph_block(graph, id);
-    if (block->kind != BLOCK_PLAIN || block->nodes.count != 0 || flow_is_loop_header(graph, id)) {
+    if (block->kind != BLOCK_PLAIN || block->nodes.count != 0 || cfg_is_loop_header(graph, id)) {
         return false;
     }
     const Node *const terminator = graph_node(graph, block->terminator);
@@ -80,7 +80,7 @@ static void redirect(Graph *graph, Edge *arrival, const Edge *departure) {
     }
     arrival->to = departure->to;
     arrival->arguments = arguments;
-    graph->flow_is_stale = true;
+    graph->cfg_is_stale = true;
 }
 
 // From the last block to the first, so that an edge is sent along one that has been sent on itself.
@@ -103,5 +103,5 @@ bool thread_jumps(const PassRun *run, Graph *graph) {
             }
         }
     }
-    return graph->flow_is_stale;
+    return graph->cfg_is_stale;
 }

@@ -1,6 +1,6 @@
 // Folds a store into the allocation that it follows. The allocation moves down to the store, which
 // it may if that is its first use and comes before every other, once for each object.
-#include "ir/flow.h"
+#include "ir/cfg.h"
 #include "passes/registry.h"
 
 // In bytes: what a store takes beyond its value, and what spelling out a field's zero does.
@@ -67,7 +67,7 @@ static bool can_fold(const Folder *folder, const Node *store) {
     const ValueId object = store->operands[0];
     const uint32_t field_count = graph->module->types.items[allocation->index].fields.count;
     return folder->latest_users[object] == NO_BLOCK &&
-           flow_dominates(graph, store->block, folder->last_users[object]) &&
+           cfg_dominates(graph, store->block, folder->last_users[object]) &&
            graph_block(graph, store->block)->loop == graph_block(graph, allocation->block)->loop &&
            (allocation->opcode == OP_STRUCT_NEW ||
             ZERO_SIZE * field_count <= (STORE_SIZE + ZERO_SIZE) * folder->store_counts[object]);

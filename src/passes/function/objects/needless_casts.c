@@ -69,7 +69,7 @@ static bool remove_from_block(const PassRun *run, Graph *graph, const Block *blo
         const ValueId operand = node_is_cast(node) ? node->operands[0] : NO_VALUE;
         if (operand != NO_VALUE && demands[value] != TYPE_NONE &&
             type_is_subtype(module, graph_node(graph, operand)->type, demands[value]) &&
-            (graph->traps_never_happen || is_trap_covered(graph, block->nodes, i)) &&
+            (graph->may_drop_traps || is_trap_covered(graph, block->nodes, i)) &&
             pass_may_rewrite(run)) {
             demands[operand] = demands_combine(module, demands[operand], demands[value]);
             graph_forward(graph, value, operand);
@@ -101,7 +101,7 @@ static void unshare_operands(Unsharer *unsharer, ValueId user) {
         const bool is_first = !unsharer->is_used[value] && check.block == node->block;
         unsharer->is_used[value] = true;
         if (type_is_nullable(operand_demand(graph, node, i))) {
-            node->operands[i] = is_first && !graph->traps_never_happen ? value : check.operands[0];
+            node->operands[i] = is_first && !graph->may_drop_traps ? value : check.operands[0];
         } else if (!is_first) {
             ValueId *const slot = &node->operands[i];
             *slot = graph_add_node(graph, node->block, node_instruction(&check), check.type,

@@ -2,6 +2,7 @@
 #ifndef PASSES_FUNCTION_REWRITE_DEMAND_H
 #define PASSES_FUNCTION_REWRITE_DEMAND_H
 
+#include "ir/alias.h"
 #include "passes/function/rewrite/rewriter.h"
 
 // The operand of `value`, if that agrees with it on the `needed` bits and so lets it go. Otherwise
@@ -20,10 +21,6 @@ Opcode integer_store(ValueType type, uint32_t size);
 static inline bool is_integer_load(const Node *node) {
     return opcode_is(node->opcode, FAMILY_LOAD) &&
            (node->type == TYPE_I32 || node->type == TYPE_I64);
-}
-
-static inline uint32_t access_size(const Node *node) {
-    return instruction_table[node->opcode].extent;
 }
 
 static inline bool is_signed_load(const Node *node) {

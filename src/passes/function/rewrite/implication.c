@@ -3,8 +3,8 @@
 // Each value keeps a short chain of the tested comparisons that have it on the left. Against a
 // constant, a comparison says that the value lies in an interval, which may wrap around: that
 // covers equality and both kinds of order alike.
+#include "ir/cfg.h"
 #include "ir/comparisons.h"
-#include "ir/flow.h"
 #include "passes/function/rewrite/match.h"
 
 enum { LONGEST_CHAIN = 6 };
@@ -76,7 +76,7 @@ static ValueId decide(const Rewriter *rewriter, Opcode known, ValueId y, const B
 
 bool is_tested_here(const Rewriter *rewriter, ValueId value) {
     const BlockId block = rewriter->facts.items[value].tested_in;
-    return block != ENTRY_BLOCK && flow_dominates(rewriter->graph, block, rewriter->block);
+    return block != ENTRY_BLOCK && cfg_dominates(rewriter->graph, block, rewriter->block);
 }
 
 void note_tested(const Rewriter *rewriter, ValueId condition, bool is_nonzero) {

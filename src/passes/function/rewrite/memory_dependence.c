@@ -1,7 +1,7 @@
 #include "passes/function/rewrite/memory_dependence.h"
 
+#include "ir/cfg.h"
 #include "ir/effects.h"
-#include "ir/flow.h"
 #include "ir/fold.h"
 #include "passes/function/rewrite/demand.h"
 #include "passes/function/rewrite/match.h"
@@ -29,7 +29,7 @@ static bool is_private(const Graph *graph, const Node *access) {
     return !graph->module->memories.items[access->access.memory].is_shared;
 }
 
-bool history_tracks(const Graph *graph, const Node *node) {
+bool dependence_tracks(const Graph *graph, const Node *node) {
     return is_plain_load(node) ? is_private(graph, node)
                                : (is_field_read(node) || is_element_read(node)) &&
                                      (node_effects(graph, node) & READS_HEAP) != 0;
@@ -41,12 +41,12 @@ static void add_write(Rewriter *rewriter, ValueId write) {
     rewriter->last_write = rewriter->writes.count - 1;
 }
 
-void history_enter_block(Rewriter *rewriter) {
+void dependence_enter_block(Rewriter *rewriter) {
     const Graph *const graph = rewriter->graph;
     const Block *const block = graph_block(graph, rewriter->block);
     // A handler is entered from somewhere in the body, and a loop from code not yet seen.
-    bool agree = block->kind != BLOCK_ENTRY && !flow_is_loop_header(graph, rewriter->block) &&
-                 !flow_is_handler(graph, rewriter->block);
+    bool agree = block->kind != BLOCK_ENTRY && !cfg_is_loop_header(graph, rewriter->block) &&
+                 !cfg_is_handler(graph, rewriter->block);
     uint32_t last = NO_INDEX;
     for (uint32_t i = 0; agree && i < block->incoming_count; i++) {
         if (is_live_edge(rewriter, block->incoming[i])) {
@@ -61,103 +61,12 @@ void history_enter_block(Rewriter *rewriter) {
     }
 }
 
-void history_record(Rewriter *rewriter, ValueId value) {
+void dependence_record(Rewriter *rewriter, ValueId value) {
     const Node *const node = node_of(rewriter, value);
     const Effects writes = node_effects(rewriter->graph, node) & (WRITES_MEMORY | WRITES_HEAP);
     if (writes != 0 || node->opcode == OP_STRUCT_NEW || node->opcode == OP_STRUCT_NEW_DEFAULT) {
         add_write(rewriter, writes == (WRITES_MEMORY | WRITES_HEAP) ? NO_VALUE : value);
     }
-}
-
-typedef enum Overlap { OVERLAP_NONE, OVERLAP_SAME_START, OVERLAP_UNKNOWN } Overlap;
-
-// Where an access starts, from its base. Known addresses share the base NO_VALUE.
-typedef struct Place {
-    ValueId base;
-    uint64_t offset;
-} Place;
-
-static Place place_of(const Rewriter *rewriter, const Node *access) {
-    const Node *const address = node_of(rewriter, access->operands[0]);
-    return node_is_constant(address) && address->bits + access->offset >= address->bits
-               ? (Place){NO_VALUE, address->bits + access->offset}
-               : (Place){access->operands[0], access->offset};
-}
-
-// Offsets do not wrap. Two memories may be one, if both are imported.
-static Overlap overlap_in_memory(const Rewriter *rewriter, const Node *access, const Node *store) {
-    const Place here = place_of(rewriter, access);
-    const Place there = place_of(rewriter, store);
-    if (here.base != there.base || access->access.memory != store->access.memory) {
-        return OVERLAP_UNKNOWN;
-    }
-    if (here.offset == there.offset) {
-        return OVERLAP_SAME_START;
-    }
-    const bool is_apart = here.offset < there.offset
-                              ? there.offset - here.offset >= access_size(access)
-                              : here.offset - there.offset >= access_size(store);
-    return is_apart ? OVERLAP_NONE : OVERLAP_UNKNOWN;
-}
-
-// No object has two unrelated types, and no two allocations make the same one.
-static Overlap overlap_of_objects(const Rewriter *rewriter, ValueId a, ValueId b) {
-    const Graph *const graph = rewriter->graph;
-    if (uncast(graph, a) == uncast(graph, b)) {
-        return OVERLAP_SAME_START;
-    }
-    const Node *const first = node_of(rewriter, a);
-    const Node *const second = node_of(rewriter, b);
-    const bool are_new = (node_traits(first) & node_traits(second) & ALLOCATES) != 0;
-    return are_new || test_type(graph, first, type_as_non_null(second->type)) == VERDICT_NO
-               ? OVERLAP_NONE
-               : OVERLAP_UNKNOWN;
-}
-
-static Overlap overlap_in_heap(const Rewriter *rewriter, const Node *read, ValueId value) {
-    const Node *const write = node_of(rewriter, value);
-    const ValueId object = read->operands[0];
-    switch (write->opcode) {
-    case OP_STRUCT_NEW:
-    case OP_STRUCT_NEW_DEFAULT:
-        return object == value ? OVERLAP_SAME_START : OVERLAP_NONE;
-    case OP_STRUCT_SET:
-        return is_field_read(read) && read->second == write->second
-                   ? overlap_of_objects(rewriter, object, write->operands[0])
-                   : OVERLAP_NONE;
-    case OP_ARRAY_SET: {
-        const Overlap arrays = overlap_of_objects(rewriter, object, write->operands[0]);
-        if (arrays == OVERLAP_NONE || is_field_read(read)) {
-            return OVERLAP_NONE;
-        }
-        if (read->operands[1] == write->operands[1]) {
-            return arrays;
-        }
-        return node_is_constant(node_of(rewriter, read->operands[1])) &&
-                       node_is_constant(node_of(rewriter, write->operands[1]))
-                   ? OVERLAP_NONE
-                   : OVERLAP_UNKNOWN;
-    }
-    default: {
-        const bool spares_structs = opcode_is(write->opcode, FAMILY_ARRAY_BULK);
-        return (node_effects(rewriter->graph, write) & WRITES_HEAP) == 0 ||
-                       (spares_structs && is_field_read(read))
-                   ? OVERLAP_NONE
-                   : OVERLAP_UNKNOWN;
-    }
-    }
-}
-
-static Overlap overlap_of(const Rewriter *rewriter, const Node *access, ValueId value) {
-    const Node *const write = node_of(rewriter, value);
-    if (is_field_read(access) || is_element_read(access)) {
-        return overlap_in_heap(rewriter, access, value);
-    }
-    if (is_plain_store(write)) {
-        return overlap_in_memory(rewriter, access, write);
-    }
-    return (node_effects(rewriter->graph, write) & WRITES_MEMORY) != 0 ? OVERLAP_UNKNOWN
-                                                                       : OVERLAP_NONE;
 }
 
 // Returns the last write that may overlap the access. If that starts at the same place, and so is
@@ -168,7 +77,7 @@ static uint32_t find_last_write(const Rewriter *rewriter, const Node *access, co
     for (uint32_t i = 0; i < LONGEST_SEARCH && rewriter->writes.items[index].node != NO_VALUE;
          i++) {
         const ValueId write = rewriter->writes.items[index].node;
-        const Overlap overlap = overlap_of(rewriter, access, write);
+        const Overlap overlap = alias_of_write(rewriter->graph, access, write);
         if (overlap != OVERLAP_NONE) {
             *same = overlap == OVERLAP_SAME_START ? node_of(rewriter, write) : NULL;
             break;
@@ -202,7 +111,7 @@ static ValueId load_back(Rewriter *rewriter, ValueId root, const Node *store) {
                : NO_VALUE;
 }
 
-ValueId history_forward(Rewriter *rewriter, ValueId read) {
+ValueId dependence_forward(Rewriter *rewriter, ValueId read) {
     const Node *const node = node_of(rewriter, read);
     const Node *same;
     rewriter->facts.items[read].last_write = find_last_write(rewriter, node, &same);
@@ -222,7 +131,7 @@ ValueId history_forward(Rewriter *rewriter, ValueId read) {
                      node->opcode == OP_STRUCT_GET_S || node->opcode == OP_ARRAY_GET_S);
 }
 
-bool history_repeats(Rewriter *rewriter, ValueId store) {
+bool dependence_repeats(Rewriter *rewriter, ValueId store) {
     const Node *const node = node_of(rewriter, store);
     if (!is_plain_store(node) || !is_private(rewriter->graph, node)) {
         return false;
@@ -235,6 +144,6 @@ bool history_repeats(Rewriter *rewriter, ValueId store) {
     }
     const Node *const value = node_of(rewriter, node->operands[1]);
     return is_plain_load(value) && access_size(value) == access_size(node) &&
-           overlap_in_memory(rewriter, value, node) == OVERLAP_SAME_START &&
+           alias_in_memory(rewriter->graph, value, node) == OVERLAP_SAME_START &&
            rewriter->facts.items[node->operands[1]].last_write == last;
 }

@@ -10,19 +10,19 @@
 #include "passes/function/rewrite/rewriter.h"
 
 // Takes up the chain where the live edges into the current block left it.
-void history_enter_block(Rewriter *rewriter);
+void dependence_enter_block(Rewriter *rewriter);
 
 // Adds a node that has just been listed, and may write to a memory or an object.
-void history_record(Rewriter *rewriter, ValueId value);
+void dependence_record(Rewriter *rewriter, ValueId value);
 
 // Whether this is a read that the history can answer.
-bool history_tracks(const Graph *graph, const Node *node);
+bool dependence_tracks(const Graph *graph, const Node *node);
 
 // A rule for such a read: it becomes what was stored there. If that is not known, this notes in the
 // read's facts the last write that could have changed it, so that equal reads can be shared.
-ValueId history_forward(Rewriter *rewriter, ValueId read);
+ValueId dependence_forward(Rewriter *rewriter, ValueId read);
 
 // Whether a store writes what is known to be there already, in which case it cannot trap either.
-bool history_repeats(Rewriter *rewriter, ValueId store);
+bool dependence_repeats(Rewriter *rewriter, ValueId store);
 
 #endif

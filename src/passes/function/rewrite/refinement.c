@@ -1,41 +1,19 @@
-// Each reference has a stack of findings, each sharper than the one below. The walk never returns
+// Each reference has a stack of findings, each narrower than the one below. The walk never returns
 // to a subtree that it has left, so those that no longer dominate it can be dropped.
 #include "passes/function/rewrite/refinement.h"
 
+#include "ir/cfg.h"
 #include "ir/demands.h"
-#include "ir/flow.h"
 #include "passes/function/rewrite/match.h"
 #include "wasm/subtyping.h"
 
 enum { LONGEST_CHAIN = 4 };
 
-// The operand of the `br_on_*` whose result this is, or NO_VALUE.
-static ValueId branched_on(const Graph *graph, const Node *node) {
-    if (node->opcode != OP_PARAMETER || graph_block(graph, node->block)->kind != BLOCK_LANDING) {
-        return NO_VALUE;
-    }
-    const Node *const branch =
-        graph_terminator(graph, graph_block(graph, node->block)->incoming[0]->from);
-    return branch->operand_count != 0 ? branch->operands[0] : NO_VALUE;
-}
-
-ValueId uncast(const Graph *graph, ValueId reference) {
-    for (uint32_t i = 0; i < LONGEST_CHAIN; i++) {
-        const Node *const node = graph_node(graph, reference);
-        const ValueId before = node_is_cast(node) ? node->operands[0] : branched_on(graph, node);
-        if (before == NO_VALUE) {
-            break;
-        }
-        reference = before;
-    }
-    return reference;
-}
-
 static Refinement find(const Rewriter *rewriter, ValueId root) {
     uint32_t *const top = &rewriter->facts.items[root].last_refinement;
     for (; *top != 0; *top = rewriter->refinements.items[*top - 1].previous) {
         const Refinement found = rewriter->refinements.items[*top - 1];
-        if (flow_dominates(rewriter->graph, found.block, rewriter->block)) {
+        if (cfg_dominates(rewriter->graph, found.block, rewriter->block)) {
             return found;
         }
     }

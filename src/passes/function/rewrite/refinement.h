@@ -3,16 +3,14 @@
 #ifndef PASSES_FUNCTION_REWRITE_REFINEMENT_H
 #define PASSES_FUNCTION_REWRITE_REFINEMENT_H
 
+#include "ir/alias.h"
 #include "passes/function/rewrite/rewriter.h"
-
-// The reference as it was before any casts.
-ValueId uncast(const Graph *graph, ValueId reference);
 
 // These learn from the way into the current block, and from a node that has just been listed.
 void refine_on_entry(Rewriter *rewriter);
 void refine_after_node(Rewriter *rewriter, ValueId value);
 
-// The sharpest type that the reference is known to have here.
+// The narrowest type that the reference is known to have here.
 ValueType refined_type(const Rewriter *rewriter, ValueId reference);
 
 // The same reference as a value whose own type is below `type`, or NO_VALUE.

@@ -1,7 +1,7 @@
+#include "ir/cfg.h"
 #include "ir/comparisons.h"
 #include "ir/edit.h"
 #include "ir/effects.h"
-#include "ir/flow.h"
 #include "ir/fold.h"
 #include "passes/function/rewrite/match.h"
 #include "passes/function/rewrite/memory_dependence.h"
@@ -59,7 +59,7 @@ static ValueId number_value(Rewriter *rewriter, ValueId value) {
     for (ValueId known; hash_probe_next(&probe, &known);) {
         if (are_same(graph_node(graph, known), node) &&
             rewriter->facts.items[known].last_write == last_write) {
-            if (flow_dominates(graph, graph_node(graph, known)->block, rewriter->block)) {
+            if (cfg_dominates(graph, graph_node(graph, known)->block, rewriter->block)) {
                 return known;
             }
             hash_probe_replace(&probe, value);
@@ -188,8 +188,8 @@ static ValueId improve(Rewriter *rewriter, ValueId value) {
     if (node->operand_count == 0 || node->type == TYPE_TUPLE || rewriter->graph->is_thrifty) {
         return NO_VALUE;
     }
-    if (history_tracks(rewriter->graph, node)) {
-        const ValueId stored = history_forward(rewriter, value);
+    if (dependence_tracks(rewriter->graph, node)) {
+        const ValueId stored = dependence_forward(rewriter, value);
         if (stored != NO_VALUE) {
             return stored;
         }
@@ -229,7 +229,7 @@ static void visit_node(Rewriter *rewriter, ValueId value) {
         }
     }
     const Node *const node = graph_node(graph, value);
-    if (node->type == TYPE_NONE && history_repeats(rewriter, value) &&
+    if (node->type == TYPE_NONE && dependence_repeats(rewriter, value) &&
         pass_may_rewrite(rewriter->run)) {
         rewriter->changed = true;
         return;
@@ -240,7 +240,7 @@ static void visit_node(Rewriter *rewriter, ValueId value) {
         graph_forward(graph, value, number(rewriter, node->type, 0));
     }
     if ((node_traits(node) & (WRITES_MEMORY | WRITES_HEAP | ALLOCATES)) != 0) {
-        history_record(rewriter, value);
+        dependence_record(rewriter, value);
     }
     if (rewriter->refines) {
         refine_after_node(rewriter, value);
@@ -272,8 +272,8 @@ static void visit_parameter(Rewriter *rewriter, const Block *block, uint32_t ind
 }
 
 // A parameter needs no wider type than its arguments have. Those from further on in a loop can only
-// become sharper still.
-static void sharpen_parameter(Rewriter *rewriter, const Block *block, uint32_t index) {
+// become narrower still.
+static void refine_parameter(Rewriter *rewriter, const Block *block, uint32_t index) {
     Graph *const graph = rewriter->graph;
     const ValueId value = block->parameters.items[index];
     Node *const parameter = graph_node(graph, value);
@@ -339,7 +339,7 @@ static void visit_block(Rewriter *rewriter) {
     Graph *const graph = rewriter->graph;
     Block *const block = graph_block(graph, rewriter->block);
     reserve(rewriter);
-    if (block->kind == BLOCK_PLAIN && !flow_is_loop_header(graph, rewriter->block)) {
+    if (block->kind == BLOCK_PLAIN && !cfg_is_loop_header(graph, rewriter->block)) {
         for (uint32_t i = 0; i < block->parameters.count; i++) {
             if (graph_node(graph, block->parameters.items[i])->opcode == OP_PARAMETER) {
                 visit_parameter(rewriter, block, i);
@@ -348,12 +348,12 @@ static void visit_block(Rewriter *rewriter) {
     }
     for (uint32_t i = 0;
          rewriter->refines && block->kind == BLOCK_PLAIN && i < block->parameters.count; i++) {
-        sharpen_parameter(rewriter, block, i);
+        refine_parameter(rewriter, block, i);
     }
     if (block->incoming_count == 1) {
         learn_from_branch(rewriter, block);
     }
-    history_enter_block(rewriter);
+    dependence_enter_block(rewriter);
     rewriter->listed.count = 0;
     for (uint32_t i = 0; i < block->nodes.count; i++) {
         visit_node(rewriter, block->nodes.items[i]);

@@ -16,7 +16,7 @@ typedef struct Facts {
     uint64_t zeros;         // Bits of an integer that are never set.
     BlockId tested_in : 31; // Below this block a branch has tested it; the entry if none has.
     bool is_nonzero : 1;    // What that branch found.
-    uint32_t last_write;    // Of a read: see history.h.
+    uint32_t last_write;    // Of a read: see memory_dependence.h.
     union {
         ValueId last_test;        // Of a number: a tested comparison of it, or 0.
         uint32_t last_refinement; // Of a reference: counted from 1, or 0.
@@ -32,7 +32,7 @@ typedef struct Write {
 // Below `block`, a reference is known to have `type`: see refinement.h.
 typedef struct Refinement {
     ValueType type;
-    ValueId witness; // The same reference, with the sharpest type that validation can see.
+    ValueId witness; // The same reference, with the narrowest type that validation can see.
     BlockId block;
     uint32_t previous;
 } Refinement;

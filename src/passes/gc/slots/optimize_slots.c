@@ -1,5 +1,5 @@
 // Removes the fields, globals, parameters and results that are unused or constant, with the
-// functions that only those lead to, and sharpens what is left. See docs/objects.md.
+// functions that only those lead to, and refines what is left. See docs/objects.md.
 #include "code/entities.h"
 #include "code/expression.h"
 #include "code/locals.h"
@@ -56,7 +56,7 @@ static const Module *copy_declarations(const Module *module, Arena *arena) {
 static void rewrite_expression(void *state, Code *code, GlobalId global) {
     const Slots *const slots = state;
     // A null that names a type is longer than it need be, and keeps that type alive. One may also
-    // have to get the least type, to fit a global that has become sharper.
+    // have to get the least type, to fit a global that has become narrower.
     if (slots_affect(slots, code) || code_has_use(code, 1 << USE_SIGNED_TYPE) ||
         (global != NO_INDEX && bit_set_has(slots->changed[SPACE_GLOBAL], global))) {
         Arena *const scratch = &context_main_worker(slots->module->context)->temporary;
@@ -120,11 +120,11 @@ static void finish(const PassRun *run, Module *module) {
 
 const Pass optimize_slots_pass = {
     .name = "optimize-slots",
-    .summary = "Remove unused and constant fields, globals and parameters, and sharpen the rest",
+    .summary = "Remove unused and constant fields, globals and parameters, and refine the rest",
     .run_function = rewrite_body,
     .prepare = prepare,
     .finish = finish,
     .breaks_dwarf = true,
     .is_required = true,
-    .studies_module = true,
+    .analyzes_module = true,
 };

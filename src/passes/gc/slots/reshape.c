@@ -1,4 +1,4 @@
-// Declares what is kept. A slot gets a sharper type only where the checks that then go are larger
+// Declares what is kept. A slot gets a narrower type only where the checks that then go are larger
 // than what the declaration grows by.
 #include "code/prices.h"
 #include "passes/gc/slots/slots.h"
@@ -9,7 +9,7 @@ static uint32_t declared_size(ValueType type) {
     return type_names_id(type) ? 3 : type_is_reference(type) && !type_is_nullable(type) ? 2 : 1;
 }
 
-static ValueType sharpen(const Slots *slots, SlotId id, ValueType declared, uint32_t price) {
+static ValueType refine(const Slots *slots, SlotId id, ValueType declared, uint32_t price) {
     const Slot *const slot = &slots->items[id];
     const ValueType known = slot->contents.type;
     const bool pays = contents_have_objects(slot->contents) &&
@@ -87,7 +87,7 @@ static bool reshape_fields(const Slots *slots, TypeId id, Arena *scratch) {
     for (uint32_t i = 0; i < type->fields.count; i++) {
         const SlotId own = field_slot(slots, id, i);
         Slot *const slot = &slots->items[own];
-        const ValueType best = sharpen(slots, own, type->fields.items[i], subtype_count);
+        const ValueType best = refine(slots, own, type->fields.items[i], subtype_count);
         slot->position = NO_INDEX;
         if (stays_inherited(slots, inheritance, i)) {
             slot->position = slots->items[inheritance.first + i].position;
@@ -147,12 +147,12 @@ static bool reshape_signature(const Slots *slots, Interface interface, uint32_t 
         const SlotId slot = interface.parameters + i;
         slots->items[slot].position = slot_is_kept(slots, slot) ? count : NO_INDEX;
         if (slot_is_kept(slots, slot)) {
-            types[count++] = sharpen(slots, slot, old.parameters.items[i], price);
+            types[count++] = refine(slots, slot, old.parameters.items[i], price);
         }
     }
     type->parameters = (TypeList){types, count};
     if (interface.result != NO_SLOT) {
-        types[count] = sharpen(slots, interface.result, *old.results.items, price);
+        types[count] = refine(slots, interface.result, *old.results.items, price);
         type->results = (TypeList){types + count, slot_is_kept(slots, interface.result)};
     }
     return !same_types(type->parameters, old.parameters) || !same_types(type->results, old.results);
@@ -284,7 +284,7 @@ static void reshape_function(const Slots *slots, FunctionId id, HashTable *signa
 static void reshape_global(const Slots *slots, GlobalId id) {
     Global *const global = &slots->module->globals.items[id];
     const SlotId slot = slots->first_global + id;
-    const ValueType type = sharpen(slots, slot, global->type, 0);
+    const ValueType type = refine(slots, slot, global->type, 0);
     if (!slot_is_kept(slots, slot) || type != global->type) {
         bit_set_add(slots->changed[SPACE_GLOBAL], id);
         global->entity.removed = !slot_is_kept(slots, slot);

@@ -143,7 +143,7 @@ static inline Interface call_interface(const Slots *slots, const Node *call) {
                                      : signature_interface(slots, call->index);
 }
 
-// An access counts for the type of its reference, which may be sharper than the one that it names.
+// An access counts for the type of its reference, which may be narrower than the one that it names.
 static inline TypeId accessed_type(const Graph *graph, const Node *access) {
     const ValueType type = graph_node(graph, access->operands[0])->type;
     return type_names_id(type) ? type_heap(type) : access->index;

@@ -2,8 +2,8 @@
 // holds if the value matters. Most values take over the gate of their only user, and leave no
 // clause behind.
 #include "code/expression.h"
+#include "ir/cfg.h"
 #include "ir/effects.h"
-#include "ir/flow.h"
 #include "ir/lift.h"
 #include "passes/gc/slots/slots.h"
 
@@ -231,7 +231,7 @@ static void survey_store(Surveyor *surveyor, const Node *store) {
     const SlotId slot = field_slot(surveyor->slots, type, store->second);
     const Fact stays = fact_about(slot, KEPT_BELOW);
     const bool checks_null =
-        !graph->traps_never_happen && type_is_nullable(graph_node(graph, *store->operands)->type);
+        !graph->may_drop_traps && type_is_nullable(graph_node(graph, *store->operands)->type);
     supply(surveyor, slot,
            as_stored(contents_of_value(surveyor, store->operands[1]),
                      graph->module->types.items[type].fields.items[store->second]),
@@ -325,7 +325,7 @@ static Fact gate_of_argument(Surveyor *surveyor, const Edge *edge, uint32_t inde
                false);
         return fact_about(surveyor->own.result, KEPT);
     }
-    if (!flow_is_back_edge(surveyor->graph, edge)) {
+    if (!cfg_is_back_edge(surveyor->graph, edge)) {
         return surveyor->gates[parameter];
     }
     if (surveyor->loop_gates[parameter] == NEVER) {

@@ -164,5 +164,5 @@ const Pass abstract_type_refining_pass = {
     .name = "abstract-type-refining",
     .summary = "Replace types that are never allocated by their one subtype, or by none",
     .run_module = abstract_type_refining,
-    .studies_module = true,
+    .analyzes_module = true,
 };

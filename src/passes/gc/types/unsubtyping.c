@@ -193,5 +193,5 @@ const Pass unsubtyping_pass = {
     .name = "unsubtyping",
     .summary = "Drop the supertypes that neither validation nor a cast needs",
     .run_module = unsubtyping,
-    .studies_module = true,
+    .analyzes_module = true,
 };

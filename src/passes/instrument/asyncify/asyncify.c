@@ -8,7 +8,7 @@
 // The runtime's own functions, and those that call them, are there to change the state.
 static bool needs_asserts(const Asyncify *asyncify, const Module *module, FunctionId id) {
     return asyncify->asserts && id < asyncify->runtime.first_export &&
-           module->functions.items[id].realm < REALM_UNWINDER;
+           module->functions.items[id].zone < REALM_UNWINDER;
 }
 
 static Preparation prepare(const PassRun *run, Module *module) {
@@ -67,7 +67,7 @@ static bool asyncify_function(const PassRun *run, Graph *graph) {
         add_checks(asyncify, graph, is_strict, graph_number(graph, TYPE_I32, 0));
     }
     graph_tidy(graph);
-    simplify_control_flow_pass.run_function(run, graph);
+    clean_up_control_flow(run, graph);
     return true;
 }
 
@@ -75,7 +75,7 @@ static void finish(const PassRun *run, Module *module) {
     const Asyncify *const asyncify = run->preparation;
     runtime_define_helpers(&asyncify->runtime, module);
     for (FunctionId id = 0; id < module->functions.count; id++) {
-        module->functions.items[id].realm = REALM_ANY;
+        module->functions.items[id].zone = REALM_ANY;
     }
 }
 

@@ -15,6 +15,17 @@
 #include "passes/pass.h"
 #include "support/bits.h"
 
+// What the settings say of a function. It is the function's zone, so that they still mean the same
+// after the passes that come first.
+typedef enum Realm {
+    REALM_ANY = NO_ZONE,
+    REALM_UNLISTED, // It may suspend.
+    REALM_LISTED,   // On the add list or the only list.
+    REALM_REMOVED = FIRST_CLOSED_ZONE,
+    REALM_UNWINDER,  // It starts unwinding, or stops rewinding.
+    REALM_SCHEDULER, // It stops unwinding, or starts rewinding.
+} Realm;
+
 // The value of `--pass-arg asyncify-NAME` under either of its names, or NULL.
 const char *asyncify_argument(const PassOptions *options, const char *name, const char *old_name);
 

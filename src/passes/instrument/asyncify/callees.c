@@ -10,7 +10,7 @@
 static bool has_plain_settings(const PassOptions *options, const Module *module) {
     bool is_plain = !asyncify_flag(options, "ignore-indirect") && !asyncify_has_only_list(options);
     for (FunctionId id = 0; id < module->functions.count; id++) {
-        is_plain &= module->functions.items[id].realm <= REALM_UNLISTED;
+        is_plain &= module->functions.items[id].zone <= REALM_UNLISTED;
     }
     return is_plain;
 }

@@ -128,9 +128,9 @@ static void enlist(const Matcher *matcher, FunctionId id) {
         fail(matcher->arena->failure, "asyncify-%s %s: %.*s", matcher->list->name, complaint,
              (int)name.size, (const char *)name.data);
     }
-    if (function->realm <= REALM_LISTED ||
-        (function->realm == REALM_UNWINDER && matcher->list->realm == REALM_REMOVED)) {
-        function->realm = (uint8_t)matcher->list->realm;
+    if (function->zone <= REALM_LISTED ||
+        (function->zone == REALM_UNWINDER && matcher->list->realm == REALM_REMOVED)) {
+        function->zone = (uint8_t)matcher->list->realm;
     }
 }
 
@@ -201,8 +201,8 @@ static bool mark_runtime(Module *module, Arena *arena) {
         const Code *const body = &function->body;
         for (uint32_t i = 0; function_has_body(function) && i < body->reference_count; i++) {
             if (reference_is(body->references[i], USES_DIRECT_CALL) &&
-                realms[body->references[i].id] > function->realm) {
-                function->realm = realms[body->references[i].id];
+                realms[body->references[i].id] > function->zone) {
+                function->zone = realms[body->references[i].id];
             }
         }
     }
@@ -222,7 +222,7 @@ static void enlist_inlined_callees(Module *module, Arena *arena) {
                 call_counts[body->references[i].id]++;
             }
         }
-        if (functions[id].realm == REALM_LISTED) {
+        if (functions[id].zone == REALM_LISTED) {
             VECTOR_PUSH(arena, pending, id);
         }
     }
@@ -231,9 +231,9 @@ static void enlist_inlined_callees(Module *module, Arena *arena) {
         for (uint32_t i = 0; i < body->reference_count; i++) {
             const FunctionId id = body->references[i].id;
             if (reference_is(body->references[i], USES_DIRECT_CALL) &&
-                functions[id].realm == REALM_UNLISTED &&
+                functions[id].zone == REALM_UNLISTED &&
                 (call_counts[id] == 1 || functions[id].body.bytes.size <= LARGEST_TINY_BODY)) {
-                functions[id].realm = REALM_LISTED;
+                functions[id].zone = REALM_LISTED;
                 VECTOR_PUSH(arena, pending, id);
             }
         }
@@ -249,8 +249,8 @@ void asyncify_assign_realms(const PassRun *run, Module *module, bool is_inlined_
     const Reach reach = reach_analyze(run, module, true);
     for (FunctionId id = 0; id < module->functions.count; id++) {
         Function *const function = &module->functions.items[id];
-        if (function->realm == REALM_ANY && reach_instruments(&reach, id)) {
-            function->realm = REALM_UNLISTED;
+        if (function->zone == REALM_ANY && reach_instruments(&reach, id)) {
+            function->zone = REALM_UNLISTED;
         }
     }
     if (is_inlined_first) {

@@ -101,7 +101,7 @@ static void mark(Spreader *spreader, FunctionId id, CallKind kind, bool tells_ca
 
 // `callee` is NO_INDEX for an indirect call.
 static void reach_caller(Spreader *spreader, FunctionId id, FunctionId callee) {
-    const Realm realm = spreader->module->functions.items[id].realm;
+    const Realm realm = spreader->module->functions.items[id].zone;
     const bool is_open = realm <= REALM_LISTED || (spreader->presumes && realm == REALM_REMOVED);
     if (spreader->follows_callers && is_open &&
         spreader->reach.function_kinds[id] == CALL_NEVER_SUSPENDS) {
@@ -150,14 +150,14 @@ static void survey_function(Spreader *spreader, FunctionId id, BitSet suspending
     if (function->entity.imported && bit_set_has(suspending_imports, id)) {
         explain(spreader, id, "is an import that can change the state", NO_INDEX);
         mark(spreader, id, CALL_REPEATS, true);
-    } else if (function->realm == REALM_UNWINDER) {
+    } else if (function->zone == REALM_UNWINDER) {
         explain(spreader, id, "can change the state due to a call to the runtime", NO_INDEX);
         mark(spreader, id, CALL_REPEATS, true);
-    } else if (function->realm == REALM_REMOVED) {
+    } else if (function->zone == REALM_REMOVED) {
         explain(spreader, id, "is in the remove-list, ignore", NO_INDEX);
     }
-    if (function->entity.imported || function->realm == REALM_REMOVED ||
-        (!spreader->follows_callers && function->realm != REALM_LISTED)) {
+    if (function->entity.imported || function->zone == REALM_REMOVED ||
+        (!spreader->follows_callers && function->zone != REALM_LISTED)) {
         reach_types(spreader, id, CALL_REPEATS);
     }
     survey_indirect_calls(spreader, id);
@@ -193,7 +193,7 @@ Reach reach_analyze(const PassRun *run, const Module *module, bool presumes) {
     const bool tells_callers = presumes || asyncify_flag(options, "propagate-addlist");
     for (FunctionId id = 0; id < count; id++) {
         const Function *const function = &module->functions.items[id];
-        if (function_has_body(function) && function->realm == REALM_LISTED &&
+        if (function_has_body(function) && function->zone == REALM_LISTED &&
             !reach_instruments(&spreader.reach, id)) {
             explain(&spreader, id,
                     spreader.follows_callers ? "is in the add-list, add"
@@ -211,7 +211,7 @@ CallKind reach_call_kind(const Reach *reach, const Graph *graph, const Node *cal
         return reach->function_kinds[call->index];
     }
     const Module *const module = graph->module;
-    if (reach->ignores_indirect && module->functions.items[graph->function].realm != REALM_LISTED) {
+    if (reach->ignores_indirect && module->functions.items[graph->function].zone != REALM_LISTED) {
         return CALL_NEVER_SUSPENDS;
     }
     const bool is_open = call->opcode == OP_CALL_REF || call->opcode == OP_RETURN_CALL_REF ||

@@ -1,6 +1,6 @@
 #include "passes/instrument/asyncify/stops.h"
 
-#include "ir/flow.h"
+#include "ir/cfg.h"
 #include "ir/variables.h"
 #include "wasm/limits.h"
 
@@ -30,7 +30,7 @@ static BlockId *find_loops(const Graph *graph) {
     BlockVector pending = {0};
     for (uint32_t position = graph->order.count; position-- > 0;) {
         const BlockId header = graph->order.items[position];
-        if (flow_is_loop_header(graph, header)) {
+        if (cfg_is_loop_header(graph, header)) {
             VECTOR_PUSH(arena, pending, header);
         }
         while (pending.count != 0) {
@@ -71,7 +71,7 @@ Stops stops_find(const Graph *graph, const Reach *reach) {
         const bool is_in_loop =
             loops[id] != NO_BLOCK && graph_block(graph, loops[id])->scope == block->scope;
         StopId parent = is_in_loop ? loop_stops[loops[id]] : scope_stops[block->scope];
-        if (flow_is_loop_header(graph, id)) {
+        if (cfg_is_loop_header(graph, id)) {
             parent = loop_stops[id] =
                 add_stop(graph, &stops, (Stop){parent, id, id, .call = NO_VALUE});
         }

@@ -98,7 +98,7 @@ static void make_room_for_sites(const Elimination *elimination, FunctionId funct
             argument_count += elimination->summaries[call.id].parameter_count;
         }
     }
-    summary->sites = ARENA_ARRAY(arena, Site, summary->site_count);
+    summary->sites = ARENA_ARRAY(arena, CallSite, summary->site_count);
     summary->arguments = ARENA_ARRAY(arena, Operand, argument_count);
 }
 
@@ -173,7 +173,7 @@ static void survey_body(void *state, Worker *worker, FunctionId function) {
     }
 }
 
-static void add_site(Elimination *elimination, Site *site) {
+static void add_site(Elimination *elimination, CallSite *site) {
     const Summary *const caller = &elimination->summaries[site->caller];
     Summary *const callee = &elimination->summaries[site->callee];
     site->next = callee->first_caller;
@@ -240,7 +240,7 @@ static void read_parameters(Elimination *elimination, const Summary *summary, Pa
     }
 }
 
-static void read_result(Elimination *elimination, const Site *site) {
+static void read_result(Elimination *elimination, const CallSite *site) {
     read_slot(elimination, summary_result(&elimination->summaries[site->callee]));
 }
 
@@ -255,7 +255,7 @@ static void keep_supplies(Elimination *elimination, const Slot *slot) {
         }
         return;
     }
-    for (const Site *site = summary->first_caller; site != NULL; site = site->next) {
+    for (const CallSite *site = summary->first_caller; site != NULL; site = site->next) {
         const Summary *const caller = &elimination->summaries[site->caller];
         const Operand *const argument = &site->arguments[slot - summary->slots];
         read_parameters(elimination, caller, argument->reads);

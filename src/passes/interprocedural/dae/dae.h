@@ -49,16 +49,16 @@ typedef enum Fate {
 } Fate;
 
 // A call to a candidate.
-typedef struct Site {
+typedef struct CallSite {
     FunctionId caller;
     FunctionId callee;
     const Operand *arguments;
-    const struct Site *next; // With the same callee.
+    const struct CallSite *next; // With the same callee.
     uint32_t end;
     uint32_t drop;
     Fate fate;
     bool is_tail_call;
-} Site;
+} CallSite;
 
 // An operand that a function returns.
 typedef struct Exit {
@@ -83,14 +83,14 @@ typedef struct Slot {
 
 // What is known of one body.
 typedef struct Summary {
-    Site *sites; // In the order of the code.
+    CallSite *sites; // In the order of the code.
     uint32_t site_count;
     Operand *arguments; // Room for those of all the sites.
 
     // The rest is only for a candidate.
     Slot *slots; // The parameters, then the result, which is kept unless there is exactly one.
     uint32_t parameter_count;
-    const Site *first_caller;
+    const CallSite *first_caller;
     ParameterSet used;     // Read other than to supply a slot.
     ParameterSet returned; // Read to supply the result.
     ParameterSet written;

@@ -40,7 +40,7 @@ bool dae_needs_local(const Summary *summary, uint32_t parameter) {
 
 // Supplies
 
-static bool site_loses_result(const Rewrite *rewrite, const Site *site) {
+static bool site_loses_result(const Rewrite *rewrite, const CallSite *site) {
     return !summary_result(&rewrite->summaries[site->callee])->is_kept;
 }
 
@@ -59,7 +59,7 @@ static void discard(Rewrite *rewrite, const Operand *operand, bool may_stay) {
     }
 }
 
-static void discard_arguments(Rewrite *rewrite, const Site *site) {
+static void discard_arguments(Rewrite *rewrite, const CallSite *site) {
     const Summary *const callee = &rewrite->summaries[site->callee];
     for (uint32_t i = 0; callee->changes && i < callee->parameter_count; i++) {
         if (!callee->slots[i].is_kept) {
@@ -69,7 +69,7 @@ static void discard_arguments(Rewrite *rewrite, const Site *site) {
 }
 
 static void make_up_for_result(Rewrite *rewrite, uint32_t index) {
-    const Site *const site = &rewrite->summary->sites[index];
+    const CallSite *const site = &rewrite->summary->sites[index];
     if (site->fate == FATE_DROPPED) {
         splice_replace(&rewrite->splice, site->drop, site->drop + 1);
     } else if (site->fate != FATE_ABANDONED && !bit_set_has(rewrite->discarded_sites, index)) {

@@ -200,11 +200,11 @@ static void call_candidate(Scan *scan, const Instruction *instruction) {
         arguments[i] = pop_for(scan, FATE_PASSED);
     }
     const uint32_t site = scan->summary->site_count++;
-    scan->summary->sites[site] = (Site){.caller = scan->function,
-                                        .callee = instruction->index,
-                                        .arguments = arguments,
-                                        .end = scan->cursor.end,
-                                        .is_tail_call = instruction->opcode == OP_RETURN_CALL};
+    scan->summary->sites[site] = (CallSite){.caller = scan->function,
+                                            .callee = instruction->index,
+                                            .arguments = arguments,
+                                            .end = scan->cursor.end,
+                                            .is_tail_call = instruction->opcode == OP_RETURN_CALL};
     if (type->results.count == 1) {
         push(scan, FROM_CALL, site, 0);
     } else {

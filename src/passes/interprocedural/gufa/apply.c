@@ -44,7 +44,7 @@ bool facts_are_useful(const FunctionFacts *facts, bool casts_all) {
         const ValueFact *const fact = &facts->values.items[i];
         is_useful = fact->contents.kind <= CONTENTS_LITERAL ||
                     (fact->contents.kind == CONTENTS_GLOBAL && fact->opcode != OP_GLOBAL_GET) ||
-                    (fact->has_sharper_type && (casts_all || is_cast(fact->opcode)));
+                    (fact->has_narrower_type && (casts_all || is_cast(fact->opcode)));
     }
     return is_useful;
 }
@@ -192,7 +192,7 @@ static void rewrite_operands(Applier *applier, ValueId user) {
 
 // Definitions
 
-static bool has_sharper_type(const Applier *applier, ValueId value) {
+static bool has_narrower_type(const Applier *applier, ValueId value) {
     const ValueType known = applier->contents[value].type;
     return may_add_casts(applier) && type_is_reference(known) &&
            !type_is_subtype(applier->graph->module, graph_node(applier->graph, value)->type, known);
@@ -212,7 +212,7 @@ static void plan_uses(Applier *applier, ValueId value) {
 static void add_waiting_casts(Applier *applier) {
     for (uint32_t i = 0; i < applier->uncast.count; i++) {
         const ValueId value = applier->uncast.items[i];
-        if (has_sharper_type(applier, value) && may_change(applier)) {
+        if (has_narrower_type(applier, value) && may_change(applier)) {
             applier->casts[value] = emit_cast(applier, value, applier->contents[value].type);
         }
     }
@@ -269,9 +269,9 @@ static bool keep_effect(Applier *applier, ValueId value, bool was_harmless) {
     return true;
 }
 
-static void sharpen_cast(Applier *applier, ValueId value) {
+static void refine_cast(Applier *applier, ValueId value) {
     Node *const node = graph_node(applier->graph, value);
-    if (is_cast(node->opcode) && has_sharper_type(applier, value) && may_change(applier)) {
+    if (is_cast(node->opcode) && has_narrower_type(applier, value) && may_change(applier)) {
         node->type = node->named_type = applier->contents[value].type;
         node->opcode = type_is_nullable(node->type) ? OP_REF_CAST_NULL : OP_REF_CAST;
     }
@@ -296,7 +296,7 @@ static bool rewrite_node(Applier *applier, ValueId value) {
         return false;
     }
     if (graph_use_count(graph, value) != 0 && !bit_set_has(applier->replaced, value)) {
-        sharpen_cast(applier, value);
+        refine_cast(applier, value);
     } else if (!keep_effect(applier, value, was_harmless)) {
         return true;
     }

@@ -9,7 +9,7 @@
 bool facts_are_useful(const FunctionFacts *facts, bool casts_all);
 
 // The graph is straight from `graph_lift`, and is left for `graph_tidy`. With `casts_all`, every
-// value that is known to have a sharper type is cast to it. Returns whether anything changed.
+// value that is known to have a narrower type is cast to it. Returns whether anything changed.
 bool apply_contents(const PassRun *run, const PossibleContents *analysis, Graph *graph,
                     bool casts_all);
 

@@ -44,10 +44,7 @@ static bool apply_and_clean_up(const PassRun *run, Graph *graph) {
         return false;
     }
     graph_tidy(graph);
-    if (optimize_instructions_pass.run_function(run, graph)) {
-        graph_tidy(graph);
-    }
-    simplify_control_flow_pass.run_function(run, graph);
+    clean_up(run, graph);
     return true;
 }
 
@@ -65,12 +62,12 @@ const Pass gufa_optimizing_pass = {
     .run_function = apply_and_clean_up,
     .prepare = prepare,
     .spares_unchanged = true,
-    .studies_module = true,
+    .analyzes_module = true,
 };
 
 const Pass gufa_cast_all_pass = {
     .name = "gufa-cast-all",
-    .summary = "Run gufa, and add a cast wherever a sharper type is known",
+    .summary = "Run gufa, and add a cast wherever a narrower type is known",
     .run_function = apply,
     .prepare = prepare_casts,
 };

@@ -23,14 +23,15 @@ static Preparation prepare(const PassRun *run, Module *module) {
     const Code **const inlinees = ARENA_ZEROS(arena, const Code *, count);
     inlinees[callee] = ARENA_COPY(arena, Code, &module->functions.items[callee].body, 1);
     needs[caller] = NEED_RUN;
-    return (Preparation){.needs = needs,
-                         .inlinees = inlinees,
-                         .size_limit = (size_t)run->options->inlining.combined_size};
+    return (Preparation){
+        .needs = needs,
+        .inlining = {inlinees, .size_limit = (size_t)run->options->inlining.combined_size}};
 }
 
 const Pass inline_main_pass = {
     .name = "inline-main",
     .summary = "Inline __original_main into main",
     .prepare = prepare,
+    .takes_any_graph = true,
     .run_function = pass_change_nothing,
 };

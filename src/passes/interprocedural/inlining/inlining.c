@@ -10,7 +10,6 @@
 #include "analysis/call_graph.h"
 #include "analysis/census.h"
 #include "analysis/recursion.h"
-#include "ir/tidy.h"
 #include "passes/interprocedural/inlining/callee.h"
 #include "passes/registry.h"
 #include "support/bits.h"
@@ -272,10 +271,8 @@ static Preparation prepare_round(const PassRun *run, Module *module) {
     }
     return (Preparation){inliner,
                          inliner->needs,
-                         inliner->inlinees,
-                         inliner->sizes,
-                         (size_t)run->options->inlining.combined_size,
-                         .only_in_loops = inliner->only_in_loops,
+                         {inliner->inlinees, inliner->sizes, inliner->only_in_loops,
+                          (size_t)run->options->inlining.combined_size},
                          .has_next_round = round <= LAST_ROUND};
 }
 
@@ -286,19 +283,13 @@ static void remove_inlined(const PassRun *run, Module *module) {
     }
 }
 
-static bool clean_up(const PassRun *run, Graph *graph) {
-    if (optimize_instructions_pass.run_function(run, graph)) {
-        graph_tidy(graph);
-    }
-    return simplify_control_flow_pass.run_function(run, graph);
-}
-
 const Pass inlining_pass = {
     .name = "inlining",
     .summary = "Inline functions that have one caller or are smaller than their calls",
     .prepare = prepare_round,
     .run_function = pass_change_nothing,
     .finish = remove_inlined,
+    .takes_any_graph = true,
     .breaks_dwarf = true,
 };
 
@@ -308,5 +299,6 @@ const Pass inlining_optimizing_pass = {
     .prepare = prepare_round,
     .run_function = clean_up,
     .finish = remove_inlined,
+    .takes_any_graph = true,
     .breaks_dwarf = true,
 };

@@ -1,13 +1,13 @@
-#include "driver/plan.h"
+#include "pipeline/plan.h"
 
 #include "debuginfo/dwarf.h"
 #include "passes/registry.h"
 #include "pipeline/asyncify_schedule.h"
 #include "pipeline/levels.h"
 
-static bool is_skipped(const Options *options, const Pass *pass) {
-    for (uint32_t i = 0; i < options->skipped.count; i++) {
-        if (passes_are_variants(options->skipped.items[i], pass)) {
+static bool is_skipped(Request request, const Pass *pass) {
+    for (uint32_t i = 0; i < request.skipped.count; i++) {
+        if (passes_are_variants(request.skipped.items[i], pass)) {
             return true;
         }
     }
@@ -38,32 +38,32 @@ static bool is_superseded(const Plan *plan, uint32_t index) {
     return false;
 }
 
-bool plan_keeps_dwarf(const Module *module, const Options *options) {
-    for (uint32_t i = 0; i < options->steps.count; i++) {
-        const Pass *const pass = options->steps.items[i].pass;
+bool plan_keeps_dwarf(const Module *module, Request request) {
+    for (uint32_t i = 0; i < request.steps.count; i++) {
+        const Pass *const pass = request.steps.items[i].pass;
         if ((pass == &strip_dwarf_pass || pass == &strip_debug_pass) &&
-            !is_skipped(options, pass)) {
+            !is_skipped(request, pass)) {
             return false;
         }
     }
-    return options->pass.keep_names && module_has_dwarf(module);
+    return request.options->keep_names && module_has_dwarf(module);
 }
 
-Plan plan_make(const Module *module, const Options *options, bool is_repeat) {
+Plan plan_make(const Module *module, Request request, bool is_repeat) {
     Arena *const arena = module->arena;
     Plan plan = {0};
-    bool studies_callees = false;
-    const bool keeps_dwarf = plan_keeps_dwarf(module, options);
-    for (uint32_t i = 0; i < options->steps.count; i++) {
-        const Step *const step = &options->steps.items[i];
+    bool uses_callee_effects = false;
+    const bool keeps_dwarf = plan_keeps_dwarf(module, request);
+    for (uint32_t i = 0; i < request.steps.count; i++) {
+        const Step *const step = &request.steps.items[i];
         PlannedPass planned = {
-            .pass = step->pass, .argument = step->argument, .options = options->pass};
-        planned.options.studies_callees = studies_callees;
+            .pass = step->pass, .argument = step->argument, .options = *request.options};
+        planned.options.uses_callee_effects = uses_callee_effects;
         planned.options.keeps_dwarf = keeps_dwarf;
         if (step->pass == &generate_global_effects_pass ||
             step->pass == &discard_global_effects_pass) {
-            studies_callees =
-                step->pass == &generate_global_effects_pass && !is_skipped(options, step->pass);
+            uses_callee_effects =
+                step->pass == &generate_global_effects_pass && !is_skipped(request, step->pass);
         } else if (step->pass == &eval_ctors_pass) {
             if (!is_repeat) {
                 append_evaluation(arena, &plan, planned);
@@ -75,21 +75,21 @@ Plan plan_make(const Module *module, const Options *options, bool is_repeat) {
         } else {
             planned.options.optimize_level = step->optimize_level;
             planned.options.shrink_level = step->shrink_level;
-            pipeline_append(arena, &plan, module, &planned.options);
+            level_append(arena, &plan, module, &planned.options);
         }
     }
 
     uint32_t kept = 0;
     for (uint32_t i = 0; i < plan.count; i++) {
-        if (!is_skipped(options, plan.items[i].pass) && !is_superseded(&plan, i)) {
+        if (!is_skipped(request, plan.items[i].pass) && !is_superseded(&plan, i)) {
             plan.items[kept++] = plan.items[i];
         }
     }
     plan.count = kept;
     asyncify_schedule(arena, &plan);
-    if (options->emit_exnref && module->uses_legacy_exceptions) {
+    if (request.emits_exnref && module->uses_legacy_exceptions) {
         VECTOR_PUSH(arena, plan,
-                    (PlannedPass){.pass = &translate_to_exnref_pass, .options = options->pass});
+                    (PlannedPass){.pass = &translate_to_exnref_pass, .options = *request.options});
     }
     return plan;
 }

@@ -1,4 +1,4 @@
-#include "ir/flow.h"
+#include "ir/cfg.h"
 
 #include "support/bits.h"
 
@@ -49,7 +49,7 @@ static void list_incoming_edges(Graph *graph, uint32_t edge_count) {
 // NOLINTEND(bugprone-sizeof-expression)
 
 // Shortcuts depend only on depth, so two blocks of one depth climb in step.
-BlockId flow_common_dominator(const Graph *graph, BlockId a, BlockId b) {
+BlockId cfg_common_dominator(const Graph *graph, BlockId a, BlockId b) {
     const Block *const blocks = graph->blocks.items;
     if (blocks[a].depth < blocks[b].depth) {
         const BlockId deeper = b;
@@ -98,7 +98,7 @@ static void find_dominators(Graph *graph) {
         for (uint32_t i = 1; i < block->incoming_count; i++) {
             const BlockId source = block->incoming[i]->from;
             if (blocks[source].position < position) {
-                dominator = flow_common_dominator(graph, dominator, source);
+                dominator = cfg_common_dominator(graph, dominator, source);
             }
         }
         attach_to_tree(blocks, id, dominator);
@@ -122,31 +122,32 @@ static const uint32_t *find_scope_ends(const Graph *graph) {
     return ends;
 }
 
-typedef struct OpenLoop {
-    BlockId header;
-    uint32_t end; // The position of its last block.
-} OpenLoop;
-
 // Any block in the body of a `try` may lead to a handler, so a loop that holds the handler holds
 // the whole body, even where that comes after the last back edge.
 static void find_loops(Graph *graph) {
     Block *const blocks = graph->blocks.items;
     const uint32_t *const scope_ends = find_scope_ends(graph);
-    VECTOR(OpenLoop) open = {0};
-    blocks[ENTRY_BLOCK].loop = NO_BLOCK;
+    graph->loops.count = 0;
+    VECTOR_PUSH(graph->arena, graph->loops, (Loop){NO_BLOCK, graph->order.count, NO_LOOP});
+    LoopId open = blocks[ENTRY_BLOCK].loop = NO_LOOP;
     for (uint32_t position = 1; position < graph->order.count; position++) {
         const BlockId id = graph->order.items[position];
-        while (open.count != 0 && VECTOR_LAST(open).end < position) {
-            open.count--;
+        while (graph->loops.items[open].end < position) {
+            graph->loops.items[open].end = position - 1; // An inner loop may have kept it open.
+            open = graph->loops.items[open].parent;
         }
         const uint32_t last_source = last_source_position(blocks, id);
         if (last_source >= position) {
-            VECTOR_PUSH(graph->temporary, open, (OpenLoop){id, last_source});
-        } else if (open.count != 0 && flow_is_handler(graph, id)) {
+            VECTOR_PUSH(graph->arena, graph->loops, (Loop){id, last_source, open});
+            open = graph->loops.count - 1;
+        } else if (open != NO_LOOP && cfg_is_handler(graph, id)) {
             const ScopeId body = graph_terminator(graph, blocks[id].dominator)->index;
-            VECTOR_LAST(open).end = max_u32(VECTOR_LAST(open).end, scope_ends[body]);
+            graph->loops.items[open].end = max_u32(graph->loops.items[open].end, scope_ends[body]);
         }
-        blocks[id].loop = open.count != 0 ? VECTOR_LAST(open).header : NO_BLOCK;
+        blocks[id].loop = open;
+    }
+    for (; open != NO_LOOP; open = graph->loops.items[open].parent) {
+        graph->loops.items[open].end = graph->order.count - 1;
     }
 }
 
@@ -174,8 +175,8 @@ static void rank_tree(Graph *graph) {
     }
 }
 
-void flow_analyze(Graph *graph) {
-    if (!graph->flow_is_stale) {
+void cfg_analyze(Graph *graph) {
+    if (!graph->cfg_is_stale) {
         return;
     }
     const ArenaMark mark = arena_mark(graph->temporary);
@@ -183,6 +184,6 @@ void flow_analyze(Graph *graph) {
     find_dominators(graph);
     find_loops(graph);
     rank_tree(graph);
-    graph->flow_is_stale = false;
+    graph->cfg_is_stale = false;
     arena_release(graph->temporary, mark);
 }

@@ -1,6 +1,6 @@
-// Checks what `flow_analyze` derives, by other means than it uses, and with the edges that the
+// Checks what `cfg_analyze` derives, by other means than it uses, and with the edges that the
 // graph leaves out: from every block in the body of a `try` to its handlers.
-#include "ir/flow.h"
+#include "ir/cfg.h"
 #include "ir/verifier.h"
 #include "support/bits.h"
 
@@ -49,13 +49,13 @@ static void check_dominator_tree(Verifier *verifier) {
     for (uint32_t rank = 0; rank < graph->order.count; rank++) {
         const BlockId id = graph->preorder.items[rank];
         const Block *const block = graph_block(graph, id);
-        while (path.count != 0 && !flow_dominates(graph, VECTOR_LAST(path), id)) {
+        while (path.count != 0 && !cfg_dominates(graph, VECTOR_LAST(path), id)) {
             path.count--;
         }
         require_of(verifier,
                    is_listed(graph, id) && block->tree_rank == rank && block->depth == path.count &&
                        block->dominator == (rank != 0 ? VECTOR_LAST(path) : NO_BLOCK) &&
-                       flow_dominates(graph, block->shortcut, id),
+                       cfg_dominates(graph, block->shortcut, id),
                    id, "is in a block that is misplaced in the dominator tree");
         VECTOR_PUSH(graph->temporary, path, id);
     }
@@ -69,7 +69,7 @@ static void check_dominator(Verifier *verifier, BlockId id) {
     uint32_t first = UINT32_MAX;
     uint32_t last = 0;
     for (uint32_t i = 0; i < block->incoming_count; i++) {
-        if (!flow_is_back_edge(graph, block->incoming[i])) {
+        if (!cfg_is_back_edge(graph, block->incoming[i])) {
             const uint32_t rank = graph_block(graph, block->incoming[i]->from)->tree_rank;
             first = min_u32(first, rank);
             last = max_u32(last, rank);
@@ -77,8 +77,8 @@ static void check_dominator(Verifier *verifier, BlockId id) {
     }
     const BlockId *const preorder = graph->preorder.items;
     require_of(verifier,
-               block->dominator == flow_common_dominator(graph, preorder[first], preorder[last]),
-               id, "is in a block with the wrong dominator");
+               block->dominator == cfg_common_dominator(graph, preorder[first], preorder[last]), id,
+               "is in a block with the wrong dominator");
 }
 
 static void check_scope(Verifier *verifier, BlockId id) {
@@ -87,7 +87,7 @@ static void check_scope(Verifier *verifier, BlockId id) {
     const Scope *const scope = &graph->scopes.items[scope_id];
     require_of(verifier,
                scope_id == ROOT_SCOPE ||
-                   (is_listed(graph, scope->owner) && flow_dominates(graph, scope->owner, id) &&
+                   (is_listed(graph, scope->owner) && cfg_dominates(graph, scope->owner, id) &&
                     node_opens_scope(graph_terminator(graph, scope->owner)) &&
                     graph_block(graph, scope->owner)->scope == scope->parent &&
                     scope->parent < scope_id),
@@ -137,11 +137,11 @@ static void check_loop(Verifier *verifier, LoopFinder *finder, BlockId header) {
     const Graph *const graph = finder->graph;
     const Block *const top = graph_block(graph, header);
     for (uint32_t i = 0; i < top->incoming_count; i++) {
-        if (flow_is_back_edge(graph, top->incoming[i])) {
+        if (cfg_is_back_edge(graph, top->incoming[i])) {
             VECTOR_PUSH(graph->temporary, finder->pending, top->incoming[i]->from);
         }
     }
-    require_of(verifier, flow_is_loop_header(graph, header) == (finder->pending.count != 0), header,
+    require_of(verifier, cfg_is_loop_header(graph, header) == (finder->pending.count != 0), header,
                "is in a block that is wrong about heading a loop");
     while (finder->pending.count != 0) {
         const BlockId id = outermost_header(finder, VECTOR_POP(finder->pending));
@@ -149,15 +149,13 @@ static void check_loop(Verifier *verifier, LoopFinder *finder, BlockId header) {
             continue;
         }
         const Block *const block = graph_block(graph, id);
-        require_of(verifier,
-                   block->loop != NO_BLOCK &&
-                       graph_block(graph, block->loop)->position >= top->position,
-                   id, "is in a block that is left out of its loop");
+        require_of(verifier, loop_contains(graph, top->loop, id) && block->loop >= top->loop, id,
+                   "is in a block that is left out of its loop");
         finder->headers[id] = header;
         for (uint32_t i = 0; i < block->incoming_count; i++) {
             VECTOR_PUSH(graph->temporary, finder->pending, block->incoming[i]->from);
         }
-        if (flow_is_handler(graph, id)) {
+        if (cfg_is_handler(graph, id)) {
             add_throwing_blocks(finder, id);
         }
     }
@@ -180,9 +178,9 @@ static void check_loops(Verifier *verifier) {
     }
 }
 
-void verify_flow(Verifier *verifier) {
+void verify_cfg(Verifier *verifier) {
     const Graph *const graph = verifier->graph;
-    verifier_require(verifier, !graph->flow_is_stale, 0, "is in a graph whose flow is stale");
+    verifier_require(verifier, !graph->cfg_is_stale, 0, "is in a graph whose CFG is stale");
     check_incoming_edges(verifier);
     check_dominator_tree(verifier);
     for (uint32_t position = 1; position < graph->order.count; position++) {

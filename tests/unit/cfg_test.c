@@ -1,5 +1,5 @@
 // Dominators of random reducible graphs, against their definition.
-#include "ir/flow.h"
+#include "ir/cfg.h"
 
 #include "unit/binary_fixture.h"
 #include "unit/random.h"
@@ -84,9 +84,9 @@ static Graph *build(const Sketch *sketch, const Module *module, Worker *worker) 
 
 // The common dominator dominates both, and every other block that does dominates it.
 static void check_pair(const Graph *graph, const uint64_t *dominated, BlockId a, BlockId b) {
-    assert_int_equal(flow_dominates(graph, a, b), (dominated[a] & only(b)) != 0);
+    assert_int_equal(cfg_dominates(graph, a, b), (dominated[a] & only(b)) != 0);
     const uint64_t both = only(a) | only(b);
-    const BlockId nearest = flow_common_dominator(graph, a, b);
+    const BlockId nearest = cfg_common_dominator(graph, a, b);
     for (BlockId id = 0; id < graph->blocks.count; id++) {
         assert_int_equal((dominated[id] & both) == both, (dominated[id] & only(nearest)) != 0);
     }
@@ -106,7 +106,7 @@ static void check_graph(const Sketch *sketch, const Graph *graph) {
             check_pair(graph, dominated, a, b);
             heads_loop |= (dominated[a] & only(b)) != 0 && (sketch->successors[b] & only(a)) != 0;
         }
-        assert_int_equal(flow_is_loop_header(graph, a), heads_loop);
+        assert_int_equal(cfg_is_loop_header(graph, a), heads_loop);
     }
 }
 
@@ -116,7 +116,7 @@ static void dominators_obey_their_definition(Context *context) {
     for (uint32_t i = 0; i < GRAPH_COUNT; i++) {
         const Sketch sketch = sketch_make(&random);
         Graph *const graph = build(&sketch, module, context_main_worker(context));
-        flow_analyze(graph);
+        cfg_analyze(graph);
         check_graph(&sketch, graph);
     }
 }

@@ -1,0 +1,114 @@
+#include "ir/alias.h"
+
+#include "ir/effects.h"
+#include "ir/fold.h"
+
+enum { LONGEST_CHAIN = 4 }; // Of casts.
+
+ValueId branched_on(const Graph *graph, const Node *node) {
+    if (node->opcode != OP_PARAMETER || graph_block(graph, node->block)->kind != BLOCK_LANDING) {
+        return NO_VALUE;
+    }
+    const Node *const branch =
+        graph_terminator(graph, graph_block(graph, node->block)->incoming[0]->from);
+    return branch->operand_count != 0 ? branch->operands[0] : NO_VALUE;
+}
+
+ValueId uncast(const Graph *graph, ValueId reference) {
+    for (uint32_t i = 0; i < LONGEST_CHAIN; i++) {
+        const Node *const node = graph_node(graph, reference);
+        const ValueId before = node_is_cast(node) ? node->operands[0] : branched_on(graph, node);
+        if (before == NO_VALUE) {
+            break;
+        }
+        reference = before;
+    }
+    return reference;
+}
+
+// Where an access starts, from its base. Known addresses share the base NO_VALUE.
+typedef struct Place {
+    ValueId base;
+    uint64_t offset;
+} Place;
+
+static Place place_of(const Graph *graph, const Node *access) {
+    const Node *const address = graph_node(graph, access->operands[0]);
+    return node_is_constant(address) && address->bits + access->offset >= address->bits
+               ? (Place){NO_VALUE, address->bits + access->offset}
+               : (Place){access->operands[0], access->offset};
+}
+
+// Offsets do not wrap. Two memories may be one, if both are imported.
+Overlap alias_in_memory(const Graph *graph, const Node *access, const Node *store) {
+    const Place here = place_of(graph, access);
+    const Place there = place_of(graph, store);
+    if (here.base != there.base || access->access.memory != store->access.memory) {
+        return OVERLAP_UNKNOWN;
+    }
+    if (here.offset == there.offset) {
+        return OVERLAP_SAME_START;
+    }
+    const bool is_apart = here.offset < there.offset
+                              ? there.offset - here.offset >= access_size(access)
+                              : here.offset - there.offset >= access_size(store);
+    return is_apart ? OVERLAP_NONE : OVERLAP_UNKNOWN;
+}
+
+// No object has two unrelated types, and no two allocations make the same one.
+static Overlap overlap_of_objects(const Graph *graph, ValueId a, ValueId b) {
+    if (uncast(graph, a) == uncast(graph, b)) {
+        return OVERLAP_SAME_START;
+    }
+    const Node *const first = graph_node(graph, a);
+    const Node *const second = graph_node(graph, b);
+    const bool are_new = (node_traits(first) & node_traits(second) & ALLOCATES) != 0;
+    return are_new || test_type(graph, first, type_as_non_null(second->type)) == VERDICT_NO
+               ? OVERLAP_NONE
+               : OVERLAP_UNKNOWN;
+}
+
+static Overlap overlap_in_heap(const Graph *graph, const Node *read, ValueId value) {
+    const Node *const write = graph_node(graph, value);
+    const ValueId object = read->operands[0];
+    switch (write->opcode) {
+    case OP_STRUCT_NEW:
+    case OP_STRUCT_NEW_DEFAULT:
+        return object == value ? OVERLAP_SAME_START : OVERLAP_NONE;
+    case OP_STRUCT_SET:
+        return opcode_is(read->opcode, FAMILY_FIELD_READ) && read->second == write->second
+                   ? overlap_of_objects(graph, object, write->operands[0])
+                   : OVERLAP_NONE;
+    case OP_ARRAY_SET: {
+        const Overlap arrays = overlap_of_objects(graph, object, write->operands[0]);
+        if (arrays == OVERLAP_NONE || opcode_is(read->opcode, FAMILY_FIELD_READ)) {
+            return OVERLAP_NONE;
+        }
+        if (read->operands[1] == write->operands[1]) {
+            return arrays;
+        }
+        return node_is_constant(graph_node(graph, read->operands[1])) &&
+                       node_is_constant(graph_node(graph, write->operands[1]))
+                   ? OVERLAP_NONE
+                   : OVERLAP_UNKNOWN;
+    }
+    default: {
+        const bool spares_structs = opcode_is(write->opcode, FAMILY_ARRAY_BULK);
+        return (node_effects(graph, write) & WRITES_HEAP) == 0 ||
+                       (spares_structs && opcode_is(read->opcode, FAMILY_FIELD_READ))
+                   ? OVERLAP_NONE
+                   : OVERLAP_UNKNOWN;
+    }
+    }
+}
+
+Overlap alias_of_write(const Graph *graph, const Node *access, ValueId value) {
+    const Node *const write = graph_node(graph, value);
+    if (opcode_is(access->opcode, FAMILIES_MEMBER_READ)) {
+        return overlap_in_heap(graph, access, value);
+    }
+    if (opcode_is(write->opcode, FAMILY_STORE)) {
+        return alias_in_memory(graph, access, write);
+    }
+    return (node_effects(graph, write) & WRITES_MEMORY) != 0 ? OVERLAP_UNKNOWN : OVERLAP_NONE;
+}

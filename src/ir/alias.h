@@ -1,0 +1,26 @@
+// Alias analysis: whether two accesses may touch the same bytes, field or element.
+#ifndef IR_ALIAS_H
+#define IR_ALIAS_H
+
+#include "ir/graph.h"
+
+typedef enum Overlap { OVERLAP_NONE, OVERLAP_SAME_START, OVERLAP_UNKNOWN } Overlap;
+
+// For a scalar load or store, or a read of a field or element, and any node that writes or
+// allocates.
+Overlap alias_of_write(const Graph *graph, const Node *access, ValueId value);
+
+// For two scalar loads or stores.
+Overlap alias_in_memory(const Graph *graph, const Node *access, const Node *store);
+
+// The operand of the `br_on_*` whose result this is, or NO_VALUE.
+ValueId branched_on(const Graph *graph, const Node *node);
+
+// The reference as it was before any casts.
+ValueId uncast(const Graph *graph, ValueId reference);
+
+static inline uint32_t access_size(const Node *node) {
+    return instruction_table[node->opcode].extent;
+}
+
+#endif
