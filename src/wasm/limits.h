@@ -1,5 +1,5 @@
 // The most that a module may hold. Each limit is above that of the engines, and input past one is
-// refused. docs/limits.md lists them for users.
+// refused. docs/reference/limits.md lists them for users.
 #ifndef WASM_LIMITS_H
 #define WASM_LIMITS_H
 

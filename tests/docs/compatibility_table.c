@@ -1,4 +1,4 @@
-// Holds the table that ends docs/compatibility.md to the option table and the registry.
+// Holds the table that ends docs/reference/compatibility.md to the option table and the registry.
 //
 //   compatibility_table [--refresh] PAGE
 #include <stdio.h>

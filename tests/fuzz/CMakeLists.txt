@@ -1,4 +1,4 @@
-# The differential fuzzer, on fixed seeds. docs/testing.md says how to run it for longer.
+# The differential fuzzer, on fixed seeds. docs/internals/testing.md says how to run it for longer.
 add_test_program(fuzz-server server.c)
 
 if(NOT NODE)

@@ -1,4 +1,4 @@
-// The differential fuzzer: see docs/testing.md.
+// The differential fuzzer: see docs/internals/testing.md.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";

@@ -1,4 +1,4 @@
-# Timing is left to run.mjs as a benchmark: see docs/limits.md.
+# Timing is left to run.mjs as a benchmark: see docs/reference/limits.md.
 if(NOT NODE)
   return()
 endif()

@@ -1,5 +1,5 @@
 // Removes the fields, globals, parameters and results that are unused or constant, with the
-// functions that only those lead to, and refines what is left. See docs/objects.md.
+// functions that only those lead to, and refines what is left. See docs/reference/passes/gc.md.
 #include "code/entities.h"
 #include "code/expression.h"
 #include "code/locals.h"

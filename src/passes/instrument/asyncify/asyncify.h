@@ -1,6 +1,6 @@
 // Asyncify lets the host pause a computation: functions *unwind* by saving their frames to memory
 // and returning, and later *rewind* by restoring them and repeating the calls. See
-// docs/asyncify.md.
+// docs/guide/asyncify.md.
 //
 //   schedule.c    where in the plan it runs
 //   lists.c       the names that the user gave, as the realms of functions

@@ -1,4 +1,5 @@
-// The passes that act on the possible contents of every location. See docs/possible-contents.md.
+// The passes that act on the possible contents of every location. See
+// docs/reference/passes/possible-contents.md.
 #include "code/cursor.h"
 #include "code/entities.h"
 #include "ir/tidy.h"

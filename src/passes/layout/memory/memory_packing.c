@@ -1,4 +1,5 @@
-// Makes the data section smaller by not storing zeros. docs/memory-packing.md has the rules.
+// Makes the data section smaller by not storing zeros. docs/reference/passes/layout.md has the
+// rules.
 #include <inttypes.h>
 
 #include "passes/layout/memory/packing.h"

@@ -1,5 +1,5 @@
 // Turns strings into what engines have: external references, the `wasm:js-string` builtins, and
-// imported constants. docs/strings.md has the conventions.
+// imported constants. docs/guide/strings.md has the conventions.
 #include "analysis/census.h"
 #include "binary/decode.h"
 #include "binary/format.h"
