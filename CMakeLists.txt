@@ -4,7 +4,7 @@ project(wasm-opt-c VERSION 0.1.0 DESCRIPTION "A WebAssembly optimizer" LANGUAGES
 option(WASM_OPT_C_LTO "Optimize a release build of the program across files" ON)
 option(WASM_OPT_C_STATIC "Link the program statically where that works: it starts sooner" ON)
 option(WASM_OPT_C_PLATFORM "Call POSIX; if off, use ISO C11 alone" ON)
-option(WASM_OPT_C_COMPATIBLE_NAMES "Install the program as wasm-opt and wasm-ctor-eval too" OFF)
+option(WASM_OPT_C_COMPATIBLE_NAMES "Install the program under each tool's name too" OFF)
 option(WASM_OPT_C_WERROR "Treat warnings as errors" OFF)
 option(WASM_OPT_C_TESTS "Build the tests, if cmocka is installed" ${PROJECT_IS_TOP_LEVEL})
 set(WASM_OPT_C_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
@@ -133,10 +133,22 @@ if(WASM_OPT_C_STATIC AND NOT WASM_OPT_C_SANITIZE AND NOT CMAKE_C_FLAGS MATCHES "
   endif()
 endif()
 
-# Under this name the program takes the command line of that tool.
-set(ctor_eval "$<TARGET_FILE_DIR:wasm-opt-c>/wasm-ctor-eval${CMAKE_EXECUTABLE_SUFFIX}")
-add_custom_command(TARGET wasm-opt-c POST_BUILD
-                   COMMAND "${CMAKE_COMMAND}" -E copy "$<TARGET_FILE:wasm-opt-c>" "${ctor_eval}")
+# Under the name of a tool, the program takes that tool's command line.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/driver/tools.def)
+file(STRINGS src/driver/tools.def tools REGEX "^TOOL")
+list(TRANSFORM tools REPLACE "TOOL[(](.*)[)]" "wasm-\\1")
+list(TRANSFORM tools REPLACE "_" "-")
+set(other_tools ${tools})
+list(REMOVE_ITEM other_tools wasm-opt)
+foreach(tool IN LISTS other_tools)
+  set(file "$<TARGET_FILE_DIR:wasm-opt-c>/${tool}${CMAKE_EXECUTABLE_SUFFIX}")
+  if(CMAKE_HOST_WIN32)
+    set(naming copy "$<TARGET_FILE:wasm-opt-c>" "${file}")
+  else()
+    set(naming create_symlink "$<TARGET_FILE_NAME:wasm-opt-c>" "${file}")
+  endif()
+  add_custom_command(TARGET wasm-opt-c POST_BUILD COMMAND "${CMAKE_COMMAND}" -E ${naming})
+endforeach()
 
 if(PROJECT_IS_TOP_LEVEL)
   include(src/packaging/install.cmake)

@@ -41,7 +41,14 @@ typedef struct WasmOptCBytes {
 // give a job with an error. The environment variables of the program apply here too.
 WasmOptCJob *wasm_opt_c_create(const char *const *arguments, size_t count);
 
-// Likewise for the arguments of wasm-ctor-eval.
+// Likewise for the arguments of any tool, such as "wasm-ctor-eval". Its first input is that of the
+// run, and the others are side inputs. What `-o` names is the output, and the rest side outputs.
+WasmOptCJob *wasm_opt_c_create_tool(const char *tool, const char *const *arguments, size_t count);
+
+// The names of the tools, from "wasm-opt" at index 0 up to the first NULL.
+const char *wasm_opt_c_tool_name(size_t index);
+
+// The same as the tool "wasm-ctor-eval".
 WasmOptCJob *wasm_opt_c_create_ctor_eval(const char *const *arguments, size_t count);
 
 void wasm_opt_c_destroy(WasmOptCJob *job);

@@ -1,4 +1,5 @@
 // The program: it moves bytes between files and the library.
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -113,14 +114,24 @@ static bool wants_status(WasmOptCFiles files) {
            (files.output == NULL || strcmp(files.output, "-") != 0);
 }
 
-// The program is also installed as wasm-ctor-eval, and then takes that tool's command line.
+// Whether a file has the tool's name, perhaps within more: `wasm-as.exe`, `x86_64-wasm-as-132`.
+static bool is_named_for(const char *file, const char *tool) {
+    const char *const found = strstr(file, tool);
+    return found != NULL && !isalpha((unsigned char)found[strlen(tool)]);
+}
+
+// Under the name of a tool, the program takes that tool's command line.
 static WasmOptCJob *create_job(const char *const *arguments, size_t count) {
     if (count == 0) {
         return wasm_opt_c_create(arguments, 0);
     }
-    return strstr(file_name(arguments[0]), "ctor-eval") != NULL
-               ? wasm_opt_c_create_ctor_eval(arguments + 1, count - 1)
-               : wasm_opt_c_create(arguments + 1, count - 1);
+    const char *const file = file_name(arguments[0]);
+    const char *chosen = strstr(file, "ctor-eval") != NULL ? "wasm-ctor-eval" : "wasm-opt";
+    const char *tool;
+    for (size_t i = 1; (tool = wasm_opt_c_tool_name(i)) != NULL; i++) {
+        chosen = is_named_for(file, tool) ? tool : chosen;
+    }
+    return wasm_opt_c_create_tool(chosen, arguments + 1, count - 1);
 }
 
 int main(int count, char **arguments) {

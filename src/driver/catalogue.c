@@ -1,9 +1,9 @@
 #include "driver/catalogue.h"
 
-#include "driver/option_table.h"
 #include "passes/registry.h"
 
 static const char *const GROUP_TITLES[OPTION_GROUP_COUNT] = {
+    [GROUP_OWN] = "Options of this tool",
     [GROUP_COMMON] = "Common options",
     [GROUP_SOURCE_MAPS] = "Source maps",
     [GROUP_PASSES] = "Choosing passes, which run from left to right with the -O flags",
@@ -16,6 +16,7 @@ static const char *const GROUP_TITLES[OPTION_GROUP_COUNT] = {
 
 typedef struct Compiler {
     Arena *arena;
+    const Tool *tool;
     Catalogue catalogue;
 } Compiler;
 
@@ -34,9 +35,16 @@ static void add_of_family(Compiler *compiler, const char *prefix, const char *na
     add(compiler, (Entry){ENTRY_OF_FAMILY, summary, .name = join(compiler->arena, prefix, name)});
 }
 
+// It goes without a name that one of the tool's own options has taken.
 static void add_option(Compiler *compiler, const Option *option) {
-    add(compiler, (Entry){ENTRY_FLAG, option->summary, option->name, option->short_name,
-                          .value_name = option->value_name});
+    if (tool_find_option(compiler->tool, option->name) != option) {
+        return;
+    }
+    const bool has_short_name = option->short_name != NULL &&
+                                tool_find_option(compiler->tool, option->short_name) == option;
+    add(compiler,
+        (Entry){ENTRY_FLAG, option->summary, option->name,
+                has_short_name ? option->short_name : NULL, .value_name = option->value_name});
 }
 
 static void add_features(Compiler *compiler) {
@@ -52,14 +60,23 @@ static void add_features(Compiler *compiler) {
 }
 
 static void add_group(Compiler *compiler, OptionGroup group) {
+    const Tool *const tool = compiler->tool;
     add(compiler, (Entry){ENTRY_TITLE, .summary = GROUP_TITLES[group]});
+    for (uint32_t i = 0; i < tool->option_count; i++) {
+        if (tool->options[i].group == group) {
+            add_option(compiler, &tool->options[i]);
+        }
+    }
     for (uint32_t i = 0; i < option_count; i++) {
-        if (option_table[i].group == group) {
+        if (option_table[i].group == group && tool_lists(tool, &option_table[i])) {
             add_option(compiler, &option_table[i]);
         }
     }
     if (group == GROUP_FEATURES) {
         add_features(compiler);
+    }
+    if (VECTOR_LAST(compiler->catalogue).kind == ENTRY_TITLE) {
+        compiler->catalogue.count--;
     }
 }
 
@@ -101,18 +118,12 @@ static void add_passes(Compiler *compiler) {
     add(compiler, (Entry){ENTRY_FAMILY, .summary = add_other_names(compiler, NULL)});
 }
 
-Catalogue catalogue_make(Arena *arena, Tool tool) {
-    Compiler compiler = {.arena = arena};
-    if (tool == TOOL_CTOR_EVAL) {
-        add_group(&compiler, GROUP_CONSTRUCTORS);
-        add_option(&compiler, &ctors_option);
-        add_group(&compiler, GROUP_COMMON);
-        add_group(&compiler, GROUP_SOURCE_MAPS);
-        add_group(&compiler, GROUP_FEATURES);
-    } else {
-        for (OptionGroup group = GROUP_COMMON; group < OPTION_GROUP_COUNT; group++) {
-            add_group(&compiler, group);
-        }
+Catalogue catalogue_make(Arena *arena, const Tool *tool) {
+    Compiler compiler = {.arena = arena, .tool = tool};
+    for (OptionGroup group = GROUP_OWN; group < OPTION_GROUP_COUNT; group++) {
+        add_group(&compiler, group);
+    }
+    if (tool->borrowed == NULL) {
         add_passes(&compiler);
     }
     return compiler.catalogue;

@@ -3,7 +3,7 @@
 #ifndef DRIVER_CATALOGUE_H
 #define DRIVER_CATALOGUE_H
 
-#include "driver/options.h"
+#include "driver/tool.h"
 
 typedef enum EntryKind {
     ENTRY_TITLE,     // Only its summary is set.
@@ -23,7 +23,7 @@ typedef struct Entry {
 
 typedef VECTOR(Entry) Catalogue;
 
-Catalogue catalogue_make(Arena *arena, Tool tool);
+Catalogue catalogue_make(Arena *arena, const Tool *tool);
 
 // Appends the entry's names and value, as in `-o, --output FILE`.
 void entry_print_forms(Buffer *output, const Entry *entry);

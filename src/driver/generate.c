@@ -1,5 +1,7 @@
 #include "driver/generate.h"
 
+#include <ctype.h>
+
 #include "driver/catalogue.h"
 #include "wasm_opt_c.h"
 
@@ -15,23 +17,6 @@ static void print_replacing(Buffer *output, const char *text, const char *specia
 
 // The manual page.
 
-static const char MANUAL_OPENING[] =
-    ".TH WASM\\-OPT\\-C 1 \"\" \"wasm\\-opt\\-c " WASM_OPT_C_VERSION "\"\n"
-    ".nh\n"
-    ".ad l\n"
-    ".SH NAME\n"
-    "wasm\\-opt\\-c \\- optimize a WebAssembly module\n"
-    ".SH SYNOPSIS\n"
-    "\\fBwasm\\-opt\\-c\\fR [\\fIINPUT\\fR] [\\fIOPTION\\fR...] \\fB\\-o\\fR \\fIOUTPUT\\fR\n"
-    ".SH DESCRIPTION\n"
-    "Reads a module in the binary or the text format, runs the passes and levels that the\n"
-    "options name from left to right, validates the result and writes it.\n"
-    "With no \\fIINPUT\\fR, or \\fB\\-\\fR, it reads standard input.\n"
-    ".PP\n"
-    "The command line is that of Binaryen's \\fBwasm\\-opt\\fR.\n"
-    "Under the name \\fBwasm\\-ctor\\-eval\\fR, the program takes that tool's instead.\n"
-    ".SH OPTIONS\n";
-
 static const char MANUAL_CLOSING[] =
     ".SH ENVIRONMENT\n"
     ".TP\n.B BINARYEN_CORES\nThe default for \\fB\\-j\\fR.\n"
@@ -39,20 +24,50 @@ static const char MANUAL_CLOSING[] =
     ".TP\n.B WASM_OPT_C_VERSION\nThe release of wasm\\-opt that \\fB\\-\\-version\\fR names.\n"
     ".SH EXIT STATUS\n"
     "0 on success.\nAfter an error it is 1, and an output file is as it was.\n"
-    ".SH EXAMPLES\n"
-    ".TP\n.B wasm\\-opt\\-c \\-O2 app.wasm \\-o app.wasm\nOptimize in place.\n"
-    ".TP\n.B wasm\\-opt\\-c \\-Oz app.wasm \\-o small.wasm \\-\\-report=sizes.html\n"
-    "Optimize for size, and show where the bytes are.\n"
-    ".TP\n.B wasm\\-opt\\-c \\-q app.wasm\nOnly validate.\n";
+    ".SH SEE ALSO\n";
+
+static void print_roff(Buffer *output, const char *text) {
+    print_replacing(output, text, "-\\\"", (const char *const[]){"\\-", "\\e", "\\(dq"});
+}
 
 static void print_roff_line(Buffer *output, const char *start, const char *text) {
     buffer_printf(output, "%s\\&", start);
-    print_replacing(output, text + strspn(text, " "), "-\\\"",
-                    (const char *const[]){"\\-", "\\e", "\\(dq"});
+    print_roff(output, text + strspn(text, " "));
     buffer_append_byte(output, '\n');
 }
 
-static void print_manual_entry(Buffer *output, const Entry *entry) {
+static void open_manual(Buffer *output, const Tool *tool) {
+    const char *const command = tool_command(tool);
+    buffer_printf(output, ".TH ");
+    for (const char *letter = command; *letter != '\0'; letter++) {
+        print_roff(output, (const char[]){(char)toupper((unsigned char)*letter), '\0'});
+    }
+    buffer_printf(output, " 1 \"\" \"wasm\\-opt\\-c %s\"\n.nh\n.ad l\n.SH NAME\n",
+                  WASM_OPT_C_VERSION);
+    print_roff(output, command);
+    print_roff_line(output, " \\- ", tool->purpose);
+    print_roff_line(output, ".SH SYNOPSIS\n.B ", command);
+    print_roff_line(output, "", tool->synopsis);
+    print_roff_line(output, ".SH DESCRIPTION\n", tool->description);
+    print_roff_line(output, ".PP\nThe command line is that of Binaryen's\n.B ", tool->name);
+    print_roff_line(output, "program.\n.SH EXAMPLE\n.B ", command);
+    print_roff_line(output, "", tool->example);
+    buffer_printf(output, ".SH OPTIONS\n");
+}
+
+static void close_manual(Buffer *output, const Tool *tool) {
+    buffer_append(output, bytes_of(MANUAL_CLOSING));
+    for (size_t i = 0; tool_at(i) != NULL; i++) {
+        if (tool_at(i) != tool) {
+            buffer_printf(output, ".BR ");
+            print_roff(output, tool_command(tool_at(i)));
+            buffer_printf(output, " (1)\n");
+        }
+    }
+}
+
+static void print_manual_entry(Buffer *output, const Tool *tool, const Entry *entry) {
+    (void)tool;
     if (entry->kind == ENTRY_OF_FAMILY) {
         return;
     }
@@ -78,11 +93,19 @@ static void print_choices(Buffer *output, const Entry *entry) {
     }
 }
 
-// With `-o default`, bash offers files when the function offers nothing.
-static const char BASH_OPENING[] = "_wasm_opt_c() {\n"
-                                   "    local word=$2 option=$3 flags=\n"
-                                   "    local -A values=()\n";
+static void print_bash_function_name(Buffer *output, const Tool *tool) {
+    buffer_append_byte(output, '_');
+    print_replacing(output, tool_command(tool), "-", (const char *const[]){"_"});
+}
 
+static void open_bash(Buffer *output, const Tool *tool) {
+    print_bash_function_name(output, tool);
+    buffer_printf(output, "() {\n"
+                          "    local word=$2 option=$3 flags=\n"
+                          "    local -A values=()\n");
+}
+
+// With `-o default`, bash offers files when the function offers nothing.
 static const char BASH_CLOSING[] =
     "    [[ $option == = ]] && option=${COMP_WORDS[COMP_CWORD - 2]}\n"
     "    if [[ $option && ${values[$option]+set} ]]; then\n"
@@ -92,9 +115,16 @@ static const char BASH_CLOSING[] =
     "        COMPREPLY=($(compgen -W \"$flags\" -- \"$word\"))\n"
     "    fi\n"
     "}\n"
-    "complete -o default -F _wasm_opt_c wasm-opt-c\n";
+    "complete -o default -F ";
 
-static void print_bash_entry(Buffer *output, const Entry *entry) {
+static void close_bash(Buffer *output, const Tool *tool) {
+    buffer_append(output, bytes_of(BASH_CLOSING));
+    print_bash_function_name(output, tool);
+    buffer_printf(output, " %s\n", tool_command(tool));
+}
+
+static void print_bash_entry(Buffer *output, const Tool *tool, const Entry *entry) {
+    (void)tool;
     buffer_printf(output, "    flags+=' %s'", entry->name);
     if (entry->value_name != NULL && !takes_file(entry)) {
         buffer_printf(output, " values[%s]='", entry->name);
@@ -104,7 +134,16 @@ static void print_bash_entry(Buffer *output, const Entry *entry) {
     buffer_append_byte(output, '\n');
 }
 
-static void print_zsh_entry(Buffer *output, const Entry *entry) {
+static void open_zsh(Buffer *output, const Tool *tool) {
+    buffer_printf(output, "#compdef %s\n\n_arguments \\\n", tool_command(tool));
+}
+
+static void close_zsh(Buffer *output, const Tool *tool) {
+    buffer_printf(output, "  '%c:module:_files'\n", tool->take_operand != NULL ? '*' : '1');
+}
+
+static void print_zsh_entry(Buffer *output, const Tool *tool, const Entry *entry) {
+    (void)tool;
     const bool has_value = entry->value_name != NULL;
     buffer_printf(output, "  '*%s%s[", entry->name, has_value && entry->name[1] == '-' ? "=" : "");
     print_replacing(output, entry->summary, "'[]:\\",
@@ -120,9 +159,9 @@ static void print_zsh_entry(Buffer *output, const Entry *entry) {
     buffer_printf(output, "' \\\n");
 }
 
-static void print_fish_entry(Buffer *output, const Entry *entry) {
+static void print_fish_entry(Buffer *output, const Tool *tool, const Entry *entry) {
     const bool is_long = entry->name[1] == '-';
-    buffer_printf(output, "complete -c wasm-opt-c -%c %s -d '", is_long ? 'l' : 'o',
+    buffer_printf(output, "complete -c %s -%c %s -d '", tool_command(tool), is_long ? 'l' : 'o',
                   entry->name + 1 + is_long);
     print_replacing(output, entry->summary, "'\\", (const char *const[]){"\\'", "\\\\"});
     if (entry->value_name != NULL && !takes_file(entry)) {
@@ -134,40 +173,44 @@ static void print_fish_entry(Buffer *output, const Entry *entry) {
 
 typedef struct Document {
     const char *kind;
-    const char *opening;
-    void (*print_entry)(Buffer *output, const Entry *entry);
-    const char *closing;
+    void (*open)(Buffer *output, const Tool *tool); // Or NULL, as `close` may be.
+    void (*print_entry)(Buffer *output, const Tool *tool, const Entry *entry);
+    void (*close)(Buffer *output, const Tool *tool);
 } Document;
 
 static const Document DOCUMENTS[] = {
-    {"man", MANUAL_OPENING, print_manual_entry, MANUAL_CLOSING},
-    {"bash", BASH_OPENING, print_bash_entry, BASH_CLOSING},
-    {"zsh", "#compdef wasm-opt-c\n\n_arguments \\\n", print_zsh_entry, "  '1:module:_files'\n"},
-    {"fish", "", print_fish_entry, ""},
+    {"man", open_manual, print_manual_entry, close_manual},
+    {"bash", open_bash, print_bash_entry, close_bash},
+    {"zsh", open_zsh, print_zsh_entry, close_zsh},
+    {"fish", NULL, print_fish_entry, NULL},
 };
 
-static void print_document(Buffer *output, const Document *document) {
-    const Catalogue catalogue = catalogue_make(output->arena, TOOL_WASM_OPT);
-    buffer_append(output, bytes_of(document->opening));
+static void print_document(Buffer *output, const Tool *tool, const Document *document) {
+    const Catalogue catalogue = catalogue_make(output->arena, tool);
+    if (document->open != NULL) {
+        document->open(output, tool);
+    }
     for (uint32_t i = 0; i < catalogue.count; i++) {
         Entry entry = catalogue.items[i];
         if (document->print_entry == print_manual_entry) {
-            print_manual_entry(output, &entry);
+            print_manual_entry(output, tool, &entry);
         } else if (entry.kind == ENTRY_FLAG || entry.kind == ENTRY_OF_FAMILY) {
-            document->print_entry(output, &entry);
+            document->print_entry(output, tool, &entry);
             if (entry.short_name != NULL) {
                 entry.name = entry.short_name;
-                document->print_entry(output, &entry);
+                document->print_entry(output, tool, &entry);
             }
         }
     }
-    buffer_append(output, bytes_of(document->closing));
+    if (document->close != NULL) {
+        document->close(output, tool);
+    }
 }
 
-void generate_document(Buffer *output, const char *kind) {
+void generate_document(Buffer *output, const Tool *tool, const char *kind) {
     for (uint32_t i = 0; i < COUNT_OF(DOCUMENTS); i++) {
         if (strcmp(kind, DOCUMENTS[i].kind) == 0) {
-            print_document(output, &DOCUMENTS[i]);
+            print_document(output, tool, &DOCUMENTS[i]);
             return;
         }
     }

@@ -1,10 +1,10 @@
-// `--generate`: the manual page, and the completions for three shells.
+// `--generate`: a tool's manual page, and its completions for three shells.
 #ifndef DRIVER_GENERATE_H
 #define DRIVER_GENERATE_H
 
-#include "support/bytes.h"
+#include "driver/options.h"
 
 // `kind` is man, bash, zsh or fish. Any other fails the buffer's thread.
-void generate_document(Buffer *output, const char *kind);
+void generate_document(Buffer *output, const Tool *tool, const char *kind);
 
 #endif

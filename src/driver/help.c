@@ -10,18 +10,9 @@ enum { INDENT = 2, SUMMARY_COLUMN = 32, LINE_WIDTH = 80 };
 // The release of wasm-opt whose command line this one follows.
 static const char WASM_OPT_RELEASE[] = "132";
 
-static const char *const OPENINGS[] = {
-    [TOOL_WASM_OPT] = "Usage: wasm-opt-c [INPUT] [OPTION...] -o OUTPUT\n\n"
-                      "Optimizes a WebAssembly module. With no INPUT, or -, reads standard input.\n"
-                      "For example: wasm-opt-c -Oz app.wasm -o app.min.wasm\n",
-    [TOOL_CTOR_EVAL] =
-        "Usage: wasm-ctor-eval [INPUT] --ctors=A,B [OPTION...] -o OUTPUT\n\n"
-        "Runs a module's start-up code now, and writes the module as that leaves it.\n",
-};
-
 // Ends a line that has `column` characters so far with text that wraps to the column `margin`.
 static void print_wrapped(Buffer *output, size_t column, size_t margin, const char *text) {
-    bool must_break = column >= margin;
+    bool must_break = column != 0 && column >= margin;
     for (text += strspn(text, " "); *text != '\0'; text += strspn(text, " ")) {
         const size_t length = strcspn(text, " ");
         if (must_break || column + 1 + length > LINE_WIDTH) {
@@ -29,7 +20,7 @@ static void print_wrapped(Buffer *output, size_t column, size_t margin, const ch
             column = 0;
             must_break = false;
         }
-        const size_t gap = column < margin ? margin - column : 1;
+        const size_t gap = column < margin ? margin - column : (size_t)(column != 0);
         buffer_printf(output, "%*s%.*s", (int)gap, "", (int)length, text);
         column += gap + length;
         text += length;
@@ -37,9 +28,11 @@ static void print_wrapped(Buffer *output, size_t column, size_t margin, const ch
     buffer_append_byte(output, '\n');
 }
 
-void help_print(Buffer *output, Tool tool) {
+void help_print(Buffer *output, const Tool *tool) {
     const Catalogue catalogue = catalogue_make(output->arena, tool);
-    buffer_append(output, bytes_of(OPENINGS[tool]));
+    buffer_printf(output, "Usage: %s %s\n\n", tool_command(tool), tool->synopsis);
+    print_wrapped(output, 0, 0, tool->description);
+    buffer_printf(output, "For example: %s %s\n", tool_command(tool), tool->example);
     for (uint32_t i = 0; i < catalogue.count; i++) {
         const Entry *const entry = &catalogue.items[i];
         if (entry->kind == ENTRY_TITLE) {
@@ -54,10 +47,9 @@ void help_print(Buffer *output, Tool tool) {
 }
 
 // Build tools read the third word, and some insist on the release that they pinned.
-void help_print_version(Buffer *output, Tool tool) {
+void help_print_version(Buffer *output, const Tool *tool) {
     const char *const pinned = getenv("WASM_OPT_C_VERSION");
-    buffer_printf(output, "%s version %s (wasm-opt-c %s)\n",
-                  tool == TOOL_CTOR_EVAL ? "wasm-ctor-eval" : "wasm-opt",
+    buffer_printf(output, "%s version %s (wasm-opt-c %s)\n", tool->name,
                   pinned != NULL && pinned[0] != '\0' ? pinned : WASM_OPT_RELEASE,
                   WASM_OPT_C_VERSION);
 }

@@ -5,8 +5,8 @@
 #include "driver/options.h"
 
 // Generated from the option table, the features and the registry.
-void help_print(Buffer *output, Tool tool);
+void help_print(Buffer *output, const Tool *tool);
 
-void help_print_version(Buffer *output, Tool tool);
+void help_print_version(Buffer *output, const Tool *tool);
 
 #endif

@@ -10,6 +10,7 @@
 #include "driver/help.h"
 #include "driver/list_files.h"
 #include "driver/optimize_component.h"
+#include "driver/tool.h"
 #include "text/text.h"
 
 static const char OUT_OF_MEMORY[] = "error: out of memory\n";
@@ -31,7 +32,7 @@ struct WasmOptCJob {
 
 typedef struct Creation {
     WasmOptCJob *job;
-    Tool tool;
+    const char *tool;
     const char *const *arguments;
     size_t count;
 } Creation;
@@ -58,18 +59,22 @@ static void attempt(WasmOptCJob *job, void (*body)(void *state), void *state) {
 static void read_arguments(void *state) {
     const Creation *const creation = state;
     WasmOptCJob *const job = creation->job;
-    job->options =
-        options_parse(&job->arena, creation->tool, creation->arguments, creation->count, &job->log);
+    job->options = options_parse(&job->arena, tool_find(&job->arena, creation->tool),
+                                 creation->arguments, creation->count, &job->log);
     if (job->options.help) {
-        help_print(&job->printed, creation->tool);
+        help_print(&job->printed, job->options.tool);
     } else if (job->options.version) {
-        help_print_version(&job->printed, creation->tool);
+        help_print_version(&job->printed, job->options.tool);
     } else if (job->options.document != NULL) {
-        generate_document(&job->printed, job->options.document);
+        generate_document(&job->printed, job->options.tool, job->options.document);
     }
 }
 
-static WasmOptCJob *create(Tool tool, const char *const *arguments, size_t count) {
+const char *wasm_opt_c_tool_name(size_t index) {
+    return tool_at(index) != NULL ? tool_at(index)->name : NULL;
+}
+
+WasmOptCJob *wasm_opt_c_create_tool(const char *tool, const char *const *arguments, size_t count) {
     WasmOptCJob *const job = malloc(sizeof *job);
     if (job != NULL) {
         *job = (WasmOptCJob){.failure.function = NO_INDEX,
@@ -82,11 +87,11 @@ static WasmOptCJob *create(Tool tool, const char *const *arguments, size_t count
 }
 
 WasmOptCJob *wasm_opt_c_create(const char *const *arguments, size_t count) {
-    return create(TOOL_WASM_OPT, arguments, count);
+    return wasm_opt_c_create_tool(opt_tool.name, arguments, count);
 }
 
 WasmOptCJob *wasm_opt_c_create_ctor_eval(const char *const *arguments, size_t count) {
-    return create(TOOL_CTOR_EVAL, arguments, count);
+    return wasm_opt_c_create_tool(ctor_eval_tool.name, arguments, count);
 }
 
 void wasm_opt_c_destroy(WasmOptCJob *job) {
@@ -101,8 +106,7 @@ void wasm_opt_c_destroy(WasmOptCJob *job) {
 }
 
 static bool needs_run(const WasmOptCJob *job) {
-    return wasm_opt_c_error(job) == NULL && !job->options.help && !job->options.version &&
-           job->options.document == NULL;
+    return wasm_opt_c_error(job) == NULL && !options_want_only_text(&job->options);
 }
 
 static void write_report(const Run *run) {
@@ -142,7 +146,11 @@ static void run_job(void *state) {
     list_files_substitute(&job->options);
     job->options.pass.files->standard_output = (TextSink){print_piece, job};
     job->run.report = job->options.report_path != NULL ? report_create(&job->arena) : NULL;
-    (component_is_likely(job->run.input) ? optimize_component : optimize)(&job->run);
+    if (job->options.tool->run != NULL) {
+        job->options.tool->run(&job->run);
+    } else {
+        (component_is_likely(job->run.input) ? optimize_component : optimize)(&job->run);
+    }
     if (job->run.report != NULL) {
         write_report(&job->run);
     }

@@ -23,7 +23,7 @@ static bool shows_inner_names(const Options *options) {
     return shows;
 }
 
-static Module *read_input(const Run *run) {
+Module *run_read_input(const Run *run) {
     if (run->input.size == 0) {
         fail_at(run_failure(run), 0, "the input is empty");
     }
@@ -121,8 +121,12 @@ static void warn(const Run *run, const char *message) {
 }
 
 void optimize(Run *run) {
+    run->module = run_read_input(run);
+    optimize_module(run);
+}
+
+void optimize_module(Run *run) {
     const Options *const options = run->options;
-    run->module = read_input(run);
     if (run->report != NULL) {
         report_add_input(run->report, run->module);
     }

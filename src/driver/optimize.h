@@ -29,4 +29,8 @@ typedef struct Run {
 // Fills in the last fields, or fails the context's main worker.
 void optimize(Run *run);
 
+// Its two halves, for a tool that has work between them. The second starts from `run->module`.
+Module *run_read_input(const Run *run);
+void optimize_module(Run *run);
+
 #endif

@@ -121,6 +121,8 @@ const Option option_table[] = {
     {"-O4", NULL, NULL, "Optimize at level 4", GROUP_OTHER, PIPELINE(4, 0)},
     {"-Og", NULL, NULL, "The same as -O1", GROUP_OTHER, PIPELINE(1, 0)},
     {"--no-validation", "-n", NULL, "Do not validate the output", GROUP_OTHER, FLAG(no_validation)},
+    {"--tool", NULL, "NAME", "As the first argument: act as this tool, such as wasm-ctor-eval",
+     GROUP_OTHER, .kind = OPTION_TOOL},
     {"--generate", NULL, "man|bash|zsh|fish", "Print the manual page, or a shell's completions",
      GROUP_OTHER, TEXT(document)},
 
@@ -146,12 +148,5 @@ const Option option_table[] = {
     {"--print-stack-ir", MISSING},
     {"--translate-to-fuzz", "-ttf", MISSING},
 };
-
-const Option ctors_option = {"--ctors",
-                             "-c",
-                             "A,B",
-                             "Run these exports, after the start function",
-                             GROUP_CONSTRUCTORS,
-                             LIST(constructors)};
 
 const uint32_t option_count = COUNT_OF(option_table);

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "driver/list_files.h"
-#include "driver/option_table.h"
 #include "driver/spelling.h"
+#include "driver/tool.h"
 #include "passes/registry.h"
 #include "report/report.h"
 #include "support/bits.h"
@@ -29,9 +29,13 @@ typedef struct Halves {
     const char *after; // NULL if there is no separator.
 } Halves;
 
+static char *copy_text(Arena *arena, const char *text) {
+    return arena_copy(arena, text, strlen(text) + 1);
+}
+
 // Cuts a copy of `text` at the first `separator`.
 static Halves split(Arena *arena, const char *text, char separator) {
-    char *const copy = arena_copy(arena, text, strlen(text) + 1);
+    char *const copy = copy_text(arena, text);
     char *const cut = strchr(copy, separator);
     if (cut == NULL) {
         return (Halves){copy, NULL};
@@ -219,7 +223,8 @@ static void set_function_range(Parser *parser, const char *name, const char *tex
 // `value` is empty if the option takes none.
 static void apply_option(Parser *parser, const Option *option, const char *name,
                          const char *value) {
-    void *const field = (char *)&parser->options + option->field;
+    void *const record = option->is_setting ? parser->options.settings : &parser->options;
+    void *const field = (char *)record + option->field;
     switch (option->kind) {
     case OPTION_FLAG:
         *(bool *)field = true;
@@ -229,7 +234,7 @@ static void apply_option(Parser *parser, const Option *option, const char *name,
         if (*(const char **)field != NULL) {
             fail(parser->failure, "%s is given twice", option->name);
         }
-        *(const char **)field = arena_copy(parser->arena, value, strlen(value) + 1);
+        *(const char **)field = copy_text(parser->arena, value);
         break;
     case OPTION_NUMBER:
         *(uint64_t *)field = number_parse(parser->failure, name, value, 0, INT64_MAX);
@@ -240,6 +245,11 @@ static void apply_option(Parser *parser, const Option *option, const char *name,
     case OPTION_LEVEL:
         *(uint8_t *)field = (uint8_t)number_parse(parser->failure, name, value, 0, option->maximum);
         break;
+    case OPTION_CALL:
+        option->apply(parser->arena, &parser->options, copy_text(parser->arena, value));
+        break;
+    case OPTION_TOOL:
+        fail(parser->failure, "--tool must be the first argument");
     case OPTION_PIPELINE:
         add_pipeline(parser, option);
         break;
@@ -274,36 +284,31 @@ static void apply_option(Parser *parser, const Option *option, const char *name,
     case OPTION_IDLE:
         break;
     case OPTION_MISSING:
-        fail(parser->failure, "wasm-opt's option '%s' is not implemented", name);
+        fail(parser->failure, "%s's option '%s' is not implemented", parser->options.tool->name,
+             name);
     }
 }
 
-static bool option_has_name(const Option *option, const char *name) {
-    return strcmp(name, option->name) == 0 ||
-           (option->short_name != NULL && strcmp(name, option->short_name) == 0);
-}
-
-static const Option *find_option(Tool tool, const char *name) {
-    if (tool == TOOL_CTOR_EVAL && option_has_name(&ctors_option, name)) {
-        return &ctors_option;
-    }
-    for (uint32_t i = 0; i < option_count; i++) {
-        if (option_has_name(&option_table[i], name)) {
-            return &option_table[i];
+static void offer_options(Speller *speller, const Tool *tool, const Option *options,
+                          uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (tool_find_option(tool, options[i].name) != NULL) {
+            speller_offer(speller, "", options[i].name);
+            if (options[i].short_name != NULL && speller->word.size > 2) {
+                speller_offer(speller, "", options[i].short_name);
+            }
         }
     }
-    return NULL;
 }
 
 _Noreturn static void fail_unknown_option(const Parser *parser, const char *name) {
+    const Tool *const tool = parser->options.tool;
     Speller speller = speller_make(bytes_of(name));
-    for (uint32_t i = 0; i < option_count; i++) {
-        speller_offer(&speller, "", option_table[i].name);
-        if (option_table[i].short_name != NULL && strlen(name) > 2) {
-            speller_offer(&speller, "", option_table[i].short_name);
-        }
+    offer_options(&speller, tool, tool->options, tool->option_count);
+    offer_options(&speller, tool, option_table, option_count);
+    if (tool->takes_everything) {
+        offer_pass_names(&speller, "--");
     }
-    offer_pass_names(&speller, "--");
     for (FeatureSet feature = 1; feature < FEATURES_ALL; feature <<= 1) {
         speller_offer(&speller, "--enable-", feature_name(feature));
         speller_offer(&speller, "--disable-", feature_name(feature));
@@ -318,7 +323,7 @@ static bool parse_option(Parser *parser, const char *argument, const char *next)
                               ? (Halves){"-j", jobs}
                               : split(parser->arena, argument, '=');
     const char *const name = halves.before;
-    const Option *const option = find_option(parser->options.tool, name);
+    const Option *const option = tool_find_option(parser->options.tool, name);
     if (option != NULL && option->value_name != NULL) {
         const char *const value = halves.after != NULL ? halves.after : next;
         if (value == NULL || (value[0] == '\0' && option->kind != OPTION_LIST)) {
@@ -332,7 +337,8 @@ static bool parse_option(Parser *parser, const char *argument, const char *next)
         apply_option(parser, option, name, "");
     } else if (!apply_feature_flag(parser, name)) {
         const char *const pass = after_prefix(name, "--");
-        if (pass == NULL || registry_find(pass).meaning == NAME_UNKNOWN) {
+        if (pass == NULL || !parser->options.tool->takes_everything ||
+            registry_find(pass).meaning == NAME_UNKNOWN) {
             fail_unknown_option(parser, name);
         }
         add_pass(parser, pass, halves.after);
@@ -344,12 +350,16 @@ static bool parse_option(Parser *parser, const char *argument, const char *next)
     return false;
 }
 
-static void set_input(Parser *parser, const char *path) {
-    if (parser->options.input_path != NULL) {
-        fail(parser->failure, "there is more than one input: '%s' and '%s'",
-             parser->options.input_path, path);
+static void take_operand(Parser *parser, const char *operand) {
+    Options *const options = &parser->options;
+    if (options->tool->take_operand != NULL) {
+        options->tool->take_operand(parser->arena, options, copy_text(parser->arena, operand));
+    } else if (options->input_path == NULL) {
+        options->input_path = copy_text(parser->arena, operand);
+    } else {
+        fail(parser->failure, "there is more than one input: '%s' and '%s'", options->input_path,
+             operand);
     }
-    parser->options.input_path = arena_copy(parser->arena, path, strlen(path) + 1);
 }
 
 // The whole line.
@@ -400,7 +410,26 @@ static uint32_t choose_worker_count(const Parser *parser) {
                : min_u32(platform_core_count(), MOST_WORKERS);
 }
 
-Options options_parse(Arena *arena, Tool tool, const char *const *arguments, size_t count,
+// `--tool NAME` or `--tool=NAME` may start wasm-opt's line. Returns how many arguments that takes.
+static size_t choose_tool(Parser *parser, const char *const *arguments, size_t count) {
+    if (parser->options.tool != &opt_tool || count == 0) {
+        return 0;
+    }
+    const Halves halves = split(parser->arena, arguments[0], '=');
+    const size_t used = halves.after != NULL ? 1 : 2;
+    if (strcmp(halves.before, "--tool") != 0 || used > count) {
+        return 0;
+    }
+    parser->options.tool = tool_find(parser->arena, used == 1 ? halves.after : arguments[1]);
+    return used;
+}
+
+void options_add_step(Arena *arena, Options *options, const Pass *pass, const char *argument) {
+    VECTOR_PUSH(arena, options->steps,
+                (Step){.pass = pass, .name = pass->name, .argument = argument});
+}
+
+Options options_parse(Arena *arena, const Tool *tool, const char *const *arguments, size_t count,
                       Buffer *log) {
     Parser parser = {
         .arena = arena,
@@ -408,26 +437,28 @@ Options options_parse(Arena *arena, Tool tool, const char *const *arguments, siz
         .options.tool = tool,
         .options.pass.files = ARENA_COPY(arena, SideFiles, &(SideFiles){.arena = arena}, 1),
         .options.pass.constructor_steps = DEFAULT_CONSTRUCTOR_STEPS,
-        .options.names_passes = tool == TOOL_CTOR_EVAL,
         .options.pass.inlining = DEFAULT_INLINING,
         .options.debug = {.pass_limit = NO_LIMIT,
                           .rewrite_limit = NO_LIMIT,
                           .last_function = UINT32_MAX},
         .warnings.arena = arena,
     };
-    if (tool == TOOL_CTOR_EVAL) {
-        VECTOR_PUSH(arena, parser.options.steps,
-                    (Step){.pass = &eval_ctors_pass, .name = eval_ctors_pass.name});
+    const size_t first = choose_tool(&parser, arguments, count);
+    tool = parser.options.tool;
+    parser.options.names_passes = tool != &opt_tool;
+    parser.options.settings = ARENA_ZEROS(arena, uint8_t, tool->settings_size);
+    if (tool->prepare != NULL) {
+        tool->prepare(arena, &parser.options);
     }
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = first; i < count; i++) {
         if (arguments[i][0] != '-' || arguments[i][1] == '\0') {
-            set_input(&parser, arguments[i]);
+            take_operand(&parser, arguments[i]);
         } else if (parse_option(&parser, arguments[i], i + 1 < count ? arguments[i + 1] : NULL)) {
             i++;
         }
     }
-    if (tool == TOOL_CTOR_EVAL) {
-        parser.options.steps.items[0].argument = parser.options.constructors;
+    if (tool->settle != NULL && !options_want_only_text(&parser.options)) {
+        tool->settle(arena, &parser.options);
     }
     settle_debugging(&parser);
     const char *const report = parser.options.report_path;
@@ -439,8 +470,7 @@ Options options_parse(Arena *arena, Tool tool, const char *const *arguments, siz
     }
     list_files_request(&parser.options);
     const char *const output = parser.options.output_path;
-    parser.options.pass.omits_progress = (tool == TOOL_CTOR_EVAL && parser.options.quiet) ||
-                                         (output != NULL && strcmp(output, "-") == 0);
+    parser.options.pass.omits_progress |= output != NULL && strcmp(output, "-") == 0;
     const char *const extension = output != NULL ? strrchr(output, '.') : NULL;
     parser.options.emit_text |= extension != NULL && strcmp(extension, ".wat") == 0;
     parser.options.worker_count = choose_worker_count(&parser);

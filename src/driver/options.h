@@ -4,16 +4,15 @@
 
 #include "pipeline/runner.h"
 
-// Whose command line it is.
-typedef enum Tool { TOOL_WASM_OPT, TOOL_CTOR_EVAL } Tool;
+typedef struct Tool Tool;
 
 typedef struct Options {
-    Tool tool;
+    const Tool *tool;             // Whose command line it is.
+    void *settings;               // What only that tool reads.
     const char *input_path;       // Or NULL.
     const char *output_path;      // Or NULL.
     const char *report_path;      // Or NULL.
     const char *document;         // From `--generate`, or NULL.
-    const char *constructors;     // From wasm-ctor-eval's `--ctors`, or NULL.
     const char *input_source_map; // These three may be NULL too.
     const char *output_source_map;
     const char *source_map_url;
@@ -36,8 +35,16 @@ typedef struct Options {
 
 // Reads the arguments and the environment. A bad argument fails the arena's thread; warnings go to
 // `log`. The result lives in the arena.
-Options options_parse(Arena *arena, Tool tool, const char *const *arguments, size_t count,
+Options options_parse(Arena *arena, const Tool *tool, const char *const *arguments, size_t count,
                       Buffer *log);
+
+// For a tool: runs a pass after the steps so far. `argument` may be NULL.
+void options_add_step(Arena *arena, Options *options, const Pass *pass, const char *argument);
+
+// Whether they ask for a text, such as the help, and so for no run.
+static inline bool options_want_only_text(const Options *options) {
+    return options->help || options->version || options->document != NULL;
+}
 
 static inline Request options_request(const Options *options) {
     return (Request){options->steps, options->skipped, &options->pass, options->emit_exnref};

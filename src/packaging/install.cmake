@@ -7,7 +7,7 @@ install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 if(WASM_OPT_C_COMPATIBLE_NAMES)
-  foreach(name wasm-opt wasm-ctor-eval)
+  foreach(name IN LISTS tools)
     set(file "${name}${CMAKE_EXECUTABLE_SUFFIX}")
     if(WIN32)
       install(PROGRAMS "$<TARGET_FILE:wasm-opt-c>" TYPE BIN RENAME "${file}")
@@ -35,12 +35,13 @@ list(JOIN system_libraries " " system_library_flags)
 configure_file("${CMAKE_CURRENT_LIST_DIR}/wasm-opt-c.pc.in" wasm-opt-c.pc @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/wasm-opt-c.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 
-# The program writes its own manual page and completions, so a cross build may have none.
-function(install_generated kind name)
-  set(file "${PROJECT_BINARY_DIR}/wasm-opt-c.${kind}")
-  add_custom_command(OUTPUT "${file}" COMMAND wasm-opt-c --generate ${kind} > "${file}"
+# The program writes its own manual pages and completions, so a cross build may have none.
+function(install_generated command kind name)
+  set(file "${PROJECT_BINARY_DIR}/${command}.${kind}")
+  string(REGEX REPLACE "-c$" "" tool ${command})
+  add_custom_command(OUTPUT "${file}" COMMAND wasm-opt-c --tool ${tool} --generate ${kind} > "${file}"
                      DEPENDS wasm-opt-c VERBATIM)
-  add_custom_target(wasm_opt_c_${kind} ALL DEPENDS "${file}")
+  add_custom_target(${command}-${kind} ALL DEPENDS "${file}")
   foreach(folder IN LISTS ARGN)
     install(FILES "${file}" DESTINATION "${folder}" RENAME "${name}")
   endforeach()
@@ -48,11 +49,18 @@ endfunction()
 
 if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
   set(share "${CMAKE_INSTALL_DATADIR}")
-  install_generated(man wasm-opt-c.1 "${CMAKE_INSTALL_MANDIR}/man1")
-  install_generated(bash wasm-opt-c "${share}/bash-completion/completions")
-  install_generated(fish wasm-opt-c.fish "${share}/fish/vendor_completions.d")
-  # Under /usr, Debian's zsh looks only in the second.
-  install_generated(zsh _wasm-opt-c "${share}/zsh/site-functions" "${share}/zsh/vendor-completions")
+  set(commands wasm-opt-c)
+  if(WASM_OPT_C_COMPATIBLE_NAMES)
+    list(APPEND commands ${other_tools})
+  endif()
+  foreach(command IN LISTS commands)
+    install_generated(${command} man ${command}.1 "${CMAKE_INSTALL_MANDIR}/man1")
+    install_generated(${command} bash ${command} "${share}/bash-completion/completions")
+    install_generated(${command} fish ${command}.fish "${share}/fish/vendor_completions.d")
+    # Under /usr, Debian's zsh looks only in the second.
+    install_generated(${command} zsh _${command} "${share}/zsh/site-functions"
+                      "${share}/zsh/vendor-completions")
+  endforeach()
 endif()
 
 set(CPACK_GENERATOR TGZ)
