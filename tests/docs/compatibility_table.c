@@ -1,19 +1,7 @@
-// Holds the table that ends docs/reference/compatibility.md to the option table and the registry.
-//
-//   compatibility_table [--refresh] PAGE
-#include <stdio.h>
-#include <stdlib.h>
-
+// The table of names, from the option table and the registry.
+#include "docs/tables.h"
 #include "driver/option_table.h"
 #include "passes/registry.h"
-
-static const char HEADING[] = "| Option or pass | Here | What it does |\n| --- | --- | --- |\n";
-
-typedef struct Check {
-    Arena *arena;
-    const char *path;
-    bool refreshes;
-} Check;
 
 static void add_name(Buffer *names, const char *dashes, const char *name) {
     buffer_printf(names, "%s`%s%s`", names->size != 0 ? ", " : "", dashes, name);
@@ -81,45 +69,7 @@ static void add_passes(Buffer *table) {
     add_row(table, &names, "refused pass", "");
 }
 
-static void check_page(void *state) {
-    enum { LARGEST_PAGE = 1 << 20 };
-    const Check *const check = state;
-    char *const page = ARENA_ZEROS(check->arena, char, LARGEST_PAGE + 1);
-    FILE *file = fopen(check->path, "r");
-    if (file != NULL) {
-        page[fread(page, 1, LARGEST_PAGE, file)] = '\0';
-        fclose(file);
-    }
-    const char *const heading = strstr(page, HEADING);
-    if (heading == NULL) {
-        fail(check->arena->failure, "cannot find the table");
-    }
-    Buffer expected = {.arena = check->arena};
-    buffer_printf(&expected, "%.*s%s", (int)(heading - page), page, HEADING);
-    add_options(&expected);
-    add_passes(&expected);
-    if (bytes_is(buffer_bytes(&expected), page)) {
-        return;
-    }
-    if (!check->refreshes) {
-        fail(check->arena->failure, "the table is out of date: build the target refresh-docs");
-    }
-    file = fopen(check->path, "w");
-    const bool is_written = file != NULL && fputs((const char *)expected.data, file) != EOF;
-    if (file == NULL || fclose(file) != 0 || !is_written) {
-        fail(check->arena->failure, "cannot write it");
-    }
-}
-
-int main(int count, char **arguments) {
-    Failure failure = {0};
-    Arena arena = {.failure = &failure};
-    Check check = {&arena, arguments[count - 1],
-                   count == 3 && strcmp(arguments[1], "--refresh") == 0};
-    const bool holds = failure_guard(&failure, check_page, &check);
-    if (!holds) {
-        fprintf(stderr, "%s: %s\n", check.path, failure.diagnostic.message);
-    }
-    arena_destroy(&arena);
-    return holds ? EXIT_SUCCESS : EXIT_FAILURE;
+void write_compatibility_table(Buffer *page) {
+    add_options(page);
+    add_passes(page);
 }

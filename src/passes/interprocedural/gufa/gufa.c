@@ -1,5 +1,5 @@
 // The passes that act on the possible contents of every location. See
-// docs/reference/passes/possible-contents.md.
+// docs/reference/passes/interprocedural.md.
 #include "code/cursor.h"
 #include "code/entities.h"
 #include "ir/tidy.h"
