@@ -121,6 +121,10 @@ typedef struct WasmOptCSideOutput {
 
 WasmOptCSideOutput wasm_opt_c_side_output(const WasmOptCJob *job, size_t index);
 
+// After `--check` has found a difference: a module that shows it, under the path that the error's
+// command line names. Otherwise, or if none was found, it has no path.
+WasmOptCSideOutput wasm_opt_c_reproducer(const WasmOptCJob *job);
+
 #ifdef __cplusplus
 }
 #endif

@@ -89,6 +89,10 @@ static bool deliver_text(Program *program) {
     if (error != NULL) {
         fputs(error, stderr);
     }
+    const WasmOptCSideOutput reproducer = wasm_opt_c_reproducer(program->job);
+    if (reproducer.path != NULL) {
+        deliver_snapshot(program->job, &program->status, reproducer.path, reproducer.contents);
+    }
     return error == NULL;
 }
 

@@ -3,10 +3,23 @@
 #include <inttypes.h>
 
 #include "binary/binary.h"
-#include "eval/comparison.h"
 #include "passes/registry.h"
 #include "support/name_list.h"
 #include "wasm/names.h"
+
+ComparisonOptions comparison_options(const Module *before, const PassOptions *options,
+                                     const char *constructor_list) {
+    const Names constructors = name_list_read(before->arena, eval_ctors_pass.name, constructor_list,
+                                              module_export_names(before, before->arena));
+    return (ComparisonOptions){
+        .traps_never_happen = pass_may_drop_traps(options),
+        .zero_filled_memory = options->zero_filled_memory,
+        .ignores_nan_bits = options->fast_math,
+        .ignores_external_input = options->ignore_external_input,
+        .constructors = constructors.items,
+        .constructor_count = constructors.count,
+    };
+}
 
 void fuzz_exec(const Run *run, Bytes output) {
     const Options *const options = run->options;
@@ -27,18 +40,7 @@ void fuzz_exec(const Run *run, Bytes output) {
     // The passes edited the module in place, so the input is read anew.
     const Module *const before = binary_read(run->context, run->module->input, options->features);
     const Module *const after = binary_read(run->context, output, (FeatureFlags){0});
-    Arena *const arena = run->module->arena;
-    const Names constructors = name_list_read(arena, eval_ctors_pass.name, constructor_list,
-                                              module_export_names(before, arena));
-    const ComparisonOptions assumed = {
-        .traps_never_happen =
-            options->pass.traps_never_happen || options->pass.ignore_implicit_traps,
-        .zero_filled_memory = options->pass.zero_filled_memory,
-        .ignores_nan_bits = options->pass.fast_math,
-        .ignores_external_input = options->pass.ignore_external_input,
-        .constructors = constructors.items,
-        .constructor_count = constructors.count,
-    };
+    const ComparisonOptions assumed = comparison_options(before, &options->pass, constructor_list);
     const ComparisonCounts counts =
         modules_compare(context_main_worker(run->context), before, after, &assumed);
     if (!options->quiet) {

@@ -23,6 +23,7 @@ struct WasmOptCJob {
     Buffer printed;
     Buffer log;
     const char *error;
+    Reproducer reproducer;
     WasmOptCSnapshotSink *snapshot_sink;
     void *snapshot_state;
     WasmOptCSink *print_sink;
@@ -46,6 +47,9 @@ static void describe_failure(void *state) {
     Buffer message = {.arena = &job->arena};
     error_format(&message, &job->arena.failure->diagnostic,
                  job->run.context != NULL ? &job->run : NULL);
+    if (job->reproducer.note != NULL) {
+        buffer_printf(&message, "%s", job->reproducer.note);
+    }
     job->error = (const char *)message.data;
 }
 
@@ -175,7 +179,8 @@ bool wasm_opt_c_run(WasmOptCJob *job, const void *input, size_t size) {
                      .context = context_create(job->options.worker_count),
                      .input = {input, size},
                      .printed = &job->printed,
-                     .log = &job->log};
+                     .log = &job->log,
+                     .reproducer = &job->reproducer};
     if (job->run.context == NULL) {
         job->error = OUT_OF_MEMORY;
         return false;
@@ -257,6 +262,14 @@ WasmOptCBytes wasm_opt_c_log(const WasmOptCJob *job) {
 
 const char *wasm_opt_c_error(const WasmOptCJob *job) {
     return job != NULL ? job->error : OUT_OF_MEMORY;
+}
+
+WasmOptCSideOutput wasm_opt_c_reproducer(const WasmOptCJob *job) {
+    if (job == NULL || job->reproducer.note == NULL) {
+        return (WasmOptCSideOutput){0};
+    }
+    return (WasmOptCSideOutput){job->reproducer.file.path,
+                                public_bytes(job->reproducer.file.contents), NULL};
 }
 
 const char *wasm_opt_c_side_input(const WasmOptCJob *job, size_t index) {

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "driver/checking.h"
 #include "driver/debug_information.h"
 #include "driver/fuzz_exec.h"
 #include "passes/registry.h"
@@ -41,7 +42,9 @@ Module *run_read_input(const Run *run) {
 }
 
 static Written run_plan(Run *run, const Plan *plan) {
-    runner_run(run->module, plan, &run->options->debug, run->printed, run->log);
+    DebugOptions debug = run->options->debug;
+    debug.observer = run->observer;
+    runner_run(run->module, plan, &debug, run->printed, run->log);
     return debug_information_write(run);
 }
 
@@ -136,11 +139,12 @@ void optimize_module(Run *run) {
 
     const Plan plan = plan_make(run->module, options_request(options), false);
     debug_information_read(run, &plan);
-    if (options->emit_text && plan.count == 0 && !options->fuzz_exec && run->report == NULL &&
-        options->output_source_map == NULL) {
+    if (options->emit_text && plan.count == 0 && !options->fuzz_exec && !options->check &&
+        run->report == NULL && options->output_source_map == NULL) {
         run->to_print = run->module;
         return;
     }
+    run->observer = options->check ? checking_start(run) : (StepObserver){0};
     accept_output(run, run_plan(run, &plan));
     if (options->converge) {
         converge(run);
@@ -160,5 +164,8 @@ void optimize_module(Run *run) {
     }
     if (options->fuzz_exec) {
         fuzz_exec(run, run->output);
+    }
+    if (options->check) {
+        checking_finish(run->observer);
     }
 }

@@ -6,6 +6,12 @@
 #include "driver/options.h"
 #include "report/report.h"
 
+// What `--check` offers after a difference.
+typedef struct Reproducer {
+    SideFile file;    // Without a path if there is none.
+    const char *note; // Follows the error.
+} Reproducer;
+
 typedef struct Run {
     const Options *options;
     Context *context;
@@ -13,7 +19,8 @@ typedef struct Run {
     bool input_lasts; // As long as the job.
     Buffer *printed;
     Buffer *log;
-    Report *report; // Or NULL.
+    Report *report;         // Or NULL.
+    Reproducer *reproducer; // Or NULL, if none is wanted.
 
     Module *module; // NULL until the input has been read.
     Bytes output;   // In the context's memory.
@@ -22,8 +29,9 @@ typedef struct Run {
     const SourceMap *source_map; // Of the output, or NULL.
     OffsetSections dropped;
     IndexVector function_order; // Of the output, if there is a report.
-    const Dwarf *dwarf;         // NULL unless it is to be updated.
-    SideFile blamed; // While it has a path, a failure is in this text and not in the input.
+    StepObserver observer;
+    const Dwarf *dwarf; // NULL unless it is to be updated.
+    SideFile blamed;    // While it has a path, a failure is in this text and not in the input.
 } Run;
 
 // Fills in the last fields, or fails the context's main worker.

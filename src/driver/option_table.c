@@ -28,6 +28,8 @@ const Option option_table[] = {
     {"--debuginfo", "-g", NULL, "Keep names and DWARF", GROUP_COMMON, FLAG(pass.keep_names)},
     {"--report", NULL, "FILE", "Show where the bytes are, as .html or .json", GROUP_COMMON,
      TEXT(report_path)},
+    {"--check", NULL, NULL, "Run each function before and after, and fail if it differs",
+     GROUP_COMMON, FLAG(check)},
     {"--jobs", "-j", "N", "Use N threads (default: every core)", GROUP_COMMON, .kind = OPTION_JOBS},
     {"--quiet", "-q", NULL, "Print no warnings, progress or sizes", GROUP_COMMON, FLAG(quiet)},
     {"--version", NULL, NULL, "Print the version", GROUP_COMMON, FLAG(version)},

@@ -28,6 +28,7 @@ typedef struct Options {
     bool emit_exnref;
     bool no_validation;
     bool fuzz_exec;
+    bool check;
     bool quiet;
     bool help;
     bool version;

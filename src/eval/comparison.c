@@ -20,6 +20,7 @@ typedef struct Comparison {
     Observer observers[SIDE_COUNT];
     ArenaMark fresh; // The observers come after this.
     ComparisonCounts counts;
+    uint64_t steps_taken;
 } Comparison;
 
 static int quoted_size(Bytes text) {
@@ -50,7 +51,7 @@ static void pair_exports(Comparison *comparison) {
                 ? &after->exports.items[next]
                 : module_find_export(after, export->name);
         if (match == NULL || match->space != export->space) {
-            fail(comparison->arena->failure, "--fuzz-exec: the export \"%.*s\" is gone",
+            fail(comparison->arena->failure, COMPARISON_PREFIX "the export \"%.*s\" is gone",
                  quoted_size(export->name), (const char *)export->name.data);
         }
         next = (uint32_t)(match - after->exports.items) + 1;
@@ -121,7 +122,7 @@ _Noreturn static void fail_difference(const Comparison *comparison, const Bytes 
     append_first_different_byte(comparison, before, &text);
     append_first_different_byte(comparison, bytes_start_with(before, "memory") ? (Bytes){0} : after,
                                 &text);
-    fail(comparison->arena->failure, "--fuzz-exec: %s", (const char *)text.data);
+    fail(comparison->arena->failure, COMPARISON_PREFIX "%s", (const char *)text.data);
 }
 
 static bool is_conclusive(Outcome outcome) {
@@ -133,6 +134,8 @@ static bool is_conclusive(Outcome outcome) {
 static bool settle(Comparison *comparison, const Bytes *name, const Outcome outcomes[SIDE_COUNT]) {
     Buffer *const before = &comparison->observers[BEFORE].trace;
     Buffer *const after = &comparison->observers[AFTER].trace;
+    comparison->steps_taken += comparison->observers[BEFORE].steps_taken;
+    comparison->observers[BEFORE].steps_taken = 0;
     if (comparison->options->traps_never_happen && outcomes[BEFORE] != OUTCOME_OK &&
         outcomes[BEFORE] != OUTCOME_EXCEPTION) {
         comparison->counts.inconclusive++;
@@ -203,7 +206,10 @@ static bool call_both(Comparison *comparison, const Bytes *name,
     // A call that could not even be made leaves the instances as they were.
     const bool was_made = comparison->observers[BEFORE].trace.size != 0 ||
                           comparison->observers[AFTER].trace.size != 0;
-    return settle(comparison, name, outcomes) || !was_made || start_both(comparison);
+    const bool are_in_step = settle(comparison, name, outcomes) || !was_made;
+    const uint64_t budget = comparison->options->step_budget;
+    return (budget == 0 || comparison->steps_taken < budget) &&
+           (are_in_step || start_both(comparison));
 }
 
 // NO_INDEX if the slot holds no function.

@@ -13,6 +13,7 @@ typedef struct ComparisonOptions {
     // Exports to call once, in order, as part of starting up. The second module may lack them.
     const Bytes *constructors;
     uint32_t constructor_count;
+    uint64_t step_budget; // Unless 0: about how many steps all the calls together may take.
 } ComparisonOptions;
 
 typedef struct ComparisonCounts {
@@ -20,7 +21,10 @@ typedef struct ComparisonCounts {
     uint32_t inconclusive; // A budget ran out, or an assumption did not hold.
 } ComparisonCounts;
 
-// A difference fails the worker, with a message that names the export and what differs.
+#define COMPARISON_PREFIX "--fuzz-exec: "
+
+// A difference fails the worker, with that prefix and a message that names the export and what
+// differs.
 ComparisonCounts modules_compare(Worker *worker, const Module *before, const Module *after,
                                  const ComparisonOptions *options);
 

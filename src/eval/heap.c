@@ -31,7 +31,7 @@ Value object_get(const Object *object, uint32_t index) {
     return (Value){bytes_load(bytes, 8), object->cell_size == 8 ? 0 : bytes_load(bytes + 8, 8)};
 }
 
-static void object_set(Object *object, uint64_t index, ValueType type, Value value) {
+void object_set(Object *object, uint64_t index, ValueType type, Value value) {
     uint8_t *const bytes = cell(object, index);
     if (type == TYPE_V128) {
         bytes_store(bytes + 8, 8, value.high);

@@ -27,6 +27,7 @@ static inline Object *store_object(const Store *store, Handle handle) {
 
 // A packed field comes back zero-extended.
 Value object_get(const Object *object, uint32_t index);
+void object_set(Object *object, uint64_t index, ValueType type, Value value);
 
 Handle exception_create(Store *store, const TagInstance *tag, const Value *payload);
 

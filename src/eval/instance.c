@@ -40,7 +40,8 @@ static void allocate_state(Instance *instance) {
     instance->tables = ARENA_ARRAY(arena, TableInstance *, module->tables.count);
     for (TableId id = 0; id < module->tables.count; id++) {
         const Table *const table = &module->tables.items[id];
-        const TableInstance blank = {.limits = table->limits,
+        const TableInstance blank = {.id = id,
+                                     .limits = table->limits,
                                      .element_type =
                                          type_in_store(instance->types, table->element_type)};
         instance->tables[id] = ARENA_COPY(arena, TableInstance, &blank, 1);
@@ -48,19 +49,21 @@ static void allocate_state(Instance *instance) {
     instance->memories = ARENA_ARRAY(arena, MemoryInstance *, module->memories.count);
     for (MemoryId id = 0; id < module->memories.count; id++) {
         const Memory *const memory = &module->memories.items[id];
-        const MemoryInstance blank = {.definition = memory, .size = initial_size(memory)};
+        const MemoryInstance blank = {.id = id, .definition = memory, .size = initial_size(memory)};
         instance->memories[id] = ARENA_COPY(arena, MemoryInstance, &blank, 1);
     }
     instance->globals = ARENA_ARRAY(arena, GlobalInstance *, module->globals.count);
     for (GlobalId id = 0; id < module->globals.count; id++) {
         const Global *const global = &module->globals.items[id];
-        const GlobalInstance blank = {.type = type_in_store(instance->types, global->type),
+        const GlobalInstance blank = {.id = id,
+                                      .type = type_in_store(instance->types, global->type),
                                       .is_mutable = global->is_mutable};
         instance->globals[id] = ARENA_COPY(arena, GlobalInstance, &blank, 1);
     }
     instance->tags = ARENA_ARRAY(arena, TagInstance *, module->tags.count);
     for (TagId id = 0; id < module->tags.count; id++) {
-        const TagInstance blank = {.type = instance->types[module->tags.items[id].type],
+        const TagInstance blank = {.id = id,
+                                   .type = instance->types[module->tags.items[id].type],
                                    .payload = module_tag_payload(module, id)};
         instance->tags[id] = ARENA_COPY(arena, TagInstance, &blank, 1);
     }

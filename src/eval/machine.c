@@ -1,119 +1,18 @@
 #include "eval/machine.h"
 
+#include "eval/frames.h"
 #include "eval/heap.h"
 #include "eval/memory.h"
-#include "eval/routine.h"
 #include "eval/strings.h"
 #include "eval/table.h"
 #include "wasm/numeric_floats.h"
-
-enum { LARGEST_STACK = 1 << 22 }; // In slots.
-
-// Where the run is. It goes by value, so that it stays in registers.
-typedef struct Cursor {
-    const Step *next;
-    Value *slots;
-} Cursor;
-
-// The frame under a run.
-static const Step root_steps[] = {{.operation = STEP_CALL, .handler = NO_INDEX},
-                                  {.operation = STEP_HALT}};
-
-// Steps are charged a straight run at a time, when control leaves it.
-static inline const Step *transfer(Store *store, const Step *from, const Step *to) {
-    store_charge_steps(store, (uint64_t)(from - store->uncharged) + 1);
-    store->uncharged = to;
-    return to;
-}
-
-static inline Cursor continue_at(Store *store, const Step *next) {
-    store->uncharged = next;
-    return (Cursor){next, &store->stack.items[VECTOR_LAST(store->frames).base]};
-}
-
-// Downwards, or between ranges that do not overlap.
-static inline void move_values(Value *target, const Value *source, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) {
-        target[i] = source[i];
-    }
-}
-
-static void grow_stack(Store *store, uint64_t size) {
-    if (size > LARGEST_STACK) {
-        store_stop(store, OUTCOME_OUT_OF_STACK, "call stack exhausted");
-    }
-    const uint32_t more = (uint32_t)size - store->stack.count;
-    VECTOR_RESERVE(store->arena, store->stack, more);
-    memset(&store->stack.items[store->stack.count], 0, more * sizeof(Value));
-    store->stack.count += more;
-}
-
-static inline Value *reserve_slots(Store *store, uint32_t base, uint32_t count) {
-    if ((uint64_t)base + count >= store->stack.count) {
-        grow_stack(store, (uint64_t)base + count + 1);
-    }
-    return &store->stack.items[base];
-}
-
-static inline void push_frame(Store *store, Frame frame) {
-    if (store->frames.count > store->limits.call_depth) {
-        store_stop(store, OUTCOME_OUT_OF_STACK, "call stack exhausted");
-    }
-    VECTOR_PUSH(store->arena, store->frames, frame);
-}
-
-// The arguments are in place at `base`.
-static inline Cursor enter(Store *store, const Routine *routine, uint32_t base, const Step *call) {
-    Value *const slots = reserve_slots(store, base, routine->slot_count);
-    const uint32_t fresh = routine->local_count - routine->parameter_count;
-    store_charge_steps(store, CALL_STEPS + routine->local_count / 4);
-    memset(&slots[routine->parameter_count], 0, fresh * sizeof(Value));
-    push_frame(store, (Frame){routine, call, base});
-    store->uncharged = routine->steps;
-    return (Cursor){routine->steps, slots};
-}
-
-static Cursor catch_exception(Store *store, const Handler *handler, Handle exception) {
-    const Cursor cursor =
-        continue_at(store, &VECTOR_LAST(store->frames).routine->steps[handler->target]);
-    const Object *const object = store_object(store, exception);
-    cursor.slots[handler->slot].low = exception;
-    for (uint32_t i = 0; handler->tag != NULL && i < object->length; i++) {
-        cursor.slots[handler->slot + 1 + i] = object_get(object, i);
-    }
-    return cursor;
-}
-
-// `step` is in the top frame.
-static Cursor throw_from(Store *store, const Step *step, Handle exception) {
-    store_trap_if(store, exception == 0, "null exception reference");
-    const TagInstance *const tag = store_object(store, exception)->tag;
-    for (; store->frames.count != 0; step = VECTOR_POP(store->frames).call) {
-        for (uint32_t next = step->handler; next != NO_INDEX;) {
-            const Handler *const handler = &VECTOR_LAST(store->frames).routine->handlers[next];
-            store_charge_steps(store, 1);
-            if (handler->target != NO_INDEX && (handler->tag == NULL || handler->tag == tag)) {
-                return catch_exception(store, handler, exception);
-            }
-            next = handler->next;
-        }
-    }
-    store->exception = exception;
-    store_stop(store, OUTCOME_EXCEPTION, "uncaught exception");
-}
-
-static Value *reserve_call(Store *store, const FunctionInstance *callee, uint32_t base) {
-    const DefinedType *const signature = callee->signature;
-    return reserve_slots(store, base,
-                         max_u32(signature->parameters.count, signature->results.count));
-}
 
 // Calls from the step `call` of the top frame, with the arguments in place at `base`.
 static Cursor invoke(Store *store, FunctionInstance *callee, uint32_t base, const Step *call) {
     while (callee->import != NULL) {
         store_charge_steps(store, CALL_STEPS);
         const HostReply reply =
-            callee->host(callee->host_state, callee, reserve_call(store, callee, base));
+            callee->host(callee->host_state, callee, reserve_call(store, callee->signature, base));
         if (reply.exception != 0) {
             return throw_from(store, call, reply.exception);
         }
@@ -122,32 +21,19 @@ static Cursor invoke(Store *store, FunctionInstance *callee, uint32_t base, cons
         }
         callee = reply.tail_call;
         if (reply.passes_zeros) {
-            memset(reserve_call(store, callee, base), 0,
+            memset(reserve_call(store, callee->signature, base), 0,
                    callee->signature->parameters.count * sizeof(Value));
         }
     }
     if (callee->routine == NULL) {
-        callee->routine = routine_from_function(callee, false);
+        callee->routine = routine_from_function(callee, MARKERS_NONE);
     }
     return enter(store, callee->routine, base, call);
 }
 
 static Cursor call(Store *store, const Step *step, FunctionInstance *callee) {
-    transfer(store, step, step);
-    if (!step->is_tail_call) {
-        return invoke(store, callee, VECTOR_LAST(store->frames).base + step->result, step);
-    }
-    const Frame left = VECTOR_POP(store->frames);
-    Value *const slots = &store->stack.items[left.base];
-    move_values(slots, &slots[step->result], callee->signature->parameters.count);
-    return invoke(store, callee, left.base, left.call);
-}
-
-static inline Cursor leave(Store *store, const Step *step, Value *slots) {
-    transfer(store, step, step);
-    store_charge_steps(store, step->count);
-    move_values(slots, &slots[step->a], step->count);
-    return continue_at(store, VECTOR_POP(store->frames).call + 1);
+    const Frame frame = prepare_call(store, step, callee->signature);
+    return invoke(store, callee, frame.base, frame.call);
 }
 
 static FunctionInstance *indirect_callee(Store *store, const Step *step, uint64_t index) {
@@ -166,18 +52,6 @@ static FunctionInstance *referenced_callee(Store *store, Handle handle) {
     return store_function(store, handle);
 }
 
-static inline const Step *jump(Store *store, const Step *step, Value *slots) {
-    if (step->count != 0) {
-        store_charge_steps(store, step->count);
-        move_values(&slots[step->result], &slots[step->a], step->count);
-    }
-    return transfer(store, step, step + step->distance);
-}
-
-static inline const Step *jump_if(Store *store, const Step *step, bool condition) {
-    return condition ? transfer(store, step, step + step->distance) : step + 1;
-}
-
 static inline void select_value(Value *arms, uint64_t condition) {
     if (condition == 0) {
         arms[0] = arms[1];
@@ -189,16 +63,6 @@ static void pass_checkpoint(Store *store, const Step *step) {
     if (store->checkpoint == store->pause) {
         store_stop(store, OUTCOME_PAUSED, "paused");
     }
-}
-
-static inline void check_numeric(Store *store, NumericOutcome outcome) {
-    static const char *const reasons[] = {
-        [NUMERIC_DIVIDE_BY_ZERO] = "integer divide by zero",
-        [NUMERIC_OVERFLOW] = "integer overflow",
-        [NUMERIC_INVALID_CONVERSION] = "invalid conversion to integer",
-    };
-    store_trap_if(store, outcome != NUMERIC_OK, reasons[outcome]);
-    store_charge_steps(store, 2);
 }
 
 static inline void load(Store *store, const Step *step, Value *slots, uint32_t size) {
@@ -350,16 +214,15 @@ typedef struct Start {
 static void run_from_start(void *state) {
     const Start *const start = state;
     Store *const store = start->store;
-    store->frames.count = 0;
-    push_frame(store, (Frame){NULL, NULL, 0});
+    const Step *const root = begin_run(store);
     if (start->function != NULL) {
-        move_values(reserve_call(store, start->function, 0), start->arguments,
+        move_values(reserve_call(store, start->function->signature, 0), start->arguments,
                     start->function->signature->parameters.count);
     }
     if (start->routine != NULL) {
-        run(store, enter(store, start->routine, 0, root_steps));
+        run(store, enter(store, start->routine, 0, root));
     } else if (start->function != NULL) {
-        run(store, invoke(store, start->function, 0, root_steps));
+        run(store, invoke(store, start->function, 0, root));
     }
 }
 
@@ -374,8 +237,8 @@ Outcome machine_evaluate(Instance *instance, const Code *expression) {
 }
 
 Outcome machine_call_until(FunctionInstance *function, const Value *arguments, uint32_t pause) {
-    Start start = {function->instance->store, routine_from_function(function, true), function,
-                   arguments};
+    Start start = {function->instance->store, routine_from_function(function, MARKERS_CHECKPOINTS),
+                   function, arguments};
     start.store->checkpoint = 0;
     start.store->pause = pause;
     return store_guard(start.store, run_from_start, &start);

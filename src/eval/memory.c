@@ -34,6 +34,10 @@ void memory_check(Store *store, MemoryInstance *memory, uint64_t address, uint64
 }
 
 void memory_read(const MemoryInstance *memory, uint64_t address, uint8_t *bytes, size_t size) {
+    if (memory->backing != NULL) {
+        memory->backing->read(memory->backing->state, memory->id, address, bytes, size);
+        return;
+    }
     for (size_t done = 0, piece = 0; done < size; done += piece) {
         const uint64_t next = address + done;
         const Chunk *const chunk = memory_chunk(memory, next / MEMORY_CHUNK_SIZE);
@@ -47,6 +51,10 @@ void memory_read(const MemoryInstance *memory, uint64_t address, uint8_t *bytes,
 }
 
 static void write_in_bounds(Store *store, MemoryInstance *memory, uint64_t address, Bytes bytes) {
+    if (memory->backing != NULL) {
+        memory->backing->write(memory->backing->state, memory->id, address, bytes);
+        return;
+    }
     for (size_t done = 0, piece = 0; done < bytes.size; done += piece) {
         piece = first_piece(address + done, bytes.size - done);
         memcpy(bytes_to_write(store, memory, address + done), bytes.data + done, piece);
@@ -64,7 +72,11 @@ void memory_fill(Store *store, MemoryInstance *memory, uint64_t address, uint8_t
     for (uint64_t done = 0, piece = 0; done < size; done += piece) {
         const uint64_t next = address + done;
         piece = first_piece(next, size - done);
-        if (byte != 0 || memory_chunk(memory, next / MEMORY_CHUNK_SIZE) != NULL) {
+        if (memory->backing != NULL) {
+            uint8_t bytes[MEMORY_CHUNK_SIZE];
+            memset(bytes, byte, (size_t)piece);
+            write_in_bounds(store, memory, next, (Bytes){bytes, (size_t)piece});
+        } else if (byte != 0 || memory_chunk(memory, next / MEMORY_CHUNK_SIZE) != NULL) {
             memset(bytes_to_write(store, memory, next), byte, (size_t)piece);
         }
     }

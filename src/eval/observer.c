@@ -12,8 +12,10 @@
 
 enum {
     STEPS_PER_ACTION = 20000000,
-    STEPS_PER_VALUE = 200, // For writing one into the trace.
-    SOILED_BYTES = 4096,   // How much of an imported memory does not start as zeros.
+    STEPS_PER_FUNCTION = 10, // For allocating one.
+    LEAST_ACTIONS = 4,       // That share a budget.
+    STEPS_PER_VALUE = 200,   // For writing one into the trace.
+    SOILED_BYTES = 4096,     // How much of an imported memory does not start as zeros.
 };
 
 static const StoreLimits LIMITS = {
@@ -291,6 +293,8 @@ Outcome observer_start(Observer *observer, Arena *arena, const Module *module,
     if (outcome == OUTCOME_OK) {
         outcome = instance_initialize(observer->instance);
     }
+    observer->steps_taken = (uint64_t)(INT64_MAX - store->steps_left) +
+                            (uint64_t)module->functions.count * STEPS_PER_FUNCTION;
     outcome = outcome == OUTCOME_OK && module->start != NO_INDEX
                   ? observer_call(observer, module->start, 0, SHOW_NOTHING)
                   : trace_outcome(observer, outcome);
@@ -320,7 +324,10 @@ Outcome observer_call(Observer *observer, FunctionId function, uint32_t round, S
     const TypeList parameters = callee->signature->parameters;
     Arguments arguments = {observer, parameters, round,
                            ARENA_ARRAY(store->arena, Value, parameters.count)};
-    store->steps_left = STEPS_PER_ACTION;
+    const uint64_t share = observer->options->step_budget / LEAST_ACTIONS;
+    const int64_t steps =
+        share != 0 && share < STEPS_PER_ACTION ? (int64_t)share : STEPS_PER_ACTION;
+    store->steps_left = steps;
     Outcome outcome = store_guard(store, make_arguments, &arguments);
     if (outcome != OUTCOME_OK) {
         return outcome;
@@ -330,6 +337,7 @@ Outcome observer_call(Observer *observer, FunctionId function, uint32_t round, S
         trace_values(observer, parameters, arguments.values);
     }
     outcome = machine_call(callee, arguments.values);
+    observer->steps_taken += (uint64_t)(steps - store->steps_left);
     if (outcome == OUTCOME_OK && shown != SHOW_NOTHING) {
         buffer_append(&observer->trace, bytes_of("it returns "));
         trace_values(observer, callee->signature->results, machine_values(store));
@@ -339,5 +347,7 @@ Outcome observer_call(Observer *observer, FunctionId function, uint32_t round, S
 
 Outcome observer_look(Observer *observer) {
     observer->store->steps_left = INT64_MAX;
-    return store_guard(observer->store, look, observer);
+    const Outcome outcome = store_guard(observer->store, look, observer);
+    observer->steps_taken += (uint64_t)(INT64_MAX - observer->store->steps_left);
+    return outcome;
 }

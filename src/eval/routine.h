@@ -51,6 +51,7 @@ enum {
     STEP_UNREACHABLE,
     STEP_UNKNOWN,    // Stops with `reason`.
     STEP_CHECKPOINT, // At the offset `bits`: see `machine_call_until`.
+    STEP_STRETCH,    // `count` instructions run in a row, the last at the offset `bits`.
     STEP_HALT,
 
     STEP_WITH_CONSTANT, // Plus the opcode of a binary operator: result = a op bits.
@@ -95,12 +96,21 @@ typedef struct Handler {
 struct Routine {
     const Step *steps;
     const Handler *handlers;
+    uint32_t step_count;
     uint32_t parameter_count;
     uint32_t local_count; // With the parameters.
     uint32_t slot_count;
 };
 
-const Routine *routine_from_function(const FunctionInstance *function, bool with_checkpoints);
+// The steps that a routine can have besides those that do its work.
+typedef enum Markers {
+    MARKERS_NONE,
+    MARKERS_CHECKPOINTS,
+    // One wherever control can arrive, after calls too. `end` and the like count for nothing.
+    MARKERS_STRETCHES,
+} Markers;
+
+const Routine *routine_from_function(const FunctionInstance *function, Markers markers);
 const Routine *routine_from_expression(Instance *instance, const Code *expression);
 
 #endif

@@ -91,6 +91,7 @@ struct FunctionInstance {
 };
 
 typedef struct TableInstance {
+    TableId id;    // In the instance that allocated it, as are the ids below.
     Limits limits; // The minimum is the present size.
     ValueType element_type;
     VECTOR(Handle) elements;
@@ -106,8 +107,17 @@ typedef struct RecentChunk {
     Chunk *chunk; // Or NULL.
 } RecentChunk;
 
+// Holds the bytes of a memory in place of its chunks. Bounds are checked before it is called.
+typedef struct MemoryBacking {
+    void (*read)(void *state, MemoryId memory, uint64_t address, uint8_t *bytes, size_t size);
+    void (*write)(void *state, MemoryId memory, uint64_t address, Bytes bytes);
+    void *state;
+} MemoryBacking;
+
 // See eval/memory.h.
 typedef struct MemoryInstance {
+    MemoryId id;
+    const MemoryBacking *backing; // Or NULL.
     const Memory *definition;
     uint64_t size; // In bytes.
     VECTOR(Chunk *) chunks;
@@ -118,12 +128,14 @@ typedef struct MemoryInstance {
 
 typedef struct GlobalInstance {
     Value value;
+    GlobalId id;
     ValueType type;
     bool is_mutable;
     bool is_unknown;
 } GlobalInstance;
 
 typedef struct TagInstance {
+    TagId id;
     StoreTypeId type;
     TypeList payload;
     bool is_unknown; // It may be the same tag as another.

@@ -243,11 +243,39 @@ static void skip_unreachable(Translator *translator, Instruction *instruction) {
     }
 }
 
+static void begin_stretch(Translator *translator) {
+    translator->stretch = translator->steps.count;
+    translator_emit(translator, (Step){.operation = STEP_STRETCH});
+}
+
+// An empty stretch at the end of a construct gives way to the one after it.
+static void count_in_stretch(Translator *translator, Opcode opcode, size_t offset) {
+    Step *const stretch = &translator->steps.items[translator->stretch];
+    if (!opcode_ends_arm(opcode)) {
+        stretch->count++;
+        stretch->bits = offset;
+    } else if (stretch->count == 0 && stretch == &VECTOR_LAST(translator->steps) &&
+               opcode == OP_END) {
+        translator->steps.count--;
+    }
+}
+
+static bool ends_stretch(Opcode opcode) {
+    const InstructionInfo *const info = &instruction_table[opcode];
+    return opcode_ends_arm(opcode) || opcode_calls(opcode) ||
+           (opcode_opens_construct(opcode) && opcode != OP_BLOCK) ||
+           instruction_names(opcode, SPACE_LABEL) || info->immediate == IMMEDIATE_BRANCH_CAST;
+}
+
 static void translate_next(Translator *translator) {
+    const size_t offset = reader_offset(&translator->reader);
     Instruction instruction;
     decode_instruction(&translator->reader, &instruction);
     if (!translator->is_reachable) {
         skip_unreachable(translator, &instruction);
+    }
+    if (translator->stretch != NO_INDEX) {
+        count_in_stretch(translator, instruction.opcode, offset);
     }
     const char *const reason = translator->instance->store->is_ahead_of_time
                                    ? instruction_unknown_reason(translator->instance, &instruction)
@@ -259,6 +287,10 @@ static void translate_next(Translator *translator) {
     }
     if (reason != NULL || (instruction_table[instruction.opcode].traits & ENDS_FLOW) != 0) {
         translator->is_reachable = false;
+    } else if (translator->stretch != NO_INDEX) {
+        if (ends_stretch(instruction.opcode) && translator->constructs.count != 0) {
+            begin_stretch(translator);
+        }
     } else if (translator->constructs.count != 0 &&
                VECTOR_LAST(translator->constructs).allows_checkpoints &&
                translator->top == translator->local_count &&
@@ -280,16 +312,19 @@ static Translator *translator_begin(Instance *instance, const Code *code) {
                                .steps = translator->steps,
                                .handlers = translator->handlers,
                                .constructs = translator->constructs,
+                               .stretch = NO_INDEX,
                                .is_reachable = true};
     translator->steps.count = 0;
     translator->handlers.count = 0;
     return translator;
 }
 
-static Routine *translate_body(Translator *translator, uint32_t result_count,
-                               bool with_checkpoints) {
+static Routine *translate_body(Translator *translator, uint32_t result_count, Markers markers) {
     translator_push(translator, translator->local_count);
-    translate_entry(translator, result_count, with_checkpoints);
+    translate_entry(translator, result_count, markers == MARKERS_CHECKPOINTS);
+    if (markers == MARKERS_STRETCHES) {
+        begin_stretch(translator);
+    }
     while (translator->constructs.count != 0) {
         translate_next(translator);
     }
@@ -298,6 +333,7 @@ static Routine *translate_body(Translator *translator, uint32_t result_count,
         .steps = ARENA_COPY(arena, Step, translator->steps.items, translator->steps.count),
         .handlers =
             ARENA_COPY(arena, Handler, translator->handlers.items, translator->handlers.count),
+        .step_count = translator->steps.count,
         .local_count = translator->local_count,
         .slot_count = translator->slot_count,
     };
@@ -309,7 +345,7 @@ static void add_locals(Translator *translator, uint32_t count, ValueType type) {
     translator->has_vector_local |= type == TYPE_V128;
 }
 
-const Routine *routine_from_function(const FunctionInstance *function, bool with_checkpoints) {
+const Routine *routine_from_function(const FunctionInstance *function, Markers markers) {
     Instance *const instance = function->instance;
     const TypeList parameters = function->signature->parameters;
     Translator *const translator =
@@ -322,11 +358,11 @@ const Routine *routine_from_function(const FunctionInstance *function, bool with
         add_locals(translator, count, read_value_type(&translator->reader));
     }
     Routine *const routine =
-        translate_body(translator, function->signature->results.count, with_checkpoints);
+        translate_body(translator, function->signature->results.count, markers);
     routine->parameter_count = parameters.count;
     return routine;
 }
 
 const Routine *routine_from_expression(Instance *instance, const Code *expression) {
-    return translate_body(translator_begin(instance, expression), 1, false);
+    return translate_body(translator_begin(instance, expression), 1, MARKERS_NONE);
 }

@@ -29,7 +29,8 @@ typedef struct Translator {
     uint32_t local_count;
     uint32_t top; // The first free slot.
     uint32_t slot_count;
-    uint32_t sealed; // A jump lands after this many steps, so they may no longer change.
+    uint32_t sealed;  // A jump lands after this many steps, so they may no longer change.
+    uint32_t stretch; // The STEP_STRETCH that is counting, or NO_INDEX if there are none.
     bool has_vector_local;
     bool is_reachable;
 } Translator;

@@ -17,7 +17,8 @@ static void hold_memory(const PassRun *run, Module *module) {
 
 // It has an argument if the command line inlines before Asyncify.
 static const Pass assign_realms_pass = {.name = "asyncify-lists", .run_module = assign_realms};
-static const Pass hold_memory_pass = {.name = "asyncify-memory", .run_module = hold_memory};
+static const Pass hold_memory_pass = {
+    .name = "asyncify-memory", .run_module = hold_memory, .changes_behaviour = true};
 
 static bool is_from_level(const PlannedPass *planned) {
     return planned->phase != PHASE_NAMED;

@@ -177,6 +177,7 @@ void run_function_group(Runner *runner, Worker *worker) {
                                    &group);
         backend_remove_unused_handler_types(runner->module, handler_types);
     } while (group.preparation.has_next_round);
+    runner->inlinees = group.preparation.inlining.inlinees;
 
     const double start = timing_now(&runner->timing);
     if (group.leader->finish != NULL) {

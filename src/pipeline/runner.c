@@ -31,6 +31,12 @@ static void run_step(Runner *runner) {
     Worker *const worker = context_main_worker(runner->module->context);
     const ArenaMark scratch = arena_mark(&worker->scratch);
     const ArenaMark temporary = arena_mark(&worker->temporary);
+    const StepObserver observer = runner->debug->observer;
+    const PlannedPass *const leader = &runner->plan->items[runner->step.first];
+    if (observer.before != NULL) {
+        observer.before(observer.state, leader);
+    }
+    runner->inlinees = NULL;
     checkpoint_before_step(&runner->checkpoint);
     (pass->run_module != NULL ? run_module_pass : run_function_group)(runner, worker);
     if (!pass->edits_only_bodies) {
@@ -39,6 +45,11 @@ static void run_step(Runner *runner) {
     analyses_collect(runner->module);
     context_release_step(runner->module->context);
     debugging_inspect_step(runner, &worker->scratch);
+    if (observer.after != NULL) {
+        observer.after(
+            observer.state,
+            &(FinishedStep){leader, runner->step.end - runner->step.first, runner->inlinees});
+    }
     arena_release(&worker->scratch, scratch);
     arena_release(&worker->temporary, temporary);
 }

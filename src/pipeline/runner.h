@@ -13,10 +13,26 @@ typedef struct Announcer {
     void *state;
 } Announcer;
 
+// A module pass, or a group of function passes.
+typedef struct FinishedStep {
+    const PlannedPass *passes;
+    uint32_t count;
+    const Code *const *inlinees; // As in Inlining.
+} FinishedStep;
+
+// Who sees the module on both sides of each step; both functions are NULL if nobody does. Between
+// the two calls no body moves, and what the first puts in the main worker's scratch arena stays.
+typedef struct StepObserver {
+    void (*before)(void *state, const PlannedPass *leader);
+    void (*after)(void *state, const FinishedStep *step);
+    void *state;
+} StepObserver;
+
 typedef struct DebugOptions {
     DebugLevel level; // --debug, or BINARYEN_PASS_DEBUG
     SnapshotSink snapshots;
     Announcer announcer;
+    StepObserver observer;
     bool verify_each;          // --verify-each
     bool time_passes;          // --time-passes
     const char *dump_after;    // --dump-after: a pass, "lift" or "all"; or NULL.

@@ -14,6 +14,7 @@ typedef struct Runner {
     Buffer *printed;
     Buffer *log;
     Stages step; // The module pass, or the group of function passes, that is running.
+    const Code *const *inlinees; // Of that step.
     Skipping skipping;
     Timing timing;
     Checkpoint checkpoint;

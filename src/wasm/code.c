@@ -2,6 +2,15 @@
 
 #include "wasm/leb128.h"
 
+Bytes code_bytes_before(const Code *code, uint32_t index) {
+    const uint8_t *const bytes = code->bytes.data;
+    const uint8_t *const start =
+        index == 0 ? bytes : skip_leb128(bytes + code->references[index - 1].offset);
+    const size_t end =
+        index < code->reference_count ? code->references[index].offset : code->bytes.size;
+    return (Bytes){start, (size_t)(bytes + end - start)};
+}
+
 Origin origin_cursor_advance(OriginCursor *cursor, const uint8_t *instruction) {
     const Provenance *const provenance = cursor->code->provenance;
     if (provenance == NULL) {

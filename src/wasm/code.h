@@ -30,6 +30,10 @@ static inline bool code_has_use(const Code *code, UseSet uses) {
     return false;
 }
 
+// The bytes before reference number `index`, or after the last one. Ids themselves are compared by
+// value, since a linker may have padded them.
+Bytes code_bytes_before(const Code *code, uint32_t index);
+
 // Finds origins in code that is read from start to end.
 typedef struct OriginCursor {
     const Code *code;

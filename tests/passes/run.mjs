@@ -16,7 +16,7 @@ import { join, relative } from "node:path";
 import { parseArgs } from "node:util";
 
 // Expected text only detects change. These check meaning.
-const ALWAYS = ["--verify-each", "--fuzz-exec", "--quiet"];
+const ALWAYS = ["--verify-each", "--fuzz-exec", "--check", "--quiet"];
 
 function findTests(path) {
   if (!statSync(path).isDirectory()) return [path];

@@ -10,7 +10,6 @@
 #include "binary/hints.h"
 #include "code/entities.h"
 #include "passes/registry.h"
-#include "wasm/leb128.h"
 #include "wasm/mentions.h"
 
 enum { RECURSION = -2 }; // In place of the class of a function that names itself.
@@ -32,17 +31,6 @@ typedef struct Merger {
     VECTOR(Frame) stack;
 } Merger;
 
-// The bytes before reference number `index`, or after the last one. Ids themselves are compared by
-// value, since a linker may have padded them.
-static Bytes bytes_before(const Code *code, uint32_t index) {
-    const uint8_t *const bytes = code->bytes.data;
-    const uint8_t *const start =
-        index == 0 ? bytes : skip_leb128(bytes + code->references[index - 1].offset);
-    const size_t end =
-        index < code->reference_count ? code->references[index].offset : code->bytes.size;
-    return (Bytes){start, (size_t)(bytes + end - start)};
-}
-
 static TypeId canonical_type(const Module *module, TypeId type) {
     return module->types.items[type].canonical;
 }
@@ -61,10 +49,10 @@ static void hash_shape(void *state, Worker *worker, FunctionId id) {
     const Code *const body = &function->body;
     uint64_t hash = canonical_type(merger->module, function->type);
     for (uint32_t i = 0; i < body->reference_count; i++) {
-        hash = hash_bytes(hash, bytes_before(body, i));
+        hash = hash_bytes(hash, code_bytes_before(body, i));
         hash = hash_mix(hash, shape_of_reference(merger->module, body->references[i]));
     }
-    merger->shapes[id] = hash_bytes(hash, bytes_before(body, body->reference_count));
+    merger->shapes[id] = hash_bytes(hash, code_bytes_before(body, body->reference_count));
 }
 
 // Returns whether any two functions share a shape. One that must keep its own frame shares none.
@@ -114,12 +102,13 @@ static bool functions_equal(const Merger *merger, FunctionId a, FunctionId b) {
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
-        if (!bytes_equal(bytes_before(&left->body, i), bytes_before(&right->body, i)) ||
+        if (!bytes_equal(code_bytes_before(&left->body, i), code_bytes_before(&right->body, i)) ||
             meaning_of_reference(merger, a, i) != meaning_of_reference(merger, b, i)) {
             return false;
         }
     }
-    return bytes_equal(bytes_before(&left->body, count), bytes_before(&right->body, count));
+    return bytes_equal(code_bytes_before(&left->body, count),
+                       code_bytes_before(&right->body, count));
 }
 
 static void classify(Merger *merger, FunctionId id) {

@@ -39,6 +39,15 @@ static bool break_lowering(const PassRun *run, Graph *graph) {
     return node != NULL;
 }
 
+// The code stays valid.
+static bool break_meaning(const PassRun *run, Graph *graph) {
+    Node *const node = find_victim_node(run, graph, OP_I32_XOR);
+    if (node != NULL) {
+        node->opcode = OP_I32_OR;
+    }
+    return node != NULL;
+}
+
 static void break_module(const PassRun *run, Module *module) {
     for (FunctionId id = 0; id < module->functions.count; id++) {
         if (function_has_body(&module->functions.items[id]) && is_victim(run, module, id)) {
@@ -63,6 +72,14 @@ const Pass break_lowering_pass = {
     .name = "test-break-lowering",
     .summary = "Make the back end write an i32.load with too large an alignment",
     .run_function = break_lowering,
+    .takes_argument = true,
+    .hidden = true,
+};
+
+const Pass break_meaning_pass = {
+    .name = "test-break-meaning",
+    .summary = "Make an i32.xor an i32.or",
+    .run_function = break_meaning,
     .takes_argument = true,
     .hidden = true,
 };

@@ -64,6 +64,7 @@ export function chooseArguments(seed, program, passes, required) {
     random.chance(0.03) && "--converge",
     seed % 32 === 0 && THREADS,
     seed % 8 === 1 && DWARF,
+    seed % 5 === 0 && "--check",
     random.chance(0.05) && "--optimize-for=download",
     random.chance(0.1) && `--shrink-level=${random.below(3)}`,
     random.chance(0.1) && `--optimize-level=${random.below(5)}`,

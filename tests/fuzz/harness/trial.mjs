@@ -16,6 +16,7 @@ const withoutNumbers = (message) => message.split("\n")[0].replace(/0x[\da-f]+|\
 
 function optimizerFinding(error) {
   if (error.includes("--fuzz-exec")) return finding("interpreter", "difference", error);
+  if (error.includes("--check")) return finding("check", "difference", error);
   return finding("optimizer", withoutNumbers(error), error);
 }
 
