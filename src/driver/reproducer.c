@@ -4,6 +4,7 @@
 
 #include "binary/binary.h"
 #include "driver/option_table.h"
+#include "driver/tool.h"
 #include "passes/registry.h"
 #include "text/characters.h"
 
@@ -64,8 +65,7 @@ static void rerun_in_context(void *state) {
     Rerun *const rerun = state;
     Arena *const arena = &context_main_worker(rerun->run.context)->lasting;
     Buffer log = {.arena = arena};
-    Options options =
-        options_parse(arena, TOOL_WASM_OPT, rerun->words.items, rerun->words.count, &log);
+    Options options = options_parse(arena, &opt_tool, rerun->words.items, rerun->words.count, &log);
     options.pass.files->standard_output = text_sink_into(&log);
     Run run = rerun->run;
     run.options = &options;
