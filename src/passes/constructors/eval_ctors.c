@@ -1,5 +1,7 @@
-// Runs the start function and the named exports now, and makes the state that they leave the
-// module's initial state. What could not run stays behind as code.
+// Constructor evaluation (pre-initialization): runs the start function and the named exports now,
+// and makes the state that they leave the initial one. What could not run stays behind as code.
+//
+//     g = 0; start() { g = 6 * 7; log(g); }  =>  g = 42; start() { log(42); }
 //
 // The original functions are never edited, since other code may call them too: an export or the
 // start section is pointed at a new function instead, and dead code removal takes the rest.
@@ -174,7 +176,7 @@ static void report(const Evaluation *evaluation, Buffer *output) {
                   rehearsal->obstacle);
 }
 
-// A misspelt name would cost a constructor its export.
+// Warns of a kept name that is no export: the constructor that was meant would lose its export.
 static void check_kept_exports(const Evaluation *evaluation, Buffer *log) {
     for (uint32_t i = 0; i < evaluation->kept.names.count; i++) {
         const Bytes name = evaluation->kept.names.items[i];

@@ -1,4 +1,6 @@
-// Merges functions that have the same type and the same code.
+// Identical code folding (ICF): merges functions that have the same type and the same code.
+//
+//     f(x) { return x + 1; }  g(x) { return x + 1; }  g(a);  =>  f(a);
 //
 // The workers hash each body's *shape*: all but which functions it names. Only functions that share
 // a shape can be equal. Those are sorted into classes, callees first, so that one walk also finds

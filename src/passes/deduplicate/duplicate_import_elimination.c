@@ -1,4 +1,4 @@
-// Merges imports of one function under one type.
+// Import deduplication: two imports of `env.log` under one type become one.
 //
 // Each import of a JavaScript function makes a new WebAssembly function, so an import stays if the
 // host could compare it with the others.

@@ -1,5 +1,7 @@
 // Tail merging: blocks that end with the same nodes, and then go the same way, share one copy.
 //
+//     if (c) { a(); f(1); } else { b(); f(2); }  =>  f(if (c) { a(); 1 } else { b(); 2 })
+//
 // A *tail* is the last few nodes of a block that ends in a jump or never goes on. Its inputs must
 // be the same values in every copy, but for one that may differ: that becomes the parameter of the
 // shared block. Tails are hashed at every length, and the sets that save most are merged first.
@@ -144,7 +146,7 @@ static void hash_tails(Folder *folder, BlockId id) {
 
 // Merging
 
-// The input of the model that differs among the copies, and what stands for it in one of them.
+// The one input that may differ: its value in the model tail, and in one of the copies.
 typedef struct Difference {
     ValueId in_model;
     ValueId in_copy;
@@ -194,7 +196,8 @@ static bool compare_tails(const Folder *folder, const Tail *model, const Tail *c
     return equal;
 }
 
-// The first comparison may find the differing input only after it has passed uses of it.
+// Compares twice if need be, since the first comparison may pass uses of the differing input before
+// it learns which input that is.
 static bool tails_match(const Folder *folder, const Tail *model, const Tail *copy,
                         Difference *difference) {
     const bool was_known = difference->in_model != NO_VALUE;

@@ -1,5 +1,7 @@
-// Moves a pure value that has one use down to the block of that use, where it needs no local. It
-// then runs no more often than before, and perhaps less.
+// Code sinking: moves a pure value that has one use down to the block of that use, where it needs
+// no local. It then runs no more often than before, and perhaps less.
+//
+//     t = x * y; if (c) f(t);  =>  if (c) f(x * y);
 //
 // Its operands must not lose more than it gains: each is a constant, lives in a local anyway, or
 // moves along with it.

@@ -1,4 +1,7 @@
-// Keeps a long constant in a local, where that takes fewer bytes than spelling it at each use.
+// Constant hoisting: keeps a long constant in a local, where that takes fewer bytes than spelling
+// it at each use.
+//
+//     f(0.1); g(0.1); h(0.1);  =>  t = 0.1; f(t); g(t); h(t);
 //
 // A compressor stores a repeated constant cheaply too, and a local that differs between functions
 // hides that they are alike. So the saving in the file must be a clear one.
@@ -17,7 +20,8 @@ typedef struct Hoister {
     ValueId *copies; // By constant: the node that holds it, or NO_VALUE.
 } Hoister;
 
-// Until all uses are seen, a copy's block is the one that dominates those so far.
+// Makes the node use the hoisted copies. Each copy moves up to the block that dominates all its
+// uses so far.
 static void use_copies(const Hoister *hoister, const Node *node) {
     Graph *const graph = hoister->graph;
     for (uint32_t i = 0; i < node->operand_count; i++) {

@@ -1,4 +1,7 @@
-// Removes a store that a later one in its block overwrites before anything could see it.
+// Dead store elimination (DSE): removes a store that a later one in its block overwrites before
+// anything could see it.
+//
+//     p[0] = 1; p[0] = 2;  =>  p[0] = 2;
 //
 // The host can read memory after a trap, so nothing between the two may trap, and the first may go
 // only if its own trap would not have kept a write in between from happening. Memories never
@@ -26,7 +29,7 @@ static bool share_base(const Node *a, const Node *b) {
     return a->operands[0] == b->operands[0] && a->access.memory == b->access.memory;
 }
 
-// How far from the store's base the accesses just before it have reached.
+// How many bytes from the store's base are known to be in bounds, from the accesses before it.
 static uint64_t proven_reach(const Graph *graph, const ValueId *nodes, uint32_t count,
                              const Node *store) {
     uint64_t reach = 0;
@@ -39,8 +42,9 @@ static uint64_t proven_reach(const Graph *graph, const ValueId *nodes, uint32_t 
     return graph->may_drop_traps ? UINT64_MAX : reach;
 }
 
-// The index of the store that covers this one, with only disjoint accesses from the same base and
-// pure nodes between; or 0. `*reach` gets the farthest that all of those go, if any is a store.
+// The index of a later store that covers this one, or 0. Only pure nodes, and disjoint accesses
+// from the same base, may lie between. `*reach` gets how many bytes from the base must be in bounds
+// for the removal to be invisible.
 static uint32_t find_overwriter(const Graph *graph, ValueVector nodes, uint32_t index,
                                 uint64_t *reach) {
     const Node *const store = graph_node(graph, nodes.items[index]);

@@ -1,5 +1,5 @@
-// Switches for the passes that are named after them. The plan sets `uses_callee_effects` by these,
-// and the runner then finds the effects afresh for each group of passes.
+// Switches for mod/ref analysis: while it is on, later passes know what each direct call can read,
+// write or throw. The plan sets `uses_callee_effects`, and each group computes the effects afresh.
 #include "passes/registry.h"
 
 const Pass generate_global_effects_pass = {

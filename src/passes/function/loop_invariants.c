@@ -1,6 +1,9 @@
-// Computes a costly value before its loop, if it is pure, the same on every iteration and needed on
-// every iteration. That takes a local, so it trades bytes for time. Cheap values move only with a
-// costly user.
+// Loop-invariant code motion (LICM): computes a costly value in the loop's preheader, if it is pure
+// and every iteration computes it alike.
+//
+//     do { f(x / 7); } while (c);  =>  t = x / 7; do { f(t); } while (c);
+//
+// That takes a local, so it trades bytes for time. Cheap values move only with a costly user.
 #include "ir/cfg.h"
 #include "ir/effects.h"
 #include "passes/function/rewrite/match.h"

@@ -1,4 +1,7 @@
-// The rewriter with all its rules: see rewrite/rewriter.h.
+// Instruction combining with global value numbering (GVN): peephole rules, constant folding, known
+// bits and store-to-load forwarding, in one walk. See rewrite/rewriter.h.
+//
+//     a = (x + 1) + 2; b = x + 3; p[0] = a; f(p[0], b);  =>  a = x + 3; p[0] = a; f(a, a);
 #include "passes/function/rewrite/rewriter.h"
 #include "passes/registry.h"
 

@@ -1,5 +1,5 @@
-// Emscripten's last call names only this, after wasm-metadce has rewritten the code in its own
-// manner. Lifting dissolves the locals that held long constants, so they are hoisted again.
+// Rebuilds the stack code that wasm-metadce has written: Emscripten's last call names only this
+// pass. Lifting dissolves the locals that held long constants, so they are hoisted again.
 #include "passes/registry.h"
 
 static bool restore(const PassRun *run, Graph *graph) {

@@ -1,9 +1,9 @@
-// Replaces what can be computed now with its result.
+// Constant folding, and sparse conditional constant propagation (SCCP; Wegman and Zadeck, 1991).
 //
-// One walk carries constants through every merge but a loop's. For those, the propagating
-// pass first assumes the best, that no edge is taken and no parameter varies, and gives up only
-// what it must: conditional constant propagation (Wegman and Zadeck, 1991), in sweeps over the
-// blocks.
+//     x = 1; while (f()) { if (x != 1) x = 2; } return x;  =>  while (f()) {} return 1;
+//
+// One walk carries constants through every merge but a loop header. For those, the propagating pass
+// assumes that no edge is taken and no parameter varies, and sweeps until the assumptions hold.
 #include "ir/cfg.h"
 #include "ir/edit.h"
 #include "ir/fold.h"

@@ -1,4 +1,6 @@
-// The way into SSA and back does a job of its own, and this pass asks for just that.
+// Lifts each body to SSA and lowers it again, which rebuilds its blocks, stack use and locals.
+//
+//     local.set 0 (call $f); local.get 0  =>  call $f
 #include "passes/registry.h"
 
 const Pass roundtrip_pass = {

@@ -1,5 +1,7 @@
-// Removes blocks, edges and branches that decide nothing. Dead code goes with them, as it does
-// after every pass.
+// CFG simplification: jump threading, if-conversion and block merging. Dead code goes too, as it
+// does after every pass.
+//
+//     if (c) x = a; else x = b;  =>  x = select(a, b, c);
 #include "ir/cfg.h"
 #include "passes/function/control/control.h"
 #include "passes/registry.h"

@@ -1,4 +1,6 @@
-// Moves the fields of an object's header that its vtable determines into the vtable.
+// Header folding: moves the fields that an object's vtable determines into the vtable.
+//
+//     new Point(vtable, itable, x); p.itable  =>  new Point(vtable, x); p.vtable.itable
 //
 // In the largest hierarchy of structs that start with a reference, that first field is the *key*.
 // If every allocation takes its key from a global, and each such global always comes with the same
@@ -258,7 +260,7 @@ static BitSet find_late_globals(const Folding *folding, BitSet vtables) {
     return late;
 }
 
-// A vtable that no object has takes the constants of one that some object has.
+// A vtable that no object uses still needs values for its new fields, so it copies another's.
 static void complete_vtables(Folding *folding, BitSet late) {
     Header filler = {0};
     for (uint32_t v = 0; v < folding->vtables.count; v++) {

@@ -1,5 +1,7 @@
-// Makes one object of the equal ones in the initializers of globals, where nothing can write them
-// or tell them apart.
+// Hash-consing of constant objects: makes one object of the equal ones in the initializers of
+// globals, where nothing can write them or tell them apart.
+//
+//     a = new Box(1); b = new Pair(new Box(1), 2);  =>  a = new Box(1); b = new Pair(a, 2);
 //
 // The terms of all the initializers are numbered by value. An object that several others hold then
 // gets a *home*: the first global that it initializes, or a new one if that pays.

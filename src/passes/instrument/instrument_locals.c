@@ -1,4 +1,4 @@
-// Passes each value that is read from a local, or written to one, through a hook.
+// Instruments locals: `local.get 2` becomes `get_i32(id, 2, local.get 2)`, and likewise a write.
 #include "passes/instrument/hooks.h"
 #include "passes/registry.h"
 

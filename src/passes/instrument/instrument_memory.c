@@ -1,5 +1,6 @@
-// Passes the addresses and the numbers that memories, structs and arrays take and give through
-// hooks.
+// Instruments accesses to memories, structs and arrays: addresses and numbers pass through hooks.
+//
+//     i32.load(p)  =>  load_val_i32(id, i32.load(load_ptr(id, 4, 0, p)))
 #include "passes/instrument/hooks.h"
 #include "passes/registry.h"
 #include "support/name_list.h"

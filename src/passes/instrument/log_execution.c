@@ -1,4 +1,5 @@
-// Calls `log_execution(id)` on entering a function, on each trip of a loop, and before returning.
+// Execution tracing: calls `log_execution(id)` on entering a function, on each iteration of a loop,
+// and before returning.
 #include "passes/instrument/hooks.h"
 #include "passes/registry.h"
 

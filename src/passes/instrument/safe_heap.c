@@ -1,5 +1,5 @@
-// Checks each access to memory 0 against the heap of an Emscripten program. The access becomes a
-// call of a helper, which takes its operands and then its offset.
+// Heap checking: tests each access to memory 0 against the heap of an Emscripten program, so
+// `i32.load offset=8 (p)` becomes a call `helper(p, 8)`.
 #include "analysis/call_graph.h"
 #include "analysis/census.h"
 #include "code/visitor.h"

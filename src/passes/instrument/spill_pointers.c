@@ -1,6 +1,8 @@
-// Shows a conservative collector the pointers that are only in locals. Each local of the size of a
-// pointer that is live across a call gets a slot on the linear stack, and every write to the local
-// goes there too. That takes less code than storing them all at each call.
+// Pointer spilling, for a conservative collector. Each pointer-sized local that is live across a
+// call gets a slot on the linear stack, and every write to the local goes there too. That takes
+// less code than storing them all at each call.
+//
+//     p = f(); g(); use(p);  =>  p = f(); frame[0] = p; g(); use(p);
 #include "code/entities.h"
 #include "ir/blocks.h"
 #include "ir/variables.h"

@@ -1,4 +1,5 @@
-// Checks each new value of LLVM's stack pointer against limits that the host sets.
+// Stack overflow checks: for LLVM's stack pointer, `sp = x` becomes `sp = check(x)`, which tests
+// the limits that the host sets.
 #include "code/visitor.h"
 #include "passes/registry.h"
 

@@ -1,5 +1,7 @@
-// Turns an indirect call through a constant slot of an unchanging table into a direct call, or into
-// the trap that it would cause.
+// Devirtualization through tables: an indirect call through a constant slot of an unchanging table
+// becomes a direct call, or the trap that it would cause.
+//
+//     call_indirect (i32.const 3)  =>  call $f, if slot 3 holds $f
 #include "analysis/tables.h"
 #include "code/constants.h"
 #include "code/cursor.h"

@@ -1,5 +1,7 @@
-// Gives the calls that pass the same constants, or references of the same narrower types, a copy of
-// their callee that is optimized for those.
+// Function specialization: calls that pass the same constants, or references of the same narrower
+// types, get a copy of their callee that is optimized for those.
+//
+//     scale(x, 8); scale(y, 8);  =>  scale_by_8(x); scale_by_8(y);
 //
 // Each such *context* is tried on the workers, and the size of the result decides. The calls are
 // then redirected by a function pass, which finds the context of each call again.
@@ -136,7 +138,7 @@ static uint32_t *count_calls(const Module *module, Arena *arena) {
         for (uint32_t i = 0; function_has_body(caller) && i < caller->body.reference_count; i++) {
             const Reference call = caller->body.references[i];
             if (reference_space(call) == SPACE_FUNCTION) {
-                // One that is not only called directly always has a further user.
+                // A function that is also exported or used as a value counts one more user.
                 counts[call.id] += counts[call.id] == 0 && !bit_set_has(direct, call.id) ? 2 : 1;
             }
         }

@@ -1,4 +1,6 @@
-// Removes calls to run-once functions that are sure to have run.
+// Removes redundant calls to run-once functions, such as class initializers.
+//
+//     init() { if (done) return; done = 1; ... }  init(); f(); init();  =>  init(); f();
 //
 // A *flag* is a private global that code only ever sets to constants other than zero: once raised,
 // it stays so. A function *runs once* if it does nothing when its flag is raised, and otherwise

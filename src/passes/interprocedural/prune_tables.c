@@ -1,4 +1,6 @@
-// Takes functions out of tables where no indirect call has a type that they could answer.
+// Table pruning: takes a function out of a table if no indirect call has a type that it matches.
+//
+//     elem [$f, $g]  =>  elem [$f], if no `call_indirect` has the type of $g
 //
 // Every call through such a slot traps, and it still does if the slot is null or holds any other
 // such function. So they leave the ends of a segment, and in its middle one stands for them all.

@@ -1,4 +1,5 @@
-// Removes every entity that nothing observable leads to.
+// Global dead code elimination (tree shaking): removes every entity that nothing observable leads
+// to, such as a function that only unused functions call.
 //
 // The search starts from the exports, the start function, and the segments that the host notices.
 // A table or memory in use brings its active segments along. A function in a table that is only
@@ -63,7 +64,7 @@ static void reach_dependents(Search *search, uint32_t list) {
     }
 }
 
-// Holds a function, and reaches anything else.
+// Marks a defined function as only held, and any other entity as reached.
 static void hold(void *state, Space space, uint32_t id) {
     Search *const search = state;
     const Module *const module = search->module;

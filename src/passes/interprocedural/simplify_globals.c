@@ -1,5 +1,7 @@
-// Makes globals immutable where their writes do not matter, and does without those that only stand
-// for another global or for a part of one.
+// Global variable optimization: makes a global immutable if its writes do not matter, and removes
+// one that only copies another or is a part of another's initializer.
+//
+//     mutable g = 0; ... g = 0; ... f(g);  =>  const g = 0; ... f(g);
 //
 // Writes do not matter if they all store the initial value, or if the only reads decide whether to
 // write again. The function passes then fold the reads, and the globals end up unused.
@@ -106,8 +108,8 @@ static bool writes_initial_value(const Simplification *simplification, const Cod
     return instruction_is_fixed(module, &initial) && instructions_equal(&initial, &written);
 }
 
-// One use settles each question about a busy global, so this decodes next to nothing. Returns how
-// many globals it found to be busy.
+// Returns how many more globals are *busy*: they change, and a read depends on that. One write and
+// one read usually settle it, so few instructions are decoded.
 static uint32_t survey_body(const Simplification *simplification, const Code *body) {
     uint32_t found = 0;
     for (uint32_t i = 0; i < body->reference_count; i++) {

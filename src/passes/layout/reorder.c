@@ -1,8 +1,9 @@
-// Gives the shortest indices to the functions, globals or types that are named most.
+// Index reordering: the functions, globals or types that are named most get the shortest indices,
+// so a frequent `call 300` becomes `call 5`, a byte shorter.
 //
 // Indices of one width form a *band*. Within a band, globals and types keep their order, and
 // functions are ordered by similarity: both keep related things together, which compresses best.
-// Bands part such things for the sake of raw bytes, so for a download the functions have none.
+// Bands separate related things to save raw bytes, so for a download the functions have none.
 //
 // A *unit* is an entity that can move. A global must follow those that it names, so a unit's
 // priority passes to what it needs, and of equal priorities the earlier unit wins. Types that use
@@ -168,7 +169,8 @@ static SortKey *arrange_units(const Layout *layout) {
     for (uint32_t i = 0; i < count; i++) {
         keys[i] = sort_key(~layout->units.items[i].priority, i);
     }
-    // Each unit takes an index, so those that are not among the first few are in the last band.
+    // Each unit takes at least one index, so only the first few need ranking: the rest are in the
+    // last band.
     uint32_t last_band = 0;
     while (layout->limits[last_band] < layout->index_count) {
         last_band++;

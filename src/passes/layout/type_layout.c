@@ -1,4 +1,5 @@
-// The passes that change no definition, only which types are written, in what groups and order.
+// Removes unused types, and splits recursion groups: `(rec $a $b)` becomes `$a $b` unless they form
+// a cycle. No definition changes.
 #include "passes/registry.h"
 #include "types/regroup.h"
 

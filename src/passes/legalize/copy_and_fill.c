@@ -1,3 +1,4 @@
+// Bulk memory lowering: `memory.copy(d, s, n)` becomes `__memory_copy(d, s, n)`, and likewise fill.
 #include "passes/legalize/copy_and_fill.h"
 
 #include "analysis/census.h"

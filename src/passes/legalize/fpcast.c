@@ -1,6 +1,8 @@
-// Lets C call through a function pointer that was cast to the wrong type, as native code can. Every
-// indirect call passes the same number of i64 and gets one back, and a reference to a function
-// becomes one to a thunk of that type.
+// Function pointer cast emulation: lets C call through a pointer of the wrong type, as native code
+// can. Every indirect call passes the same number of i64 and gets one back, and a reference to a
+// function becomes one to a thunk of that type.
+//
+//     call_indirect(x)  =>  wrap(call_indirect(extend(x), 0, 0, ...))
 //
 // A signature with a vector, a reference or several results has no such form. Calls and functions
 // that have one stay as they are, and so still match each other.

@@ -1,4 +1,4 @@
-// Lowers `call.without.effects`, which calls its last argument with the others.
+// Intrinsic lowering: `call.without.effects(x, f)` becomes `f(x)`.
 #include "analysis/census.h"
 #include "analysis/exposure.h"
 #include "code/cursor.h"

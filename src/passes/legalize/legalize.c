@@ -1,5 +1,7 @@
-// For JavaScript without BigInt: each i64 crosses the boundary as two i32, the low half first. The
-// high half of a result goes through a pair of helpers.
+// i64 legalization, for JavaScript without BigInt: each i64 crosses the boundary as two i32, the
+// low half first. The high half of a result goes through a pair of helpers.
+//
+//     export f(x: i64) -> i64  =>  export f(low: i32, high: i32) -> i32, and setTempRet0(high)
 #include "code/entities.h"
 #include "passes/registry.h"
 
@@ -76,7 +78,7 @@ static void join_halves(CodeWriter *body, Instruction high) {
          OP(I64_OR));
 }
 
-// Takes the value of the local from the stack.
+// The local's value is on the stack. Replaces it by its low and its high half.
 static void split_halves(CodeWriter *body, uint32_t local) {
     EMIT(body, OP(I32_WRAP_I64), GET(local), INTEGER(TYPE_I64, 32), OP(I64_SHR_U),
          OP(I32_WRAP_I64));

@@ -1,5 +1,5 @@
-// Makes 64-bit memories and tables 32-bit. Code goes on computing with 64-bit addresses, and wraps
-// each as it uses it, so an address of 2^32 or more no longer traps for that reason alone.
+// Memory64 lowering: makes memories and tables 32-bit, so `load(p)` becomes `load(wrap(p))`. Code
+// goes on computing in 64 bits, and an address of 2^32 or more no longer traps for that alone.
 #include <inttypes.h>
 
 #include "code/expression.h"

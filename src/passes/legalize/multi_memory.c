@@ -1,5 +1,5 @@
-// Lays all memories end to end in one. A global holds where each but the first starts, and growing
-// one moves those after it.
+// Multi-memory lowering: lays all memories end to end, so `load $second (p)` becomes
+// `load(p + second_start)`. Growing one memory moves those after it.
 #include "analysis/census.h"
 #include "code/expression.h"
 #include "code/visitor.h"

@@ -1,4 +1,4 @@
-// Lowers the operators of later proposals for engines that lack them.
+// Operator lowering, for engines without sign extension, saturating truncation or relaxed SIMD.
 #include "analysis/census.h"
 #include "code/visitor.h"
 #include "passes/registry.h"

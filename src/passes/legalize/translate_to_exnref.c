@@ -1,5 +1,7 @@
-// Rewrites legacy exception handling as `try_table` and `throw_ref`. In the graph the two differ
+// Translates legacy exception handling to `try_table` and `throw_ref`. In the graph the two differ
 // little: the body of a catch leaves its scope, and takes the exception if it is thrown again.
+//
+//     try { f() } catch_all { rethrow }  =>  e = try_table catch_all_ref { f() }; throw_ref e
 #include "ir/blocks.h"
 #include "passes/registry.h"
 

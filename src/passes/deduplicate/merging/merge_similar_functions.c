@@ -1,4 +1,7 @@
-// Lets functions that differ only in constants share one body, which takes those as parameters.
+// Function merging: functions that differ only in constants share one body, which takes those as
+// parameters.
+//
+//     f() { ... 1 ... }  g() { ... 2 ... }  =>  h(k) { ... k ... }  f() { h(1); }  g() { h(2); }
 //
 // Functions are grouped by the hash of their shape, and a worker divides each group into families.
 // A member of a family then either goes, if its callers can pass the constants in fewer bytes, or
@@ -60,7 +63,8 @@ static void form_groups(Merging *merging, Arena *arena) {
     for (FunctionId id = 0; id < merging->count; id++) {
         const Function *const function = &merging->module->functions.items[id];
         merging->candidates[id].next_in_group = NO_INDEX;
-        // In a recursion, the new parameters and the thunk would take stack on every turn.
+        // In a recursive function, the new parameters and the thunk would take stack at every
+        // level.
         if (!function_has_body(function) || function->marks != 0 || function->cycle != NO_CYCLE ||
             !function_may_merge(merging->module, function) || !code_may_move(function, NULL)) {
             continue;

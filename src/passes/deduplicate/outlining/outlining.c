@@ -1,4 +1,6 @@
-// Replaces sequences of instructions that occur many times by calls to a new function.
+// Outlining: replaces a sequence of instructions that occurs many times by calls to a new function.
+//
+//     f(a * 9 + 5); ... f(b * 9 + 5); ...  =>  h(x) { f(x * 9 + 5); }  h(a); ... h(b); ...
 //
 // The code becomes tokens, and a search proposes repeats among them. The best repeats claim their
 // sites first. The first site of each gives the function; every site is then extracted in the same
@@ -98,8 +100,8 @@ static void release_sites(Outliner *outliner, const Repeat *repeat, uint32_t cou
     }
 }
 
-// Near the saving at one site, so that long repeats go before the short ones that would break them
-// up; but lower for a repeat with few sites.
+// About the saving at one site, so that long repeats go before the short ones that would break them
+// up. A repeat with few sites is marked down.
 static uint32_t priority(const Repeat *repeat, uint32_t site_count) {
     return (uint32_t)(repeat_gain(repeat, site_count) * 1024 / (site_count + FEW_SITES));
 }

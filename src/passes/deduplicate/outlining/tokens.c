@@ -115,7 +115,7 @@ static Token operator_token(Tokenizer *tokenizer, const Instruction *instruction
     }
     const bool calls = (info->traits & CALLS) == CALLS;
     tokenizer->after_last_call = calls ? position + 1 : tokenizer->after_last_call;
-    // Each turn of the recursion would take one more frame.
+    // Each level of the recursion would take one more frame.
     if (calls && call_may_recur(tokenizer->module, tokenizer->function, instruction)) {
         return BARRIER;
     }

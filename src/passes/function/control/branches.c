@@ -1,5 +1,6 @@
-// Local changes of shape. Blocks are visited from the last to the first for their branches, so that
-// an inner `if` is a `select` by the time the outer one is looked at, and then joined in order.
+// If-conversion, branch simplification and block merging. Branches are visited from the last to the
+// first, so that an inner `if` is a `select` by the time the outer one is looked at. Blocks are
+// then merged in order.
 #include "ir/cfg.h"
 #include "ir/edit.h"
 #include "ir/effects.h"
@@ -92,7 +93,8 @@ static bool simplify_table(Graph *graph, BlockId id, uint32_t *edge_to_block) {
 // on.
 static bool leads_to_speculable_arm(const Graph *graph, const Edge *edge, uint32_t most_nodes) {
     const Block *const arm = graph_block(graph, edge->to);
-    // On the other path, watched locals do not hold what the arm's origins promise.
+    // A speculated node also runs on the other path, where watched locals would contradict its
+    // source location.
     most_nodes = graph->trace.is_watched != NULL ? 0 : most_nodes;
     if (arm->kind != BLOCK_PLAIN || arm->incoming_count != 1 || arm->parameters.count != 0 ||
         arm->nodes.count > most_nodes || graph_node(graph, arm->terminator)->opcode != OP_BR) {

@@ -1,4 +1,4 @@
-// The steps of `simplify-control-flow`. Each takes a graph with a fresh flow and nothing forwarded,
+// The steps of `simplify-control-flow`. Each takes a graph with a fresh CFG and nothing forwarded,
 // and returns whether it changed it.
 #ifndef PASSES_FUNCTION_CONTROL_CONTROL_H
 #define PASSES_FUNCTION_CONTROL_CONTROL_H

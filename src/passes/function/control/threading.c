@@ -1,6 +1,6 @@
-// An empty block either jumps on, or branches on a parameter that some edges give a constant. Edges
-// into it can go straight to where they would end up, provided that nothing beyond the block uses
-// its parameters. Loop headers are never skipped, so the graph stays reducible.
+// Jump threading. An empty block either jumps on, or branches on a parameter that some edges give a
+// constant. Edges into it can go straight to where they would end up, provided that nothing beyond
+// the block uses its parameters. Loop headers are never skipped, so the graph stays reducible.
 #include "ir/cfg.h"
 #include "ir/fold.h"
 #include "passes/function/control/control.h"
@@ -83,7 +83,8 @@ static void redirect(Graph *graph, Edge *arrival, const Edge *departure) {
     graph->cfg_is_stale = true;
 }
 
-// From the last block to the first, so that an edge is sent along one that has been sent on itself.
+// From the last block to the first, so that the edges out of a block are threaded before those into
+// it.
 bool thread_jumps(const PassRun *run, Graph *graph) {
     BlockVector skippable = {0};
     for (uint32_t i = 0; i < graph->order.count; i++) {

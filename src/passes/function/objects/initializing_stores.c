@@ -1,5 +1,7 @@
-// Folds a store into the allocation that it follows. The allocation moves down to the store, which
-// it may if that is its first use and comes before every other, once for each object.
+// Initializing stores: folds a store into the allocation that it follows. The allocation moves down
+// to the store, so that must be its first use, precede all others, and run once for each object.
+//
+//     p = new Point(0, 0); p.x = f();  =>  p = new Point(f(), 0);
 #include "ir/cfg.h"
 #include "passes/registry.h"
 
@@ -56,8 +58,8 @@ static bool survey(const Folder *folder) {
     return has_any;
 }
 
-// The blocks that one dominates are a run of the preorder, so it dominates all the later users if
-// it does the last.
+// The store must dominate the object's other uses. A dominator's subtree is one run of the
+// preorder, so it is enough to check the last of them.
 static bool can_fold(const Folder *folder, const Node *store) {
     const Graph *const graph = folder->graph;
     const Node *const allocation = graph_node(graph, store->operands[0]);

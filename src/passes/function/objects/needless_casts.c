@@ -1,6 +1,7 @@
-// Removes the casts and null checks whose type no use needs, if the trap can go too: because traps
-// never happen, or because a use that follows makes the same check. Casts tell the analyses much,
-// so this runs late.
+// Redundant cast elimination: removes a cast or null check whose type no use needs, if traps never
+// happen or a following use makes the same check. Casts tell the analyses much, so this runs late.
+//
+//     struct.get $t 0 (ref.as_non_null p)  =>  struct.get $t 0 (p)
 //
 // A null check takes one byte, less than a local to hold its result. So one that stays is shared
 // only if that spares the local of its operand.
@@ -88,7 +89,8 @@ typedef struct Unsharer {
     ValueVector listed;
 } Unsharer;
 
-// The first use keeps the check, unless it has no need of it and the trap may go.
+// Each use of a shared null check gets a check of its own, or none if it accepts null. The first
+// use keeps the original for its trap, unless traps may be dropped.
 static void unshare_operands(Unsharer *unsharer, ValueId user) {
     Graph *const graph = unsharer->graph;
     for (uint32_t i = 0; i < graph_node(graph, user)->operand_count; i++) {

@@ -1,5 +1,7 @@
-// Turns an object into variables, one for each field, if its reference goes nowhere: every use only
-// reads or writes a known field of it, or compares it.
+// Scalar replacement of aggregates (SROA): turns an object into a variable for each field, if it
+// does not escape: every use only reads or writes a known field of it, or compares it.
+//
+//     p = new Point(a, b); p.x += 1; return p.x;  =>  x = a; x += 1; return x;
 //
 // No parameter of a block ever holds such a reference, so each use is of the newest object that the
 // allocation has made, and one set of variables serves them all.

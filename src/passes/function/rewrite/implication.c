@@ -100,7 +100,7 @@ ValueId decide_comparison(const Rewriter *rewriter, ValueId root) {
         result = decide(rewriter, facts[asked.x].is_nonzero ? OP_I32_NE : OP_I32_EQ,
                         number(rewriter, TYPE_I32, 0), &asked);
     }
-    // Value 0 is a parameter or a `return`, so it can end the chain.
+    // Value 0 is never a comparison, so it marks the end of the chain.
     ValueId test = facts[asked.x].last_test;
     for (uint32_t i = 0; i < LONGEST_CHAIN && test != 0 && result == NO_VALUE; i++) {
         const Binary known = binary_of(rewriter, test);

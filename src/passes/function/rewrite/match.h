@@ -52,7 +52,7 @@ static inline Node *node_of(const Rewriter *rewriter, ValueId value) {
     return graph_node(rewriter->graph, value);
 }
 
-// Use counts never fall short during the walk, so a node that passes may be changed in place.
+// Use counts can only be too high during the walk, so such a node may be changed in place.
 static inline bool is_used_once(const Rewriter *rewriter, ValueId value) {
     return graph_use_count(rewriter->graph, value) == 1;
 }

@@ -1,5 +1,5 @@
-// What the walk has seen written to memories and objects, for forwarding stores to loads and for
-// sharing loads.
+// Memory dependence: the last write that may have changed what a read sees. It serves to forward
+// stores to loads, and to share loads.
 //
 // Writes form a chain back from the present, as far as the last unknown call or merge of different
 // chains. Two addresses are told apart only if they have one base, by their offsets; two objects by
@@ -15,7 +15,7 @@ void dependence_enter_block(Rewriter *rewriter);
 // Adds a node that has just been listed, and may write to a memory or an object.
 void dependence_record(Rewriter *rewriter, ValueId value);
 
-// Whether this is a read that the history can answer.
+// Whether this is a kind of read whose dependence is tracked.
 bool dependence_tracks(const Graph *graph, const Node *node);
 
 // A rule for such a read: it becomes what was stored there. If that is not known, this notes in the

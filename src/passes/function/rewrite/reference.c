@@ -1,4 +1,4 @@
-// Rules for references. What their own types decide is in fold.c.
+// Rules for references. What their own types decide is in ir/fold.c.
 #include "ir/edit.h"
 #include "ir/fold.h"
 #include "passes/function/rewrite/match.h"

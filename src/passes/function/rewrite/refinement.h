@@ -1,5 +1,5 @@
-// What the checks that dominate the current place have shown of references: casts, tests, branches
-// and accesses, which trap on null.
+// Type refinement: what the dominating casts, tests, branches and accesses have shown of each
+// reference. An access shows that it is not null.
 #ifndef PASSES_FUNCTION_REWRITE_REFINEMENT_H
 #define PASSES_FUNCTION_REWRITE_REFINEMENT_H
 

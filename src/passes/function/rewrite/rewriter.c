@@ -200,7 +200,7 @@ static ValueId improve(Rewriter *rewriter, ValueId value) {
     return equal != value ? equal : NO_VALUE;
 }
 
-// Counts a rewrite that is already made: rules look before they know that they fit.
+// Counts a rewrite after it is made, since a rule cannot tell beforehand whether it will fit.
 static void note_rewrite(Rewriter *rewriter) {
     rewriter->changed = true;
     pass_may_rewrite(rewriter->run);

@@ -1,8 +1,8 @@
-// Unit propagation, in time linear in the clauses: each waits for one premise at a time. Those of a
-// body join in when its function is found to run, so code that is dead keeps nothing alive.
+// A Horn solver, by unit propagation in linear time: each clause waits for one premise at a time. A
+// body's clauses join in only once its function is found to run, so dead code keeps nothing alive.
 #include "passes/gc/slots/slots.h"
 
-// In place of a fact's list, once it holds.
+// Replaces a fact's list of waiting clauses, once the fact is proven.
 #define HOLDS (NO_INDEX - 1)
 
 typedef struct Waiter {

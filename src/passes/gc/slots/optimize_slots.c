@@ -1,5 +1,7 @@
-// Removes the fields, globals, parameters and results that are unused or constant, with the
-// functions that only those lead to, and refines what is left. See docs/reference/passes/gc.md.
+// Dead field, global and argument elimination, with constant propagation and type refinement, for a
+// whole module that uses GC. See slots.h, and docs/reference/passes/gc.md.
+//
+//     struct { unread, always_7, any_holding_cats }  =>  struct { cat }
 #include "code/entities.h"
 #include "code/expression.h"
 #include "code/locals.h"

@@ -158,7 +158,8 @@ static bool reshape_signature(const Slots *slots, Interface interface, uint32_t 
     return !same_types(type->parameters, old.parameters) || !same_types(type->results, old.results);
 }
 
-// A signature that only direct functions have stays as it is, for those that still fit it.
+// Returns whether the signature changed. One that no indirect call or function reference uses stays
+// as it is, for the directly called functions that still fit it.
 static bool reshape_family(const Slots *slots, TypeId id, BitSet used, Arena *scratch) {
     DefinedType *const type = &slots->module->types.items[id];
     const Interface interface = signature_interface(slots, id);
@@ -315,7 +316,7 @@ bool slots_reshape(Slots *slots) {
     return edits_types || slots->module->types.count != old->types.count;
 }
 
-// A struct type only matters where an instruction names it as its immediate, which is unsigned.
+// A changed struct type matters only where an instruction accesses or allocates it.
 bool slots_affect(const Slots *slots, const Code *code) {
     for (uint32_t i = 0; i < code->reference_count; i++) {
         const Reference reference = code->references[i];

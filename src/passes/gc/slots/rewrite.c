@@ -1,5 +1,5 @@
-// Only supplies are cut off. What read a slot that has gone is then unused, as the survey foresaw,
-// and `graph_tidy` removes it.
+// Makes code fit the new slots. It removes only the values that go into a dropped slot. The reads
+// of that slot are then unused, and `graph_tidy` removes them.
 #include "analysis/contents/spell.h"
 #include "code/expression.h"
 #include "ir/edit.h"
@@ -86,7 +86,7 @@ static void keep_null_check(const Rewrite *rewrite, ValueId access) {
                    .block = node->block};
 }
 
-// It goes on naming its type if that is as good as the type of its reference.
+// The access keeps the type that it names, if that serves as well as the type of its reference.
 static void rewrite_access(Rewrite *rewrite, ValueId value, TypeId holder) {
     const Slots *const slots = rewrite->slots;
     const DefinedType *const types = slots->module->types.items;

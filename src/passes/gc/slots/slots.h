@@ -5,7 +5,7 @@
 //   numbering.c   gives out the slots, and says what the outside and the hierarchy require
 //   survey.c      turns bodies and initializers into supplies and clauses, on the workers
 //   supplies.c    joins the supplies, and so finds the constant slots
-//   liveness.c    finds the least set of facts that satisfies the clauses
+//   horn_solver.c finds the least set of facts that satisfies the clauses
 //   reshape.c     declares the new types, signatures and globals
 //   rewrite.c     makes bodies and initializers fit them
 #ifndef PASSES_GC_SLOTS_SLOTS_H

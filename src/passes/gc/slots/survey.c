@@ -241,7 +241,7 @@ static void survey_store(Surveyor *surveyor, const Node *store) {
     use(surveyor, store->operands[1], stays);
 }
 
-// The first variables are the parameters, which therefore keep their places up to this one.
+// A parameter that stays a variable must keep its index, so it and all before it are kept.
 static void pin_variable(Surveyor *surveyor, VariableId variable) {
     while (variable < surveyor->own.parameter_count && surveyor->pinned_count <= variable) {
         const SlotId slot = surveyor->own.parameters + surveyor->pinned_count++;

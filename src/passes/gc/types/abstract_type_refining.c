@@ -1,4 +1,6 @@
-// Replaces the struct and array types that are never allocated by ones with the same values.
+// Abstract type refinement: replaces a struct or array type that is never allocated.
+//
+//     (ref $shape)  =>  (ref $circle), if every shape is allocated as a circle
 //
 // If just one subtype leads to allocations, that subtype takes the type's place. If none does, only
 // null has the type: it becomes `none`, and an access to it traps.

@@ -1,4 +1,4 @@
-// The frame of a pass that edits private types.
+// The steps that every pass which edits private types shares.
 #ifndef PASSES_GC_TYPES_EDITING_H
 #define PASSES_GC_TYPES_EDITING_H
 

@@ -1,4 +1,5 @@
-// A final type is shorter to write if it has no supertype, and quicker to cast to.
+// Finalization: marks types without subtypes as final, or no type. A final type is quicker to cast
+// to, and shorter without a supertype: `(sub (struct))` becomes `(struct)`.
 #include "passes/gc/types/editing.h"
 #include "passes/registry.h"
 

@@ -1,4 +1,7 @@
-// Merges types that are alike, with their supertypes or with one another, unless code can tell.
+// Type merging, by partition refinement: merges types that are alike, with their supertypes or with
+// one another, unless code can tell them apart.
+//
+//     $a = struct { i32 }; $b = sub $a struct { i32 }  =>  $a, if nothing casts to $b
 //
 // A *landmark* is a type that is public or that a reference is tested for. Types start in one class
 // if their nearest landmarks are the same, so a landmark's class holds only types below it and

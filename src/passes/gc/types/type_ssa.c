@@ -1,5 +1,7 @@
-// Gives allocations in bodies a subtype each, so that analyses which go by type can tell their
-// objects apart. `type-merging` joins those that nothing was learnt about.
+// Type splitting by allocation site: gives each allocation in a body its own subtype, so that
+// analyses by type can tell the objects apart. `type-merging` undoes the splits that gain nothing.
+//
+//     new Box(1); new Box(2);  =>  new Box1(1); new Box2(2);
 //
 // Globals need no such help, since possible contents know them one by one.
 #include "passes/gc/types/editing.h"

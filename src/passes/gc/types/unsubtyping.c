@@ -1,4 +1,6 @@
-// Keeps only the supertypes that something needs.
+// Unsubtyping: keeps only the supertypes that something needs.
+//
+//     $cat = sub $pet struct {}  =>  $cat = struct {}, if no cat is ever used as a pet
 //
 // Each type starts with none. A *need* says that a type must stay below one of its ancestors, or
 // that its values reach an abstract type, for which `ABSTRACT` stands as an ancestor of all. A type
@@ -81,7 +83,8 @@ static void meet_needs(Pruning *pruning) {
     }
 }
 
-// An object can meet the casts from each type that it is still below.
+// Whether an object of type `made` can reach a cast to `target`: from its own type, or from any
+// supertype that it still has.
 static bool meets_cast_to(const Pruning *pruning, TypeId made, TypeId target) {
     TypeId source = made;
     for (; source < ABSTRACT; source = pruning->parents[source]) {

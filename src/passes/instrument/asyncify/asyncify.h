@@ -1,8 +1,7 @@
 // Asyncify lets the host pause a computation: functions *unwind* by saving their frames to memory
 // and returning, and later *rewind* by restoring them and repeating the calls. See
-// docs/guide/asyncify.md.
+// docs/guide/asyncify.md, and pipeline/asyncify_schedule.c for its place in the plan.
 //
-//   schedule.c    where in the plan it runs
 //   lists.c       the names that the user gave, as the realms of functions
 //   reach.c       which calls can suspend
 //   runtime.c     the globals, exports and helpers that it adds

@@ -13,7 +13,7 @@ typedef struct Spreader {
     Buffer *printed;           // NULL unless verbose.
     BitSet is_in_table;        // In a closed one.
     IndexVector *type_callers; // By canonical type: those that call it through a closed table.
-    // Functions, and then types: they can suspend, and their callers are not told.
+    // A work list of functions, and after them types, that can suspend and whose callers are next.
     IndexVector pending;
 } Spreader;
 

@@ -199,7 +199,8 @@ static void add_comparison(Dispatch *dispatch) {
     edges[1] = edge_to_rest(dispatch);
 }
 
-// Tables alone would make deep nests quadratic.
+// Uses a `br_table` or comparisons, whichever is shorter. A table has an entry for every call below
+// the stop, so tables alone would make deep nests quadratic.
 void stops_dispatch(Stops stops, StopId stop, BlockInserter *inserter, BlockId block,
                     ValueId number) {
     const Stop *const parent = &stops.items[stop];

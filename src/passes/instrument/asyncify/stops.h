@@ -21,7 +21,7 @@ typedef struct Stop {
     ValueId call;   // NO_VALUE for the other kinds.
     uint32_t call_count;
     uint32_t first_number;
-    uint32_t child_count; // Of those that hold calls, as for the links.
+    uint32_t child_count; // This and the links count only children that hold calls.
     StopId first_child;
     StopId next_sibling;
 } Stop;

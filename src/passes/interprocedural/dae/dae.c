@@ -1,4 +1,7 @@
-// Removes the parameters and results that nothing uses or that are always one constant.
+// Dead argument elimination (DAE): removes the parameters and results that nothing uses, or that
+// are always one constant.
+//
+//     f(unused, k) { g(k); }  f(x, 7); f(y, 7);  =>  f() { g(7); }  f(); f();
 //
 // Every slot is taken to be removable until something keeps it: a read that stays and has no
 // constant to use, a supply that cannot be discarded, or the price. Keeping a slot keeps its
@@ -162,8 +165,8 @@ static void survey_body(void *state, Worker *worker, FunctionId function) {
     }
     const DefinedType *const type = module_function_type(module, function);
     result->is_kept |= summary->fixes_result || type->results.count != 1;
-    // Any parameter that goes may become a local, and one that cannot be null must then be set in a
-    // way that a parameter need not be.
+    // A removed parameter may become a local, so there must be room for one. A non-nullable one
+    // that is written stays: as a local it would have to pass the rules on initialization.
     const bool has_room = locals_count(&module->functions.items[function].body, &worker->failure) +
                               summary->parameter_count <=
                           module_local_limit(module, 0);

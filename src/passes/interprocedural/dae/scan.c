@@ -164,7 +164,7 @@ static void branch_by_table(Scan *scan, const Instruction *instruction) {
     end_flow(scan);
 }
 
-// The values that it would carry must be there, so from here on they count as its results.
+// The values that the branch would carry must stay, so they count as consumed and made anew.
 static void branch_on_condition(Scan *scan, const Instruction *instruction) {
     const Opcode opcode = instruction->opcode;
     const uint32_t count = reach_label(scan, instruction->index);
@@ -212,7 +212,8 @@ static void call_candidate(Scan *scan, const Instruction *instruction) {
     }
 }
 
-// An instruction with one result and no effect extends pure operands that lead straight up to it.
+// An instruction with one result and no effect joins the pure operands just before it, to form one
+// expression that can be cut out.
 static inline void operate(Scan *scan, Traits traits, uint32_t operand_count,
                            uint32_t result_count) {
     const Traits harmless = READS_STORE | ALLOCATES;

@@ -9,7 +9,7 @@
 #include "support/bits.h"
 #include "wasm/subtyping.h"
 
-// With a share of the global itself, which goes with its last read.
+// A read is also charged half of the global's own entry, which goes when its last read does.
 enum { GLOBAL_READ_SIZE = PRICE_GLOBAL_READ + PRICE_GLOBAL / 2 };
 
 typedef struct Applier {

@@ -1,5 +1,7 @@
-// The passes that act on the possible contents of every location. See
-// docs/reference/passes/interprocedural.md.
+// Whole-module constant propagation, type refinement and devirtualization, from the possible
+// contents of every location. See docs/reference/passes/interprocedural.md.
+//
+//     pet.vtable.speak(pet)  =>  meow(pet), if only cats ever get here
 #include "code/cursor.h"
 #include "code/entities.h"
 #include "ir/tidy.h"

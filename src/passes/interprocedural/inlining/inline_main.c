@@ -1,5 +1,5 @@
-// Clang renames a `main` without parameters to `__original_main`, and calls it from a new `main`.
-// This pass undoes that, so that people who read the module find their code where they left it.
+// Inlines `__original_main` into `main`. Clang gives a `main` without parameters that name, and
+// calls it from a new one; this puts the code back where its readers expect it.
 #include "code/entities.h"
 #include "passes/interprocedural/inlining/callee.h"
 #include "passes/registry.h"

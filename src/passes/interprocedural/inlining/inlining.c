@@ -1,10 +1,13 @@
-// Puts bodies in place of the calls to them, where that makes the module smaller.
+// Inlining: puts bodies in place of the calls to them, where that makes the module smaller or, from
+// `-O3`, where a small leaf makes it faster.
+//
+//     twice(x) { return x + x; }  f(twice(a));  =>  f(a + a);
 //
 // The lifter does the work, so an inlined body costs no trip through the back end of its own. This
 // file only decides, from the references in the code, and arranges the function passes in rounds:
 //
 //   - A function with one caller goes into it as it stands.
-//   - A short function with several is a *candidate*. It is optimised in an early round and judged
+//   - A short function with several is a *candidate*. It is optimized in an early round and judged
 //     by the size that it has then, before any of its callers is lifted.
 //   - All the rest go in the last round, which has nearly all of the work.
 #include "analysis/call_graph.h"
@@ -18,7 +21,7 @@
 
 enum {
     LAST_ROUND = 3,
-    LARGEST_CANDIDATE = 160, // In bytes, before optimisation and with all that goes into it.
+    LARGEST_CANDIDATE = 160, // In bytes, before optimization and with all that goes into it.
     BYTES_PER_INSTRUCTION = 2,
     GROWTH_SHARE = 8,
     FREE_GROWTH = 1024,
@@ -33,7 +36,7 @@ typedef struct Usage {
     bool escapes; // Something other than a call refers to it.
     bool is_classified;
     bool suits_only_loops;
-    bool closes_cycle; // Keeping such functions keeps inlining finite.
+    bool closes_cycle; // It is never inlined, so that inlining ends.
 } Usage;
 
 typedef struct Inliner {
@@ -138,8 +141,8 @@ static void consider_guards(Inliner *inliner, FunctionId id) {
     }
 }
 
-// The code may grow by a share of what it is, but not to more than that share above the input,
-// however often this pass runs. Whoever raises the limit on size has asked for growth.
+// Each run may grow the code by a share of its size, and all runs together by that share of the
+// input. There is no budget if the user has raised the limit on an inlined function's size.
 static uint32_t growth_budget(const Module *module, const PassOptions *options) {
     if (options->inlining.flexible_size > (InliningOptions)DEFAULT_INLINING.flexible_size) {
         return UINT32_MAX;

@@ -53,8 +53,8 @@ static void find_covered(Arena *temporary, Layout *layout) {
     }
 }
 
-// A gap no longer than a header never pays. Along an extent, headers grow with the address until it
-// counts as negative, and then shrink.
+// A gap no longer than a segment header is never worth a split. A header grows with its address,
+// and shrinks again once that encodes as negative, so an extent's shortest is at one of its ends.
 static void find_nonzero(Arena *temporary, Layout *layout) {
     for (uint32_t i = 0; i < layout->image->extents.count; i++) {
         const Extent *const extent = &layout->image->extents.items[i];
@@ -75,8 +75,8 @@ typedef struct Openings {
     uint32_t count;
 } Openings;
 
-// A later opening makes a length that is no longer to encode, so an earlier one stays only while it
-// is cheaper so far. The costs that remain rise, and differ by less than the size of a length.
+// A later opening never needs a longer length field, so it replaces the earlier ones that are no
+// cheaper so far. Those that remain rise in cost, by less than the size of a length in all.
 static void add_opening(Openings *openings, const Span *islands, Opening added) {
     while (openings->count != 0) {
         const Opening last = openings->items[openings->count - 1];

@@ -13,8 +13,8 @@ static size_t skip_zeros(Bytes bytes, size_t at) {
     return at;
 }
 
-// The first run of `gap` zeros after the byte `at`, which is not zero, or else the zeros at the
-// end. Such a run holds one of the windows that this looks at, and few other places do.
+// The first run of `gap` zeros after the nonzero byte `at`, or else the zeros at the end. It tests
+// four bytes at a stride so short that every such run must contain one of these windows.
 static Span find_gap(Bytes bytes, size_t at, size_t gap) {
     uint32_t window;
     const size_t stride = gap - sizeof window + 1;

@@ -1,5 +1,6 @@
-// Makes the data section smaller by not storing zeros. docs/reference/passes/layout.md has the
-// rules.
+// Memory packing: leaves zeros out of the data segments. See docs/reference/passes/layout.md.
+//
+//     (data 16 "ab", 100 zeros, "cd")  =>  (data 16 "ab") (data 118 "cd")
 #include <inttypes.h>
 
 #include "passes/layout/memory/packing.h"

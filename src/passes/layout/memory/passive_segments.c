@@ -197,7 +197,8 @@ static Pieces choose_pieces(Packer *packer, DataId id, const Users *users, Bytes
     }
     const Bounds bounds = sort_bounds(packer->temporary, users);
     const Spans islands = find_needed(packer->temporary, bytes, bounds);
-    // Few pieces are guards, so one drop is not counted. Counting the rest bounds the code.
+    // A split may add a `data.drop` beside each old one. Few pieces need theirs, so the first is
+    // free here; charging for the rest bounds the growth of the code.
     const uint64_t split = PIECE_SIZE + (uint64_t)DROP_SIZE * (max_u32(users->drop_count, 1) - 1);
     const Tolls tolls[] = {
         {split, UINT32_MAX, UINT32_MAX},

@@ -31,7 +31,7 @@ typedef struct BodyUses {
     uint32_t count;
 } BodyUses;
 
-// By FunctionId, in `temporary`; the items are in the workers' lasting arenas.
+// By FunctionId, in `temporary`; the items are in the workers' `step` arenas.
 BodyUses *find_segment_uses(const Module *module, Arena *temporary);
 
 typedef struct Piece {

@@ -1,5 +1,5 @@
-// Gives imports and exports the shortest names that JavaScript can write after a dot, and prints a
-// line `old => new` for each, so that the caller can rename its own side.
+// Name minification: gives imports and exports the shortest names that JavaScript can write after a
+// dot, and prints a line such as `malloc => a` for each, so that the caller can rename its side.
 #include "passes/registry.h"
 #include "text/characters.h"
 

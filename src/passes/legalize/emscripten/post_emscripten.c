@@ -1,4 +1,4 @@
-// What is left to do once Emscripten has linked a module and generated its JavaScript.
+// Cleans up after Emscripten's link: see embedded_scripts.h and invokes.h for the two jobs.
 #include "passes/legalize/emscripten/embedded_scripts.h"
 #include "passes/legalize/emscripten/invokes.h"
 #include "passes/registry.h"

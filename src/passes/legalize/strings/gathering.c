@@ -1,3 +1,4 @@
+// String gathering: `string.const "a"` becomes `global.get $a`, with one global for each text.
 #include "passes/legalize/strings/gathering.h"
 
 #include "code/expression.h"

@@ -1,5 +1,5 @@
-// Turns strings into what engines have: external references, the `wasm:js-string` builtins, and
-// imported constants. docs/guide/strings.md has the conventions.
+// String lowering: `string.concat(a, b)` becomes a call of the `wasm:js-string` builtin `concat`,
+// `string` becomes `extern`, and literals become imports. See docs/guide/strings.md.
 #include "analysis/census.h"
 #include "binary/decode.h"
 #include "binary/format.h"
@@ -169,7 +169,7 @@ static void retype_locals(Site *site) {
     }
 }
 
-// The last `end` stands for the locals.
+// The last `end` of a body is visited too, as the place to retype its locals.
 static bool may_hold_type(Opcode opcode) {
     return opcode == OP_END || instruction_table[opcode].immediate >= IMMEDIATE_BLOCK_TYPE;
 }
