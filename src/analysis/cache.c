@@ -10,7 +10,8 @@ static uint64_t count_entities(const Module *module) {
     return count;
 }
 
-// Of what the analyses read and a pass can change without a call. Zero unless assertions are on.
+// A hash of what the analyses read and a pass can edit directly, to catch a stale answer. It is
+// zero unless assertions are on.
 static uint64_t fingerprint(const Module *module) {
     uint64_t hash = 0;
 #ifndef NDEBUG

@@ -1,5 +1,5 @@
-// For every location of a module: what can ever be there? See
-// docs/internals/analyses.md.
+// Possible contents: a flow analysis of the whole module, which finds all that each location can
+// ever hold. See docs/internals/analyses.md.
 //
 // The answers are a snapshot of the whole module. They stay true while passes replace code by code
 // that does the same, but those about values are tied to the bodies that were analyzed. Queries

@@ -1,12 +1,14 @@
-// Removes copies from edges. First a parameter and its arguments share a local wherever their live
-// ranges allow. Then the copies that remain are made earlier, where one serves several edges or
-// saves a construct; a copy of zero may be served by the zero that the local starts with.
+// Copy coalescing: removes copies from edges. First a parameter and its arguments share a local
+// wherever their live ranges allow. Then the copies that remain are made earlier, where one serves
+// several edges or saves a construct; a copy of zero may be served by the zero that the local
+// starts with.
 #include "backend/liveness.h"
 #include "ir/cfg.h"
 #include "support/bits.h"
 #include "support/sort.h"
 
-// A run that grows one copy at a time is walked again for each, so many are first tried at once.
+// A run is checked again for each copy that joins it. So where there are many copies, they are
+// first tried all at once.
 enum { LONGEST_RUN = 256, MANY_MOVES = 32 };
 
 enum { RECENT_DESTINATIONS = 32, MOST_PRELOADS = 16 };
@@ -194,7 +196,7 @@ static bool try_to_extend(Lowering *lowering, LiveWalk *walk, Run *run, Move *mo
     return run->count < LONGEST_RUN && try_to_serve(lowering, walk, run, run->count + 1, anchor);
 }
 
-// All that is preloaded in one place is live there, each in a local of its own.
+// Whether the block has its limit of preloads. All are live at its end, each in its own local.
 static bool is_crowded(const Lowering *lowering, BlockId anchor) {
     uint32_t count = 0;
     for (const Preload *preload = lowering->placements[anchor].preloads;

@@ -1,5 +1,6 @@
-// Gives each web a local. Webs of one type whose ranges do not overlap share a colour, the lowest
-// that is free; the function's parameters are the first colours. Then the colours are numbered.
+// Register allocation: gives each web a local. Webs of one type whose ranges do not overlap share a
+// colour, the lowest that is free; the function's parameters are the first colours. Then the
+// colours are numbered.
 //
 // Colours are tried 64 at a time, as the bits of a word. Webs that are left after a few such rounds
 // are coloured by their first and last steps alone, which takes no search.
@@ -50,7 +51,7 @@ static uint32_t add_colour(Colourer *colourer, ValueType type) {
 // tried in turn if the frame comes out too large.
 typedef enum Order { ORDER_DENSEST, ORDER_LONGEST, ORDER_EARLIEST, ORDER_COUNT } Order;
 
-// Above zero.
+// The web's sort key in this order, which is never zero.
 static uint32_t rank_web(const Colourer *colourer, RegisterId web, Order order) {
     const Range *const ranges = colourer->lowering->ranges.items;
     uint32_t length = 1;
@@ -130,7 +131,8 @@ static ColourSet taken_colours(const Colourer *colourer, const Range *range) {
     return taken;
 }
 
-// Of two overlapping ranges one holds the start of the other, so only starts need go `somewhere`.
+// If two ranges overlap, one holds the start of the other. So it is enough to mark `somewhere` on
+// the path from the start.
 static void take_colour(const Colourer *colourer, const Range *range, ColourSet colour) {
     Occupancy *const tree = colourer->tree;
     uint32_t low = range->start + colourer->leaf_count;

@@ -326,7 +326,8 @@ static uint32_t extend_over_loops(const Survey *survey, uint32_t loop, uint32_t 
     return end;
 }
 
-// A handler comes after its body, or leads back to the header of a loop around it.
+// One range from the definition to the last use, or the end of a loop around a use. That is safe
+// for handlers too: each comes after its body, or leads back to the header of a loop around it.
 static RangeList coarse_ranges(const Survey *survey, Definition definition) {
     Lowering *const lowering = survey->lowering;
     uint32_t end = definition.step + 1;

@@ -128,8 +128,8 @@ static int32_t saving_on_edge(const Lowering *lowering, const Usage *usages, Edg
         saving = target->parameters.count == 1 || edge->from == target->dominator ? -1 : -3;
     }
     if (node_is_constant(node)) {
-        // A local is likely to hold it still from the edge before or, outside loops, from the
-        // start.
+        // The local probably holds this constant already: from the previous edge or, for a zero
+        // outside loops, from the start.
         const bool is_free =
             (constant_is_default(node) && source->loop == NO_LOOP) ||
             (incoming != target->incoming && incoming[-1]->arguments[index] == argument);

@@ -207,8 +207,8 @@ static inline void push_goal(Stackifier *stackifier, GoalKind kind, uint32_t sub
                        below.height + (kind == GOAL_OPERAND || kind == GOAL_WAIT)});
 }
 
-// An operand is pushed before those to its right, so none of them may wait for a step before its
-// definition.
+// Makes each operand a goal. They are pushed from left to right, so none may wait for a step that
+// comes before the definition of one to its left.
 static void want(Stackifier *stackifier, Operands operands) {
     for (uint32_t i = 0; i < operands.count; i++) {
         const ValueId value = operands.items[i];

@@ -430,8 +430,8 @@ static void run_pending(Structurer *structurer, Pending pending) {
     }
 }
 
-// One walk from the end settles what depends on later steps. A `block` that nothing names goes. One
-// that outlasts the loop in which it opens moves out of it. Each construct gets the type of
+// Settles what depends on later steps, in one walk from the end. A `block` that nothing names goes.
+// One that outlasts the loop in which it opens moves out of it. Each construct gets the type of
 // whatever control falls into after it, so that values flow through and no `unreachable` is needed.
 static void nest_constructs(Structurer *structurer, BlockType flowing) {
     Lowering *const lowering = structurer->lowering;

@@ -82,7 +82,8 @@ static Reader read_section_contents(Reader *reader, SectionId id) {
     return (Reader){contents.data, reader->next, reader->origin, reader->failure};
 }
 
-// What the module declares in its last section decides what the others may use, so this is first.
+// This comes first, since `target_features` is the last section but decides what the others may
+// use.
 static void find_sections(ModuleReader *state, Reader *reader) {
     Module *const module = state->module;
     uint32_t position = 0;
@@ -146,7 +147,7 @@ static void find_bodies(ModuleReader *state) {
     }
 }
 
-// What a section says of its length, as far as its size bears that out.
+// A section's count of entries, or 0 if its size could not hold that many.
 static uint32_t claimed_count(const ModuleReader *state, SectionId id) {
     const Bytes section = state->sections[id];
     uint64_t count = 0;

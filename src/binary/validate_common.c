@@ -124,7 +124,7 @@ static inline bool take_integer(Cursor *cursor, ValueType type) {
     return true;
 }
 
-// Nothing suits a local with LOCAL_UNSET.
+// No type suits a local with LOCAL_UNSET, so its first write takes the general path.
 static inline bool suits(const Cursor *cursor, ValueType found, ValueType wanted) {
     return found == wanted || (type_is_reference(found) && (wanted & LOCAL_UNSET) == 0 &&
                                type_is_subtype(cursor->validator->module, found, wanted));
@@ -182,7 +182,8 @@ static inline bool take_binary(Cursor *cursor, const CommonRule *rule, bool has_
     return true;
 }
 
-// If the operands then do not suit, the access is still one to memory 0, or is invalid.
+// Noting the access early is safe: if the operands do not match, the general path either accepts
+// the same access to memory 0 or fails.
 static inline bool take_access(Cursor *cursor, const CommonRule *rule) {
     if (*cursor->next++ > rule->alignment || take_index(cursor) == NO_INDEX) {
         return false;

@@ -17,7 +17,8 @@ static void add_hint(HintList *list, uint32_t offset, uint8_t value) {
     list->count++;
 }
 
-// An origin is shared by the instructions that fetch the operands, and by any that were derived.
+// An origin is shared with the instructions that fetch the operands or were derived from it, so the
+// opcode must suit the hint too.
 static bool takes_hint(Opcode opcode, HintKind kind) {
     return kind == HINT_BRANCH ? opcode_takes_branch_hint(opcode) : opcode_calls(opcode);
 }

@@ -39,7 +39,7 @@ static bool read_to_end(FILE *stream, uint64_t expected, FileContents *contents)
     return false;
 }
 
-// Parts of two versions of a file may well be valid together.
+// Fails if the file changes meanwhile, since a mix of two versions might still be valid.
 static const char *read_stream(FILE *stream, FileContents *contents) {
     const FileStatus before = platform_stream_status(stream);
     if (!read_to_end(stream, before.size, contents)) {

@@ -70,7 +70,7 @@ static void heed_signals(Transaction *transaction) {
     if (transaction->is_interruptible && platform_is_interrupted(transaction->hold)) {
         undo(transaction);
         platform_release_signals(transaction->hold);
-        _Exit(EXIT_FAILURE); // The first process of a container outlives a signal.
+        _Exit(EXIT_FAILURE); // The signal does not end the first process of a container.
     }
 }
 

@@ -35,7 +35,7 @@ static void add_of_family(Compiler *compiler, const char *prefix, const char *na
     add(compiler, (Entry){ENTRY_OF_FAMILY, summary, .name = join(compiler->arena, prefix, name)});
 }
 
-// It goes without a name that one of the tool's own options has taken.
+// Leaves out a name that one of the tool's own options has taken.
 static void add_option(Compiler *compiler, const Option *option) {
     if (tool_find_option(compiler->tool, option->name) != option) {
         return;

@@ -97,7 +97,8 @@ static void check_output(void *state) {
     }
 }
 
-// A place in the output must not pass for one in the input, so it moves into the message.
+// An offset in the output must not be reported as one in the input, so it goes into the message's
+// text.
 static void validate_output(Run *run) {
     Failure *const failure = run_failure(run);
     OutputCheck check = {.run = run};

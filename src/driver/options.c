@@ -118,8 +118,8 @@ static void add_pass_list(Parser *parser, const char *list) {
     }
 }
 
-// A key that names no pass is for whichever pass reads it. Callers give such keys on the chance, so
-// one that no pass reads is no error.
+// A key that names no pass is for whichever pass reads it. Build tools give such keys just in case,
+// so one that no pass reads is no error.
 static void add_pass_argument(Parser *parser, const char *text) {
     const Halves halves = split(parser->arena, text, '@');
     const char *const value = halves.after != NULL ? halves.after : "1";

@@ -220,7 +220,7 @@ static FunctionId function_in_slot(const Observer *observer, TableId id, uint64_
                                                   : NO_INDEX;
 }
 
-// Two modules' functions can only be told apart by calling them. Takes slots at even distances.
+// Functions of two modules can be compared only by calling them. Samples evenly spaced slots.
 static bool call_table(Comparison *comparison, const Export *export) {
     const TableId after = module_find_export(comparison->modules[AFTER], export->name)->id;
     const uint64_t size =

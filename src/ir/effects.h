@@ -6,8 +6,8 @@
 
 typedef Traits Effects;
 
-// Those of the effects that the table lists which the immediates do not rule out. A read of a
-// shared memory gains a write.
+// The `listed` effects, less those that the immediates rule out. A read of a shared memory also
+// counts as a write.
 Effects instruction_effects(const Module *module, const Instruction *instruction, Effects listed);
 
 Effects refine_effects(const Graph *graph, const Node *node, Effects effects);

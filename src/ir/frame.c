@@ -14,7 +14,7 @@ static FrameSize input_frame(const Function *function, FrameSurvey survey) {
     return (FrameSize){input.locals, input.words + (frame_recurs(survey) ? survey.saved_words : 0)};
 }
 
-// A pass that adds code on request may have made the body larger than this would allow.
+// Never less than the body has now, since a pass that adds code on request may have enlarged it.
 FrameSize frame_allowance(const Module *module, FunctionId id, FrameSurvey survey) {
     const Function *const function = &module->functions.items[id];
     const FrameSize input = input_frame(function, survey);
@@ -31,8 +31,8 @@ void frame_settle(Module *module, FunctionId id, FrameSurvey survey) {
     function->input_frame = input_frame(function, survey);
 }
 
-// Half of what the frame may gain goes to the stack, and a share of the locals, of which the back
-// end usually saves some.
+// What waited in the input, plus half of the words that the frame may gain, plus a share of the
+// locals, since the back end usually saves some of those.
 uint32_t frame_waiting_room(const Module *module, FunctionId id, FrameSurvey survey) {
     if (!frame_recurs(survey)) {
         return UINT32_MAX;

@@ -32,8 +32,8 @@ static inline bool call_may_recur(const Module *module, FunctionId caller,
 typedef struct FrameSurvey {
     FrameSize own;         // Of the body as it was.
     uint32_t most_waiting; // Values on the stack across one of its calls, or one that was inlined.
-    // The fewest words that the frames of inlined callees had at a call that may recur: what every
-    // turn of the recursion has saved. UINT32_MAX if there is no such call.
+    // The fewest words that the frames of inlined callees had at a call that may recur: what
+    // inlining has saved at each level of the recursion. UINT32_MAX if there is no such call.
     uint32_t saved_words;
 } FrameSurvey;
 

@@ -6,7 +6,7 @@
 // A local that SSA cannot describe stays a *variable*, read and written by `local.get` and
 // `local.set` nodes: see ir/promote.h.
 //
-// Edits are cheap and sloppy: a pass forwards a value to its replacement, or redirects an edge, and
+// Edits are cheap and loose: a pass forwards a value to its replacement, or redirects an edge, and
 // leaves the rest to `graph_tidy`. Ids outlive growth of the graph; pointers to nodes and blocks
 // do not.
 #ifndef IR_GRAPH_H

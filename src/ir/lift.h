@@ -15,7 +15,7 @@ typedef struct Inlining {
     size_t size_limit;         // On the sum of a body and all that is inlined into it.
 } Inlining;
 
-// Two optimisations are made on the way in, because they are nearly free before SSA construction
+// Two optimizations are made on the way in, because they are nearly free before SSA construction
 // and would need its repair after.
 typedef struct LiftOptions {
     bool may_drop_traps;

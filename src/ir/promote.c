@@ -188,7 +188,8 @@ static void find_merged(Promotion *promotion, BlockId id, VariableSet promoted) 
     }
 }
 
-// Children are settled in order, each before the later ones that it leads to, and only then linked.
+// Goes up the dominator tree. The children of a block are handled in order, since one may lead to a
+// later one, and only then are they linked to their parent.
 static void find_merges(Promotion *promotion, VariableSet promoted) {
     const Graph *const graph = promotion->graph;
     promotion->merges.count = 0;
@@ -207,7 +208,8 @@ static void find_merges(Promotion *promotion, VariableSet promoted) {
     }
 }
 
-// Those that would take more than their share of the arguments, if there are too few for all.
+// If the budget of block arguments is too small for all: the variables that take more than their
+// share of it.
 static VariableSet find_costly_variables(const Promotion *promotion) {
     uint64_t total = 0;
     for (uint32_t i = 0; i < promotion->merges.count; i++) {

@@ -1,10 +1,9 @@
-// Turns variables into SSA values. This is the only SSA construction: the lifter starts with a
-// variable for every local, and a pass that cannot keep SSA form by itself goes through variables.
+// SSA construction (mem2reg), done nowhere else: the lifter starts with a variable for every local,
+// and a pass that cannot keep SSA form by itself goes through variables.
 //
-// Three kinds stay variables. Those that debug information watches do. WebAssembly cannot copy on
-// the way to a handler, so one that is written inside a `try` and read from its handler onwards
-// stays. And past a work budget, which keeps the cost from growing as blocks times variables, so do
-// those that are live far and wide.
+// Three kinds stay variables: those that debug information watches; those that a `try` writes and
+// that are read from its handler onwards, since WebAssembly cannot copy on the way to a handler;
+// and, past a budget that keeps the cost below blocks times variables, those live in many blocks.
 #ifndef IR_PROMOTE_H
 #define IR_PROMOTE_H
 

@@ -43,7 +43,8 @@ static bool settle(const Graph *graph, StaticValue *value) {
     return false;
 }
 
-// Operand number `index` ends where the stack last has that many values below its top.
+// Runs the height of the stack through the code. Operand `index` starts where the height is last
+// `index`, and ends where it is last one more.
 bool static_value_enter(const Graph *graph, StaticValue *value, uint32_t index) {
     Reader reader = reader_make(value->code, graph->arena->failure);
     const uint8_t *start = reader.next;
@@ -122,7 +123,8 @@ bool static_value_find(const Graph *graph, const Node *node, const ValueId *oper
     }
     bool is_static = open_global(graph, node->index, found) && settle(graph, found);
     while (is_static && length-- > 0) {
-        // A cast that is yet to fail leaves no object of the type that the next read needs.
+        // Casts are passed over: if one would fail, the object also lacks the type that the next
+        // read needs.
         const Node *const step = path[length];
         is_static = node_is_cast(step) ||
                     (static_value_is_object(found) &&

@@ -9,7 +9,7 @@ uint32_t *trace_entry(IndexVector *table, uint32_t value, Arena *arena) {
 
 Trace trace_make(const Module *module, FunctionId id, uint32_t local_count, bool keeps_names,
                  Arena *arena) {
-    static const Provenance blank; // What is inlined into such a body has origins all the same.
+    static const Provenance blank; // For a body without origins: code inlined into it has some.
     const Function *const function = &module->functions.items[id];
     const Provenance *provenance = function->body.provenance;
     provenance = provenance == NULL && module->tracks_origins ? &blank : provenance;

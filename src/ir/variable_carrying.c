@@ -97,7 +97,7 @@ static void carry_use(Carrier *carrier, BlockId block, ValueId *use) {
         (carrier->is_marked == NULL && node->type != carrier->type)) {
         return;
     }
-    // It was the parameter of a loop, and is used again on each trip.
+    // It was the parameter of a loop, and is used again on each iteration.
     const bool recurs = !loop_contains(graph, graph_block(graph, block)->loop, node->block);
     Definition *const definition = &carrier->definitions[*use];
     if (!recurs && definition->time >= carrier->last_barrier) {

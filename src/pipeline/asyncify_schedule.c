@@ -1,6 +1,6 @@
-// Instrumented code has twice the edges and optimizes badly, while each function that is inlined
-// beforehand is one frame fewer to save. So whichever way round the command line has them, `-O`
-// runs first, and Asyncify comes before only its last part, which shares code and assigns indices.
+// Instrumented code has twice the edges and optimizes badly, and each function that is inlined
+// first is one frame fewer to save. So `-O` runs before Asyncify, in whichever order they are
+// given. Only the passes that share code and assign indices run after it.
 #include "pipeline/asyncify_schedule.h"
 
 #include "passes/instrument/asyncify/asyncify.h"
@@ -37,8 +37,8 @@ static uint32_t finishing_rank(const PlannedPass *planned) {
     return rank;
 }
 
-// A scheduler within the module sees a call return that never finishes, and calls it again. These
-// passes draw conclusions from neither being possible.
+// Under a scheduler within the module, a call may return unfinished and then be made again. These
+// passes assume that neither can happen.
 static bool trusts_calls_to_finish(const Pass *pass) {
     return pass == &gufa_optimizing_pass || pass == &optimize_slots_pass ||
            pass == &once_reduction_pass;

@@ -13,7 +13,7 @@ typedef struct Group {
     LiftOptions lifting;
 } Group;
 
-// One function's turn.
+// The work on one function.
 typedef struct Job {
     const Group *group;
     Worker *worker;
@@ -60,7 +60,8 @@ static Graph *lift(const Job *job, bool is_thrifty) {
     return graph;
 }
 
-// Only a pass that has analyzed the whole module may have reason to make code much longer.
+// Whether the new body keeps the bounds on its frame and size. Only a pass that has analyzed the
+// whole module may make it much longer.
 static bool is_harmless(const Job *job, const Graph *graph, const Lowered *lowered) {
     enum { FREE_BYTES = 256 };
     const Module *const module = job->group->runner->module;
@@ -82,8 +83,8 @@ static void install_body(const Job *job, const Graph *graph, const Lowered *lowe
     }
 }
 
-// Returns false if the new body would do harm, and a thrifty one is worth trying. If that would
-// too, the old one stays, unless a pass is required.
+// Returns false if the new body is past a bound, so that the caller should try a thrifty one. If
+// that is past it too, the old body stays, unless a pass is required.
 static bool try_to_replace_body(const Job *job, bool is_thrifty) {
     Runner *const runner = job->group->runner;
     Graph *const graph = lift(job, is_thrifty);

@@ -77,7 +77,7 @@ static const Entry ROUND[] = {
     RUN(remove_unused_module_elements,  THOROUGH, NEVER,    NEVER),
 };
 
-// These hide from the others what they could use, or have their work undone by them.
+// These run last: each would hide facts from the other passes, or have its work undone by them.
 static const Entry CLOSING[] = {
     RUN(type_merging,                   NEVER,    USUAL,    USUAL),
     RUN(remove_needless_casts,          NEVER,    USUAL,    USUAL),
@@ -100,7 +100,7 @@ static const Entry CLOSING[] = {
 };
 // clang-format on
 
-// A constant compresses better than the locals that would stand for it.
+// LICM only serves speed. Hoisted constants compress worse than repeated ones.
 static bool serves_goal(const Pass *pass, const PassOptions *options) {
     if (pass == &licm_pass) {
         return options->shrink_level == 0 && options->goal != GOAL_DOWNLOAD;

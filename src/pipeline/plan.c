@@ -25,7 +25,7 @@ static void append_evaluation(Arena *arena, Plan *plan, PlannedPass evaluation) 
     }
 }
 
-// Only the last `-O` need close.
+// Whether this is a closing pass that a later `-O` runs again.
 static bool is_superseded(const Plan *plan, uint32_t index) {
     const PlannedPass *const planned = &plan->items[index];
     for (uint32_t i = index + 1; planned->phase == PHASE_CLOSING && i < plan->count; i++) {

@@ -86,7 +86,8 @@ uint32_t skipping_stages(Skipping *skipping, uint32_t stage) {
     return count;
 }
 
-// Passes renumber entities, so no digest holds an id. A type that got narrower has more supertypes.
+// Passes renumber entities, so a digest holds no id. A type's depth stands for it, since refining a
+// type makes that grow.
 static uint64_t digest_value_type(const Module *module, ValueType type) {
     return type_names_id(type) ? type - type_heap(type) + module->types.items[type_heap(type)].depth
                                : type;

@@ -12,7 +12,7 @@ typedef struct LastAnalysis {
     uint64_t weight;
 } LastAnalysis;
 
-// Zeros with the first two set are ready for use.
+// Ready for use once `module` and `plan` are set, and the rest is zero.
 typedef struct Skipping {
     const Module *module;
     const Plan *plan;

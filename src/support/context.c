@@ -47,8 +47,8 @@ typedef struct Shift {
     ArenaMark temporary;
 } Shift;
 
-// Claims grow from one item, since large ones come first, to runs that spare the shared counter,
-// and shrink again so that the workers end together.
+// Claims start at one item, since the large items come first. They grow, to spare the shared
+// counter, and shrink again so that the workers end together.
 static bool claim_items(Shift *shift) {
     Job *const job = shift->job;
     const uint32_t seen = atomic_load_explicit(&job->next, memory_order_relaxed);

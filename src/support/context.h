@@ -11,7 +11,7 @@ typedef struct Worker {
     Failure failure;
     Arena lasting;    // Lives as long as the context; any thread may read it after a barrier.
     Arena bodies;     // Likewise, for the code of functions alone: see wasm/compaction.h.
-    Arena old_bodies; // Empty, but while that is being moved.
+    Arena old_bodies; // Empty, except while `bodies` is being compacted.
     Arena answers;    // The main worker's alone, for analysis/cache.h.
     Arena step;      // For what tasks hand to the main worker. The runner releases it after a pass.
     Arena scratch;   // Released after each task.

@@ -7,8 +7,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
-// Makes a closed pipe or a file size limit fail a write, where it would kill the process; the
-// standard streams carry bytes as they are; and threads share one heap.
+// Makes a closed pipe or a file size limit fail a write, and not kill the process. Also makes the
+// standard streams binary, and lets threads share one heap.
 void platform_prepare_process(void);
 
 // Signals

@@ -22,7 +22,7 @@ static inline TypeId definition_parent(const Module *module, TypeId id) {
     return above == NO_INDEX ? NO_INDEX : module->types.items[above].canonical;
 }
 
-// Whether this is the one id that stands for a type of the module.
+// Whether the type is canonical and not removed.
 static inline bool definition_counts(const Module *module, TypeId id) {
     return !module->types.items[id].entity.removed && module->types.items[id].canonical == id;
 }

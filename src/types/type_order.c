@@ -1,6 +1,6 @@
-// An index takes one byte below 64 where it is signed and below 128 where it is not, so the first
-// places are two knapsacks, or *bands*, in which an item needs others before it. Each is filled
-// greedily, with the item that is worth most for the places that it takes along with its needs.
+// An index takes one byte below 64 where it is signed, and below 128 where it is not. So the first
+// 128 indices form two *bands*, each a knapsack whose items may need other items before them. Each
+// is filled greedily, with the item that saves most for the indices that it and its needs take.
 //
 // First the items are types, which need their supertypes: that ranks the members of each group.
 // Then they are groups, which need the groups that they name.
@@ -31,7 +31,8 @@ typedef struct Knapsack {
     IndexVector placed; // Types.
 } Knapsack;
 
-// A type with many unsigned uses gets a short index anyway, so in the first band it just frees one.
+// What the members save by being placed next. In the first band, unsigned uses count only up to
+// `rate`: a type with more would get into the second band anyway, and just frees a place there.
 static uint64_t members_worth(const Knapsack *knapsack, const TypeId *members, uint32_t count) {
     uint64_t worth = 0;
     for (uint32_t i = 0; i < count; i++) {

@@ -8,8 +8,8 @@
 typedef struct Limit {
     Measure measure;
     uint32_t most;
-    // What is counted, for the error. A host's limit has none: the optimizations keep it, but a
-    // pass that adds code on request may pass it.
+    // What is counted, for the error. NULL for a host's limit, which is no error to pass: the
+    // optimizations keep it, but a pass that adds code on request need not.
     const char *things;
 } Limit;
 

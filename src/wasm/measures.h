@@ -1,5 +1,5 @@
-// How large a module is, in each way that engines or hosts limit. An input may be past any of their
-// limits, but its output keeps those that it kept.
+// How large a module is, in each way that engines or hosts limit. An input may exceed any of those
+// limits, but the output must stay within each that the input did.
 #ifndef WASM_MEASURES_H
 #define WASM_MEASURES_H
 

@@ -63,8 +63,8 @@ typedef struct DefinedType {
 } DefinedType;
 
 // A pass that will treat functions differently can put them in zones beforehand, so that the passes
-// in between do not mix their code. Equal functions of two open zones may still become one, which
-// is in the higher.
+// in between do not mix their code. Zones below FIRST_CLOSED_ZONE are *open*: equal functions of
+// two such zones may still be merged, and the result is in the higher zone.
 typedef uint8_t Zone;
 
 enum { NO_ZONE = 0, FIRST_CLOSED_ZONE = 128 };

@@ -114,7 +114,7 @@ void boundary_run_rule(Network *network, const Rule *rule) {
     }
 }
 
-// Two imports may be one entity, but each holds anything as it is.
+// Two imports may be one entity. That needs no rule, since each may hold anything already.
 static void share_entity(Network *network, Space space, uint32_t id) {
     const Module *const module = network->module;
     if (space == SPACE_TABLE) {

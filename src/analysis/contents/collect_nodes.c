@@ -271,7 +271,7 @@ static void narrow_to_callee(const Collector *collector, const Node *node) {
     }
 }
 
-// The cells of the arguments that stay as they are have no type.
+// Gives each argument that can be refined a cell in `admitted`. The others' cells have no type.
 static void narrow_to_targets(const Collector *collector, const Node *node, Call *call) {
     for (uint32_t i = 0; i < call->argument_count; i++) {
         const ValueId argument = node->operands[i];

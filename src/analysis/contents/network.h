@@ -223,7 +223,7 @@ void boundary_add_roots(Network *network);
 void boundary_take_in(Network *network, Cell *cell);
 void boundary_run_rule(Network *network, const Rule *rule);
 
-// The summary lives in the worker's lasting arena.
+// The summary lives in the worker's `step` arena.
 void collect_body(Network *network, FunctionId function, Worker *worker);
 
 void solve(Network *network);

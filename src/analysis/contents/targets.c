@@ -66,7 +66,8 @@ static bool is_target(const Network *network, FunctionId function, const Call *c
 
 // While the network is solved
 
-// Adds what these parameters let in, or without any, all. Returns whether that leaves nothing out.
+// Adds to `admitted` the part of each argument that these parameters accept; all of it if they are
+// NULL. Returns whether every argument is now admitted whole.
 static bool admit(Network *network, Call *call, const Cell *parameters) {
     bool is_complete = true;
     for (uint32_t i = 0; i < call->argument_count; i++) {
@@ -107,7 +108,7 @@ void targets_admit(Network *network, Call *call) {
 
 // Once it is solved
 
-// Returns false if several may be left.
+// Finds the one candidate that the call can reach, if any. Returns false if there may be several.
 static bool sift(const Network *network, const Candidates *candidates, const Call *call,
                  FunctionId *target) {
     const FunctionSpan span = candidates_below(network, candidates, call->targets.contents);

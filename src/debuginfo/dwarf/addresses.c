@@ -14,10 +14,11 @@ struct RunBounds {
     bool has_gap; // Some run has no old address.
 };
 
-// So many instructions after a label, one may stand in for it.
+// If a label's instruction is gone, one of this many after it may stand in.
 enum { LABEL_REACH = 64 };
 
-// Each of many scopes may be in as many pieces. Past the budget, only whole functions are mapped.
+// Many scopes, each in many pieces, would be quadratic. Past the budget, only whole functions are
+// mapped.
 enum { FREE_WORK = 1 << 20, WORK_PER_RUN = 256, WORK_PER_SEARCH = 256 };
 
 // Whether an instruction without an origin just leads on to the next, and so can share its place.

@@ -169,7 +169,7 @@ uint32_t old_function_at(const Dwarf *dwarf, uint64_t address);
 
 // abbreviations.c
 
-// Entries that take no bytes must not take much time.
+// Bounds the time for one entry, whose attributes may take no bytes.
 enum { MOST_ATTRIBUTES = 128 };
 
 typedef struct Specification {

@@ -100,7 +100,7 @@ static void read_address(Walker *walker, const Abbreviation *abbreviation, Addre
             return;
         }
     }
-    // What a return belongs to is the call before it.
+    // A return address belongs to the call before it.
     const uint64_t address = address_of(walker, site->attribute) - (site->kind == SITE_RETURN);
     site->kind = is_low && walker->enclosing.count == 0 ? SITE_BASE : site->kind;
     site->address = (uint32_t)address;

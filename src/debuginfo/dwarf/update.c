@@ -71,7 +71,7 @@ static void map_spans(Updater *updater, const AddressSite *site) {
     }
 }
 
-// Each of many entries may come to be in as many pieces, each with a copy of a long expression.
+// Bounds the output: many entries may each split into many pieces, each with a long expression.
 static bool has_room(const Updater *updater, ListKind kind) {
     enum { FREE_ROOM = 1 << 20, ROOM_PER_BYTE = 8 };
     return updater->lists[kind].section->size <=

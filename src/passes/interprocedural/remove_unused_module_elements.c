@@ -1,5 +1,6 @@
-// Global dead code elimination (tree shaking): removes every entity that nothing observable leads
-// to, such as a function that only unused functions call.
+// Global dead code elimination (tree shaking): removes each entity that nothing observable needs.
+//
+//     export a() { b(); }  b() {}  c() { d(); }  d() { c(); }  =>  export a() { b(); }  b() {}
 //
 // The search starts from the exports, the start function, and the segments that the host notices.
 // A table or memory in use brings its active segments along. A function in a table that is only

@@ -120,7 +120,7 @@ static void read_and_print(void *state) {
     text_stream(module, printing->sink);
 }
 
-// A place in these bytes must not pass for one in the input, so it moves into the message.
+// An offset in these bytes must not be reported as one in the input, so it goes into the message.
 static void print_written(Printing printing) {
     Failure *const failure = &context_main_worker(printing.context)->failure;
     if (failure_guard(failure, read_and_print, &printing)) {
