@@ -40,7 +40,8 @@ void fuzz_exec(const Run *run, Bytes output) {
     // The passes edited the module in place, so the input is read anew.
     const Module *const before = binary_read(run->context, run->module->input, options->features);
     const Module *const after = binary_read(run->context, output, (FeatureFlags){0});
-    const ComparisonOptions assumed = comparison_options(before, &options->pass, constructor_list);
+    ComparisonOptions assumed = comparison_options(before, &options->pass, constructor_list);
+    assumed.is_brief = options->fuzz_exec_briefly;
     const ComparisonCounts counts =
         modules_compare(context_main_worker(run->context), before, after, &assumed);
     if (!options->quiet) {

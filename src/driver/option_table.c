@@ -107,6 +107,8 @@ const Option option_table[] = {
      FLAG(debug.verify_each)},
     {"--fuzz-exec", "-fe", NULL, "Run the exports before and after, and fail if they differ",
      GROUP_DEBUGGING, FLAG(fuzz_exec)},
+    {"--fuzz-exec-briefly", NULL, NULL, "With --fuzz-exec, make more and shorter calls",
+     GROUP_DEBUGGING, FLAG(fuzz_exec_briefly)},
     {"--time-passes", NULL, NULL, "Report the time that each pass takes", GROUP_DEBUGGING,
      FLAG(debug.time_passes)},
     {"--dump-after", NULL, "PASS", "Print the IR after this pass, after lift, or after all",

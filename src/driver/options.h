@@ -29,6 +29,7 @@ typedef struct Options {
     bool no_validation;
     bool fuzz_exec;
     bool check;
+    bool fuzz_exec_briefly;
     bool quiet;
     bool help;
     bool version;

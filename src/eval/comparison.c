@@ -9,6 +9,9 @@
 
 enum { ROUNDS = 4, SLOTS_CALLED = 64, LONGEST_QUOTE = 130 };
 
+// For a brief comparison.
+enum { BRIEF_ROUNDS = 16, MOST_INCONCLUSIVE = 6, PATIENCE = 100 };
+
 typedef enum Side { BEFORE, AFTER, SIDE_COUNT } Side;
 
 typedef struct Comparison {
@@ -200,8 +203,15 @@ static bool call_both(Comparison *comparison, const Bytes *name,
     Outcome outcomes[SIDE_COUNT];
     for (Side side = BEFORE; side < SIDE_COUNT; side++) {
         Observer *const observer = &comparison->observers[side];
+        const bool must_end =
+            comparison->options->is_brief && side == AFTER && outcomes[BEFORE] == OUTCOME_OK;
+        observer->steps_per_call = comparison->observers[BEFORE].steps_per_call;
+        observer->steps_per_call *= must_end ? PATIENCE : 1;
         outcomes[side] = then_look(
             observer, observer_call(observer, functions[side], round, SHOW_ARGUMENTS_AND_RESULTS));
+        if (must_end && outcomes[side] == OUTCOME_OUT_OF_STEPS) {
+            buffer_append(&observer->trace, bytes_of("it goes on and on\n"));
+        }
     }
     // A call that could not even be made leaves the instances as they were.
     const bool was_made = comparison->observers[BEFORE].trace.size != 0 ||
@@ -241,6 +251,12 @@ static bool call_table(Comparison *comparison, const Export *export) {
     return is_running;
 }
 
+static bool has_round(const Comparison *comparison, uint32_t round) {
+    return comparison->options->is_brief
+               ? round < BRIEF_ROUNDS && comparison->counts.inconclusive < MOST_INCONCLUSIVE
+               : round < ROUNDS;
+}
+
 ComparisonCounts modules_compare(Worker *worker, const Module *before, const Module *after,
                                  const ComparisonOptions *options) {
     const ArenaMark mark = arena_mark(&worker->temporary);
@@ -249,7 +265,7 @@ ComparisonCounts modules_compare(Worker *worker, const Module *before, const Mod
     pair_exports(&comparison);
     comparison.fresh = arena_mark(comparison.arena);
     bool is_running = start_both(&comparison);
-    for (uint32_t round = 0; round < ROUNDS; round++) {
+    for (uint32_t round = 0; has_round(&comparison, round); round++) {
         for (uint32_t i = 0; is_running && i < comparison.names.count; i++) {
             const FunctionId functions[] = {comparison.functions[BEFORE].items[i],
                                             comparison.functions[AFTER].items[i]};

@@ -10,6 +10,9 @@ typedef struct ComparisonOptions {
     bool zero_filled_memory;
     bool ignores_nan_bits;
     bool ignores_external_input;
+    // For small modules that may loop for ever: more calls, each with few steps. The second module
+    // has many more for a call that the first has finished, and running out is then a difference.
+    bool is_brief;
     // Exports to call once, in order, as part of starting up. The second module may lack them.
     const Bytes *constructors;
     uint32_t constructor_count;

@@ -12,6 +12,8 @@
 
 enum {
     STEPS_PER_ACTION = 20000000,
+    BRIEF_STEPS = 20000,
+    BRIEF_BYTES = 1 << 20,
     STEPS_PER_FUNCTION = 10, // For allocating one.
     LEAST_ACTIONS = 4,       // That share a budget.
     STEPS_PER_VALUE = 200,   // For writing one into the trace.
@@ -133,6 +135,16 @@ static void sort_watches(Observer *observer) {
 
 // Stand-ins.
 
+// Brief calls are many, and get mostly the tiny numbers that select among cases.
+static Value next_value(Observer *observer, ValueType type) {
+    Value value = value_sample(observer->store, type, ++observer->values_made);
+    const uint64_t random = hash_mix(hash_mix(3, observer->values_made), 4);
+    if (observer->options->is_brief && (type == TYPE_I32 || type == TYPE_I64) && random % 2 == 0) {
+        value.low = (random >> 8) % 5 % 4;
+    }
+    return value;
+}
+
 static bool is_fuzz_import(const FunctionInstance *function, const char *name) {
     const DefinedType *const signature = function->signature;
     return bytes_is(function->import->module, "fuzz") && bytes_is(function->import->name, name) &&
@@ -175,8 +187,9 @@ static HostReply stand_in(void *state, const FunctionInstance *self, Value *valu
                                exception_create(observer->store, &observer->host_tag, values)};
     }
     for (uint32_t i = 0; i < signature->results.count; i++) {
-        values[i] = value_sample(observer->store, signature->results.items[i],
-                                 is_registration ? 0 : ++observer->values_made);
+        const ValueType type = signature->results.items[i];
+        values[i] =
+            is_registration ? value_sample(observer->store, type, 0) : next_value(observer, type);
     }
     return (HostReply){0};
 }
@@ -280,13 +293,21 @@ static Outcome trace_outcome(Observer *observer, Outcome outcome) {
     return outcome;
 }
 
+static int64_t steps_per_call(const ComparisonOptions *options) {
+    const int64_t most = options->is_brief ? BRIEF_STEPS : STEPS_PER_ACTION;
+    const int64_t share = (int64_t)(options->step_budget / LEAST_ACTIONS);
+    return share != 0 && share < most ? share : most;
+}
+
 Outcome observer_start(Observer *observer, Arena *arena, const Module *module,
                        const ComparisonOptions *options, IndexVector callable) {
     Store *const store = store_create(arena, LIMITS);
+    store->limits.bytes = options->is_brief ? BRIEF_BYTES : LIMITS.bytes;
     *observer = (Observer){.options = options,
                            .store = store,
                            .instance = instance_allocate(store, module),
                            .callable = callable,
+                           .steps_per_call = steps_per_call(options),
                            .trace.arena = arena};
     store->steps_left = INT64_MAX;
     Outcome outcome = store_guard(store, connect, observer);
@@ -313,8 +334,9 @@ static void make_arguments(void *state) {
     const Arguments *const arguments = state;
     Observer *const observer = arguments->observer;
     for (uint32_t i = 0; i < arguments->types.count; i++) {
-        arguments->values[i] = value_sample(observer->store, arguments->types.items[i],
-                                            arguments->round == 0 ? 0 : ++observer->values_made);
+        const ValueType type = arguments->types.items[i];
+        arguments->values[i] = arguments->round == 0 ? value_sample(observer->store, type, 0)
+                                                     : next_value(observer, type);
     }
 }
 
@@ -324,9 +346,7 @@ Outcome observer_call(Observer *observer, FunctionId function, uint32_t round, S
     const TypeList parameters = callee->signature->parameters;
     Arguments arguments = {observer, parameters, round,
                            ARENA_ARRAY(store->arena, Value, parameters.count)};
-    const uint64_t share = observer->options->step_budget / LEAST_ACTIONS;
-    const int64_t steps =
-        share != 0 && share < STEPS_PER_ACTION ? (int64_t)share : STEPS_PER_ACTION;
+    const int64_t steps = observer->steps_per_call;
     store->steps_left = steps;
     Outcome outcome = store_guard(store, make_arguments, &arguments);
     if (outcome != OUTCOME_OK) {

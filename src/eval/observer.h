@@ -27,6 +27,7 @@ typedef struct Observer {
     VECTOR(Watch) watches;
     TagInstance host_tag;
     uint64_t values_made;
+    int64_t steps_per_call;
     uint64_t steps_taken; // Until someone clears it.
     bool has_exports;     // Until instantiation succeeds, the outside sees only the imports.
     Buffer trace;

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "fuzz/heap.h"
 #include "passes/registry.h"
 #include "wasm_opt_c.h"
 
@@ -83,6 +84,7 @@ int main(int argc, char **argv) {
         list_passes();
         return EXIT_SUCCESS;
     }
+    keep_heap_mapped();
     while (serve_request()) {
     }
     return EXIT_SUCCESS;

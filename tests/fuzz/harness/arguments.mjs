@@ -12,6 +12,9 @@ export const THREADS = "--jobs=3";
 // The input of a command line with this is given DWARF, whose variables pin some of its locals.
 export const DWARF = "-g";
 
+// After this comes a level, at which the output is optimized again in a run of its own.
+export const AGAIN = "--again=";
+
 const LOWERING_CHANCE = 0.15;
 
 // Every other pass that the server lists must keep any program's behaviour, and is fuzzed.
@@ -65,6 +68,7 @@ export function chooseArguments(seed, program, passes, required) {
     seed % 32 === 0 && THREADS,
     seed % 8 === 1 && DWARF,
     seed % 5 === 0 && "--check",
+    seed % 2 === 0 && required.length === 0 && AGAIN + random.pick(LEVELS),
     random.chance(0.05) && "--optimize-for=download",
     random.chance(0.1) && `--shrink-level=${random.below(3)}`,
     random.chance(0.1) && `--optimize-level=${random.below(5)}`,

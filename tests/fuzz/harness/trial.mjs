@@ -1,11 +1,14 @@
 // One program and one command line: does the optimizer keep the program's behaviour?
 import { withDwarf } from "../../debuginfo/synthetic.mjs";
-import { DWARF, THREADS } from "./arguments.mjs";
+import { AGAIN, DWARF, THREADS } from "./arguments.mjs";
 import { difference, execute, runsInNode } from "./engine.mjs";
 import { loweringOf } from "./lowerings.mjs";
 import { TIME_LIMIT_MS } from "./optimizer.mjs";
 
-const ALWAYS = ["--verify-each", "--fuzz-exec"];
+const ALWAYS = ["--verify-each", "--fuzz-exec", "--jobs=1"];
+
+// What holds of a program holds of our output for it.
+const LASTING = /^--(enable-|mvp-|all-features|closed-world|traps-never-happen|zero-filled)/;
 
 const ASSUMES_NO_TRAPS = /^--(traps-never-happen|ignore-implicit-traps)$/;
 
@@ -46,14 +49,21 @@ export async function trial(
   { skipsNode = false, timeLimit = TIME_LIMIT_MS } = {},
 ) {
   if (words.includes(DWARF)) input = withDwarf(input);
-  const serial = [...words.filter((word) => word !== THREADS), ...ALWAYS, "--jobs=1"];
-  const { error, output } = await optimizer.run(serial, input, timeLimit);
+  const again = words.find((word) => word.startsWith(AGAIN));
+  words = words.filter((word) => word !== again);
+  const serial = [...words.filter((word) => word !== THREADS), ...ALWAYS];
+  let { error, output } = await optimizer.run(serial, input, timeLimit);
   if (error && loweringOf(words)?.refusal?.test(error)) return null;
   if (error) return optimizerFinding(error.replace("<input>: error: ", ""));
   if (words.includes(THREADS)) {
     const parallel = await optimizer.run(words, input, timeLimit);
     if (parallel.error) return optimizerFinding(parallel.error);
     if (!parallel.output.equals(output)) return optimizerFinding("threads change the output");
+  }
+  if (again) {
+    const second = [again.slice(AGAIN.length), ...words.filter((word) => LASTING.test(word))];
+    ({ error, output } = await optimizer.run([...second, ...ALWAYS], output, timeLimit));
+    if (error) return optimizerFinding(error.replace("<input>: error: ", ""));
   }
   if (skipsNode || !runsInNode(program, loweringOf(words))) return null;
   return nodeFinding(program, words, input, output, timeLimit);

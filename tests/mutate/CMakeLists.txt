@@ -1,0 +1,32 @@
+# The mutating fuzzer, on a fixed seed. It is guided by coverage only in the build that ./run makes.
+option(WASM_OPT_C_GUIDED "Instrument the optimizer to guide the mutating fuzzer" OFF)
+option(WASM_OPT_C_GCOV "Instrument it for gcov as well" OFF)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_test_program(mutate ${sources})
+
+if(WASM_OPT_C_GUIDED)
+  set(guides ${library_sources})
+  list(FILTER guides INCLUDE REGEX "/src/(analysis|backend|code|ir|passes|types)/")
+  list(FILTER guides EXCLUDE REGEX "/verify[^/]*$")
+  set(probes -fsanitize-coverage=trace-pc)
+  if(WASM_OPT_C_GCOV)
+    list(APPEND probes --coverage -O0)
+    target_link_options(${internal_library} INTERFACE --coverage)
+  endif()
+  set_source_files_properties(${guides} DIRECTORY "${PROJECT_SOURCE_DIR}"
+                              PROPERTIES COMPILE_OPTIONS "${probes}")
+  target_sources(fuzz-server PRIVATE coverage.c)
+endif()
+
+file(GLOB_RECURSE seeds CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/passes/*.wat")
+if(SHARED_DIRECTORY)
+  file(GLOB_RECURSE shared_seeds "${SHARED_DIRECTORY}/cases/*.wat")
+endif()
+if(WASM_OPT_C_SANITIZE)
+  set(count 5000)
+else()
+  set(count 50000)
+endif()
+add_test(NAME mutate COMMAND mutate --count ${count} ${seeds} ${shared_seeds})
+set_tests_properties(mutate PROPERTIES ENVIRONMENT ASAN_OPTIONS=abort_on_error=1 TIMEOUT 600)
