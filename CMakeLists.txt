@@ -114,7 +114,7 @@ if(use_lto)
   # What few runs need stays out of it, and so lies together in pages that the others never load.
   set(rare_sources ${library_sources})
   set(rare_passes "constructors|faulty|instrument|legalize|print")
-  set(rare_parts "code/(emit|entities)|debuginfo|check|eval|ir/variable_|report|passes/(${rare_passes})")
+  set(rare_parts "code/(emit|entities)|debuginfo|check|driver/tools|eval|ir/variable_|json|report|passes/(${rare_passes})")
   list(FILTER rare_sources INCLUDE REGEX "/src/(${rare_parts})")
   set_source_files_properties(${rare_sources} PROPERTIES COMPILE_OPTIONS -fno-lto)
   set_target_properties(wasm_opt_c_lto wasm-opt-c PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)

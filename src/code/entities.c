@@ -41,15 +41,33 @@ static bool could_be_stack_pointer(const Module *module, GlobalId id) {
            (global->type == TYPE_I32 || global->type == TYPE_I64);
 }
 
-GlobalId find_stack_pointer(const Module *module) {
+// The global that an exported function reads, if it names nothing else, or NO_INDEX.
+static GlobalId find_global_behind(const Module *module, const char *getter) {
+    const FunctionId id = find_exported(module, SPACE_FUNCTION, getter);
+    const Code *const body = id != NO_INDEX ? &module->functions.items[id].body : NULL;
+    return body != NULL && body->reference_count == 1 && body->references[0].use == USE_GLOBAL_GET
+               ? body->references[0].id
+               : NO_INDEX;
+}
+
+GlobalId find_known_stack_pointer(const Module *module) {
     static const char name[] = "__stack_pointer";
     const GlobalId known[] = {find_imported(module, SPACE_GLOBAL, "env", name),
                               find_named(module, SPACE_GLOBAL, bytes_of(name)),
-                              find_exported(module, SPACE_GLOBAL, name)};
+                              find_exported(module, SPACE_GLOBAL, name),
+                              find_global_behind(module, "emscripten_stack_get_current")};
     for (size_t i = 0; i < COUNT_OF(known); i++) {
         if (could_be_stack_pointer(module, known[i])) {
             return known[i];
         }
+    }
+    return NO_INDEX;
+}
+
+GlobalId find_stack_pointer(const Module *module) {
+    const GlobalId known = find_known_stack_pointer(module);
+    if (known != NO_INDEX) {
+        return known;
     }
     for (GlobalId id = 0; id < module->globals.count; id++) {
         if (could_be_stack_pointer(module, id) && !module->globals.items[id].entity.imported) {

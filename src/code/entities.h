@@ -16,7 +16,10 @@ uint32_t find_imported(const Module *module, Space space, const char *from, cons
 uint32_t find_exported(const Module *module, Space space, const char *name);
 uint32_t find_named(const Module *module, Space space, Bytes name);
 
-// LLVM's `__stack_pointer`: by its import or its name, or else the first global that could be it.
+// LLVM's `__stack_pointer`: by its import, export or name, or by Emscripten's getter for it.
+GlobalId find_known_stack_pointer(const Module *module);
+
+// That, or else the first global that could be it.
 GlobalId find_stack_pointer(const Module *module);
 
 bool lists_are_subtypes(const Module *module, TypeList below, TypeList above);

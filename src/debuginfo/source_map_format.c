@@ -1,8 +1,8 @@
 // Source maps as files: JSON, with the mappings as differences in base 64.
-#include "debuginfo/json.h"
 #include "debuginfo/source_map.h"
 #include "support/json_string.h"
 #include "support/sort.h"
+#include "json/json.h"
 
 static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
@@ -129,11 +129,7 @@ static void read_mappings(SourceMap *map, Reader reader, Arena *scratch) {
 static SourceStrings read_strings(Reader *reader, Arena *arena, Arena *scratch) {
     SourceStrings strings = {0};
     json_expect(reader, '[');
-    while (!json_take(reader, ']')) {
-        if (strings.count != 0) {
-            json_expect(reader, ',');
-        }
-        json_skip_space(reader);
+    while (json_has_item(reader, ']', strings.count)) {
         Bytes text = {0};
         if (!reader_at_end(reader) && *reader->next == 'n') {
             json_skip_value(reader, scratch);
@@ -165,11 +161,7 @@ static bool read_member(SourceMap *map, Bytes key, Reader *reader, Arena *arena,
 }
 
 SourceMap *source_map_read(Bytes text, Arena *arena, Arena *scratch) {
-    Reader reader = reader_make(text.size != 0 ? text : bytes_of(""), arena->failure);
-    if (bytes_start_with(text, "\xFF\xFE") || bytes_start_with(text, "\xFE\xFF")) {
-        READER_FAIL(&reader, reader.next, "the source map is in UTF-16: save it as UTF-8");
-    }
-    reader.next += bytes_start_with(text, "\xEF\xBB\xBF") ? 3 : 0;
+    Reader reader = json_open(text, "source map", arena->failure);
     SourceMap *const map = ARENA_ZEROS(arena, SourceMap, 1);
     Buffer members = {.arena = arena};
     Reader mappings = {0};
@@ -191,10 +183,7 @@ SourceMap *source_map_read(Bytes text, Arena *arena, Arena *scratch) {
         }
     } while (json_take(&reader, ','));
     json_expect(&reader, '}');
-    json_skip_space(&reader);
-    if (!reader_at_end(&reader)) {
-        READER_FAIL(&reader, reader.next, "malformed JSON: there is more after the source map");
-    }
+    json_close(&reader, "source map");
     if (!has_version || mappings.next == NULL) {
         fail(arena->failure, "the source map has no \"%s\"", has_version ? "mappings" : "version");
     }

@@ -472,7 +472,8 @@ Options options_parse(Arena *arena, const Tool *tool, const char *const *argumen
     const char *const output = parser.options.output_path;
     parser.options.pass.omits_progress |= output != NULL && strcmp(output, "-") == 0;
     const char *const extension = output != NULL ? strrchr(output, '.') : NULL;
-    parser.options.emit_text |= extension != NULL && strcmp(extension, ".wat") == 0;
+    parser.options.emit_text |= extension != NULL && strcmp(extension, ".wat") == 0 &&
+                                tool_find_option(tool, "--emit-text") != NULL;
     parser.options.worker_count = choose_worker_count(&parser);
     if (!parser.options.quiet) {
         buffer_append(log, buffer_bytes(&parser.warnings));

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 
 export const PROGRAM = resolve(process.env.WASM_OPT_C ?? "build/wasm-opt-c");
 export const SAMPLE_PATH = join(import.meta.dirname, "../samples/checksum.wat");
@@ -25,6 +25,9 @@ function spawn(command, args, { input = "", env = {}, cwd = scratch }) {
 }
 
 export const run = (args, options = {}) => spawn(PROGRAM, args, options);
+
+// By the tool's own name, which the build gives the program too.
+export const runTool = (tool, args, options = {}) => spawn(join(dirname(PROGRAM), tool), args, options);
 
 // In the script, "$0" is the program.
 export const shell = (script, options = {}) => spawn("bash", ["-c", script, PROGRAM], options);

@@ -228,3 +228,20 @@ bool check_dwarf(Bytes input) {
     wasm_opt_c_destroy(first);
     return is_accepted;
 }
+
+bool check_graph(Bytes input) {
+    static const char *const arguments[] = {"--graph-file=graph", "--jobs=1"};
+    static const char module[] = "(import \"env\" \"f\" (func)) (import \"env\" \"g\" (global i32))"
+                                 "(func (export \"a\") call 0) (export \"b\" (global 0))"
+                                 "(memory (export \"c\") 1)";
+    WasmOptCJob *const job = wasm_opt_c_create_tool("wasm-metadce", arguments, COUNT_OF(arguments));
+    wasm_opt_c_supply(job, 0, input.data, input.size);
+    const bool is_accepted = wasm_opt_c_run(job, module, sizeof module - 1);
+    const char *const error = wasm_opt_c_error(job);
+    if (!is_accepted &&
+        (!bytes_start_with(bytes_of(error), "graph:") || error[strlen("graph:")] == ' ')) {
+        report_breach("reading a graph", error);
+    }
+    wasm_opt_c_destroy(job);
+    return is_accepted;
+}

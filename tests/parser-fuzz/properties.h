@@ -26,4 +26,7 @@ bool check_source_map(Bytes input);
 // out; and the same holds of the result.
 bool check_dwarf(Bytes input);
 
+// With a graph that is read, wasm-metadce succeeds. What is refused has a place in the graph.
+bool check_graph(Bytes input);
+
 #endif

@@ -1,5 +1,5 @@
 // Finds the modules in .wat and .wast files, each as text, as binary and inside a component.
-// A .wasm file is a seed for DWARF, and a .map file for source maps.
+// A .wasm file is a seed for DWARF, a .map file for source maps, and a .json file for graphs.
 //
 //   parser_seeds FILE...              checks the properties on each, and on seeded mutants of it
 //   parser_seeds --save DIR FILE...   writes them to a folder of DIR for each format
@@ -24,6 +24,7 @@ static const Format BINARY = {"binary", check_binary, 2};
 static const Format COMPONENT = {"component", check_component, 2};
 static const Format SOURCE_MAP = {"source_map", check_source_map, 300};
 static const Format DWARF = {"dwarf", check_dwarf, 300};
+static const Format GRAPH = {"graph", check_graph, 300};
 
 typedef struct Harvest {
     Context *context;
@@ -166,6 +167,10 @@ static void use_file(void *state) {
     const char *const extension = strrchr(harvest->path, '.');
     if (extension != NULL && (strcmp(extension, ".wasm") == 0 || strcmp(extension, ".map") == 0)) {
         use_seed(harvest, source, strcmp(extension, ".map") == 0 ? SOURCE_MAP : DWARF);
+        return;
+    }
+    if (extension != NULL && strcmp(extension, ".json") == 0) {
+        use_seed(harvest, source, GRAPH);
         return;
     }
     if (strstr(harvest->path, ".wast") == NULL) {

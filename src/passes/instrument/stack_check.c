@@ -29,9 +29,11 @@ static Instruction on_overflow(const PassRun *run, Module *module, ValueType typ
 }
 
 static void run(const PassRun *run, Module *module) {
-    StackCheck stack = {.pointer = find_stack_pointer(module)};
+    const bool guesses = pass_shared_argument(run->options, "stack-check-known-pointer") == NULL;
+    StackCheck stack = {.pointer =
+                            (guesses ? find_stack_pointer : find_known_stack_pointer)(module)};
     if (stack.pointer == NO_INDEX) {
-        if (!run->options->quiet) {
+        if (guesses && !run->options->quiet) {
             buffer_printf(run->log, "warning: stack-check found no stack pointer to check\n");
         }
         return;

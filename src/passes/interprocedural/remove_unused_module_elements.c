@@ -3,237 +3,13 @@
 //     export a() { b(); }  b() {}  c() { d(); }  d() { c(); }  =>  export a() { b(); }  b() {}
 //
 // The search starts from the exports, the start function, and the segments that the host notices.
-// A table or memory in use brings its active segments along. A function in a table that is only
-// called through is merely *held* until some call has a type that it could answer. If none does, it
-// keeps its slot and its type, so that the same calls trap, and loses its body. In a closed world
-// the same goes for any function whose reference is taken.
-#include "analysis/exposure.h"
-#include "analysis/tables.h"
-#include "code/cursor.h"
+// A function that is held but never called keeps its slot and its type, so that the same calls
+// trap, and loses its body.
+#include "analysis/reachability.h"
 #include "code/entities.h"
-#include "code/expression.h"
 #include "passes/registry.h"
-#include "support/bits.h"
-#include "wasm/mentions.h"
-
-typedef struct Mention {
-    Space space;
-    uint32_t id;
-} Mention;
-
-// A link in a list of what must stay once something else does.
-typedef struct Dependent {
-    Mention mention;
-    uint32_t next; // Or NO_INDEX.
-} Dependent;
-
-typedef struct Search {
-    Module *module;
-    Arena *arena;
-    BitSet reached[ENTITY_SPACE_COUNT];
-    VECTOR(Mention) pending; // All that was reached, in the order in which to look into it.
-    bool holds_references;   // Only the module's own code can call one.
-    const TableUsage *tables;
-    BitSet held_functions;
-    BitSet called_types;
-
-    VECTOR(Dependent) dependents;
-    uint32_t *table_segments; // The first dependent of each table; the next two likewise.
-    uint32_t *memory_segments;
-    uint32_t *type_callees;
-} Search;
 
 static const uint8_t EMPTY_BODY[] = {0x00, 0x0B};
-
-static void reach(void *state, Space space, uint32_t id) {
-    Search *const search = state;
-    if (bit_set_add(search->reached[space], id)) {
-        VECTOR_PUSH(search->arena, search->pending, (Mention){space, id});
-    }
-}
-
-static void add_dependent(Search *search, uint32_t *list, Mention mention) {
-    VECTOR_PUSH(search->arena, search->dependents, (Dependent){mention, *list});
-    *list = search->dependents.count - 1;
-}
-
-static void reach_dependents(Search *search, uint32_t list) {
-    while (list != NO_INDEX) {
-        const Dependent dependent = search->dependents.items[list];
-        reach(search, dependent.mention.space, dependent.mention.id);
-        list = dependent.next;
-    }
-}
-
-// Marks a defined function as only held, and any other entity as reached.
-static void hold(void *state, Space space, uint32_t id) {
-    Search *const search = state;
-    const Module *const module = search->module;
-    if (space != SPACE_FUNCTION || module->functions.items[id].entity.imported) {
-        reach(search, space, id);
-        return;
-    }
-    if (!bit_set_add(search->held_functions, id)) {
-        return;
-    }
-    TypeId type = module->functions.items[id].type;
-    reach(search, SPACE_TYPE, type);
-    for (; type != NO_INDEX; type = module->types.items[type].supertype) {
-        if (bit_set_has(search->called_types, type)) {
-            reach(search, SPACE_FUNCTION, id);
-            return;
-        }
-        add_dependent(search, &search->type_callees[type], (Mention){SPACE_FUNCTION, id});
-    }
-}
-
-static void look_into_function(Search *search, const Function *function) {
-    const Code *const body = &function->body;
-    reach(search, SPACE_TYPE, function->type);
-    if (body->accesses_first_memory) {
-        reach(search, SPACE_MEMORY, 0);
-    }
-    for (uint32_t i = 0; i < body->reference_count; i++) {
-        const Reference reference = body->references[i];
-        const bool is_held = search->holds_references && reference.use == USE_REF_FUNC;
-        (is_held ? hold : reach)(search, reference_space(reference), reference.id);
-        if (reference_is(reference, USES_INDIRECT_CALL) &&
-            bit_set_add(search->called_types, reference.id)) {
-            reach_dependents(search, search->type_callees[reference.id]);
-        }
-    }
-}
-
-static void look_into(Search *search, Mention mention) {
-    const Module *const module = search->module;
-    ReferenceVisitor *visit = search->holds_references ? hold : reach;
-    if (mention.space == SPACE_FUNCTION) {
-        look_into_function(search, &module->functions.items[mention.id]);
-        return;
-    }
-    if (mention.space == SPACE_TABLE) {
-        reach_dependents(search, search->table_segments[mention.id]);
-    } else if (mention.space == SPACE_MEMORY) {
-        reach_dependents(search, search->memory_segments[mention.id]);
-    } else if (mention.space == SPACE_ELEMENT) {
-        const ElementSegment *const segment = &module->elements.items[mention.id];
-        if (segment->mode == SEGMENT_ACTIVE && !table_is_exposed(search->tables[segment->table])) {
-            visit = hold;
-        }
-    }
-    entity_visit_references(module, mention.space, mention.id, visit, search);
-}
-
-// In a large module most bodies name only what has been reached already. The workers find those.
-typedef struct Sieve {
-    const Search *search;
-    const Mention *mentions;
-    bool *is_spent;
-} Sieve;
-
-static void sift(void *state, Worker *worker, uint32_t item) {
-    (void)worker;
-    const Sieve *const sieve = state;
-    const Search *const search = sieve->search;
-    if (sieve->mentions[item].space != SPACE_FUNCTION) {
-        return;
-    }
-    const Function *const function = &search->module->functions.items[sieve->mentions[item].id];
-    const Code *const body = &function->body;
-    bool is_spent = bit_set_has(search->reached[SPACE_TYPE], function->type) &&
-                    (!body->accesses_first_memory || bit_set_has(search->reached[SPACE_MEMORY], 0));
-    for (uint32_t i = 0; is_spent && i < body->reference_count; i++) {
-        const Reference reference = body->references[i];
-        is_spent = bit_set_has(search->reached[reference_space(reference)], reference.id) &&
-                   (!reference_is(reference, USES_INDIRECT_CALL) ||
-                    bit_set_has(search->called_types, reference.id));
-    }
-    sieve->is_spent[item] = is_spent;
-}
-
-// Breadth first, a batch at a time.
-static void follow_mentions(Search *search) {
-    enum { LEAST_TO_SIFT = 1024, BATCH_SIZE = 4096 };
-    bool *const is_spent = ARENA_ARRAY(search->arena, bool, BATCH_SIZE);
-    for (uint32_t first = 0; first < search->pending.count;) {
-        const uint32_t count = min_u32(search->pending.count - first, BATCH_SIZE);
-        memset(is_spent, 0, count);
-        if (count >= LEAST_TO_SIFT) {
-            context_run(search->module->context, count, NULL, sift,
-                        &(Sieve){search, search->pending.items + first, is_spent});
-        }
-        for (uint32_t i = 0; i < count; i++) {
-            if (!is_spent[i]) {
-                look_into(search, search->pending.items[first + i]);
-            }
-        }
-        first += count;
-    }
-    search->pending.count = 0;
-}
-
-// What an active segment writes, in its table's or memory's own units.
-typedef struct Write {
-    Mention segment;
-    const Code *offset;
-    uint64_t size;
-    uint64_t room; // How large the target is sure to be.
-    bool target_is_imported;
-    bool target_is_reached;
-    uint32_t *target_segments;
-} Write;
-
-static bool write_may_trap(const Search *search, const Write *write) {
-    uint64_t start;
-    return !expression_places_within(search->module, write->offset, write->size, write->room,
-                                     &start);
-}
-
-static void consider_write(Search *search, const PassOptions *options, Write write) {
-    if (write.size != 0 && write.target_is_reached && write.segment.space == SPACE_DATA &&
-        write.offset->reference_count == 0) {
-        bit_set_add(search->reached[SPACE_DATA], write.segment.id); // It leads to nothing new.
-    } else if ((write.size != 0 && (write.target_is_imported || write.target_is_reached)) ||
-               (!options->traps_never_happen && write_may_trap(search, &write))) {
-        reach(search, write.segment.space, write.segment.id);
-    } else if (write.size != 0) {
-        add_dependent(search, write.target_segments, write.segment);
-    }
-}
-
-static void consider_active_segments(Search *search, const PassOptions *options) {
-    const Module *const module = search->module;
-    for (ElementId id = 0; id < module->elements.count; id++) {
-        const ElementSegment *const segment = &module->elements.items[id];
-        if (segment->mode == SEGMENT_ACTIVE && !segment->entity.removed) {
-            const Table *const table = &module->tables.items[segment->table];
-            consider_write(search, options,
-                           (Write){.segment = {SPACE_ELEMENT, id},
-                                   .offset = &segment->offset,
-                                   .size = segment->items.count,
-                                   .room = table->limits.minimum,
-                                   .target_is_imported = table->entity.imported,
-                                   .target_is_reached =
-                                       bit_set_has(search->reached[SPACE_TABLE], segment->table),
-                                   .target_segments = &search->table_segments[segment->table]});
-        }
-    }
-    for (DataId id = 0; id < module->data.count; id++) {
-        const DataSegment *const segment = &module->data.items[id];
-        if (segment->mode == SEGMENT_ACTIVE && !segment->entity.removed) {
-            const Memory *const memory = &module->memories.items[segment->memory];
-            consider_write(search, options,
-                           (Write){.segment = {SPACE_DATA, id},
-                                   .offset = &segment->offset,
-                                   .size = segment->bytes.size,
-                                   .room = memory_least_size(memory),
-                                   .target_is_imported = memory->entity.imported,
-                                   .target_is_reached =
-                                       bit_set_has(search->reached[SPACE_MEMORY], segment->memory),
-                                   .target_segments = &search->memory_segments[segment->memory]});
-        }
-    }
-}
 
 static void drop_empty_start(Module *module) {
     if (module->start != NO_INDEX && bytes_equal(module->functions.items[module->start].body.bytes,
@@ -242,15 +18,15 @@ static void drop_empty_start(Module *module) {
     }
 }
 
-static void sweep(const Search *search) {
-    Module *const module = search->module;
+static void sweep(Module *module, const Reachability *search) {
     for (Space space = 0; space < ENTITY_SPACE_COUNT; space++) {
         const uint32_t count = module_entity_count(module, space);
+        const BitSet reached = reached_entities(search, space);
         for (uint32_t id = 0; id < count; id++) {
-            if (bit_set_has(search->reached[space], id)) {
+            if (bit_set_has(reached, id)) {
                 continue;
             }
-            if (space == SPACE_FUNCTION && bit_set_has(search->held_functions, id)) {
+            if (space == SPACE_FUNCTION && bit_set_has(held_functions(search), id)) {
                 module_replace_body(module, id, unreachable_body());
             } else {
                 module_entity(module, space, id)->removed = true;
@@ -264,33 +40,19 @@ static void remove_unused(const PassRun *run, Module *module, bool keeps_bodies)
     module_redirect_duplicate_types(module, arena);
     drop_empty_start(module);
 
-    Search search = {
-        .module = module,
-        .arena = arena,
-        .holds_references = run->options->closed_world && !outside_calls_references(module, arena),
-        .tables = table_usage_of(module),
-        .held_functions = bit_set_make(arena, module->functions.count),
-        .called_types = bit_set_make(arena, module->types.count),
-        .table_segments = ARENA_ONES(arena, uint32_t, module->tables.count),
-        .memory_segments = ARENA_ONES(arena, uint32_t, module->memories.count),
-        .type_callees = ARENA_ONES(arena, uint32_t, module->types.count),
-    };
-    size_t entity_count = 0;
-    for (Space space = 0; space < ENTITY_SPACE_COUNT; space++) {
-        search.reached[space] = bit_set_make(arena, module_entity_count(module, space));
-        entity_count += module_entity_count(module, space);
-    }
-    VECTOR_RESERVE(arena, search.pending, entity_count);
-    module_visit_roots(module, reach, &search);
+    const ReachOptions options = {.closed_world = run->options->closed_world,
+                                  .traps_never_happen = run->options->traps_never_happen};
+    Reachability *const search = reachability_start(module, options, arena);
+    module_visit_roots(module, reachability_add_root, search);
     for (FunctionId id = 0; keeps_bodies && id < module->functions.count; id++) {
         if (function_has_body(&module->functions.items[id])) {
-            reach(&search, SPACE_FUNCTION, id);
+            reachability_add_root(search, SPACE_FUNCTION, id);
         }
     }
-    follow_mentions(&search);
-    consider_active_segments(&search, run->options);
-    follow_mentions(&search);
-    sweep(&search);
+    reachability_follow(search);
+    reachability_add_noticed_segments(search);
+    reachability_follow(search);
+    sweep(module, search);
 }
 
 static void remove_unused_module_elements(const PassRun *run, Module *module) {

@@ -14,12 +14,16 @@ typedef struct Invokes {
     const TableImage *table; // Emscripten never overwrites what the linker put there.
 } Invokes;
 
+bool import_is_invoke(const Import *import) {
+    return import->space == SPACE_FUNCTION && bytes_is(import->module, "env") &&
+           bytes_start_with(import->name, "invoke_");
+}
+
 static bool find_wrappers(const Module *module, BitSet wrappers) {
     bool has_any = false;
     for (uint32_t i = 0; i < module->imports.count; i++) {
         const Import *const import = &module->imports.items[i];
-        if (import->space == SPACE_FUNCTION && bytes_is(import->module, "env") &&
-            bytes_start_with(import->name, "invoke_")) {
+        if (import_is_invoke(import)) {
             has_any |= bit_set_add(wrappers, import->id);
         }
     }

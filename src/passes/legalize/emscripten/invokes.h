@@ -6,6 +6,8 @@
 
 #include "passes/pass.h"
 
+bool import_is_invoke(const Import *import);
+
 // The two halves of a prepared pass.
 Preparation invokes_prepare(const Module *module, Arena *arena);
 bool invokes_make_direct(const PassRun *run, Graph *graph);

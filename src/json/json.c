@@ -1,4 +1,4 @@
-#include "debuginfo/json.h"
+#include "json/json.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -22,6 +22,22 @@ void json_skip_space(Reader *reader) {
     skip_run(reader, " \t\r\n");
 }
 
+Reader json_open(Bytes text, const char *what, Failure *failure) {
+    Reader reader = reader_make(text.size != 0 ? text : bytes_of(""), failure);
+    if (bytes_start_with(text, "\xFF\xFE") || bytes_start_with(text, "\xFE\xFF")) {
+        READER_FAIL(&reader, reader.next, "the %s is in UTF-16: save it as UTF-8", what);
+    }
+    reader.next += bytes_start_with(text, "\xEF\xBB\xBF") ? 3 : 0;
+    return reader;
+}
+
+void json_close(Reader *reader, const char *what) {
+    json_skip_space(reader);
+    if (!reader_at_end(reader)) {
+        READER_FAIL(reader, reader->next, "malformed JSON: there is more after the %s", what);
+    }
+}
+
 _Noreturn static void fail_expected(const Reader *reader, const char *what) {
     READER_FAIL(reader, reader->next, "malformed JSON: expected %s%s", what,
                 reader_at_end(reader) ? ", but the file ends" : "");
@@ -38,6 +54,17 @@ void json_expect(Reader *reader, char punctuation) {
     if (!json_take(reader, punctuation)) {
         fail_expected(reader, (const char[]){'\'', punctuation, '\'', '\0'});
     }
+}
+
+bool json_has_item(Reader *reader, char closer, size_t count) {
+    if (json_take(reader, closer)) {
+        return false;
+    }
+    if (count != 0 && !json_take(reader, ',')) {
+        fail_expected(reader, closer == ']' ? "',' or ']'" : "',' or '}'");
+    }
+    json_skip_space(reader);
+    return true;
 }
 
 // After the backslash. The result is a unit of UTF-16.
@@ -117,6 +144,16 @@ static void skip_scalar(Reader *reader) {
         reader->next = start;
         fail_expected(reader, "a value");
     }
+}
+
+bool json_read_boolean(Reader *reader) {
+    json_skip_space(reader);
+    if (!is_at_one_of(reader, "tf")) {
+        fail_expected(reader, "true or false");
+    }
+    const bool value = *reader->next == 't';
+    skip_scalar(reader);
+    return value;
 }
 
 void json_skip_value(Reader *reader, Arena *scratch) {
