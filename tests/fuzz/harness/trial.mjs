@@ -8,7 +8,7 @@ import { TIME_LIMIT_MS } from "./optimizer.mjs";
 const ALWAYS = ["--verify-each", "--fuzz-exec", "--jobs=1"];
 
 // What holds of a program holds of our output for it.
-const LASTING = /^--(enable-|mvp-|all-features|closed-world|traps-never-happen|zero-filled)/;
+const LASTING = /^--(enable-|all-features|closed-world|traps-never-happen|zero-filled)/;
 
 const ASSUMES_NO_TRAPS = /^--(traps-never-happen|ignore-implicit-traps)$/;
 
