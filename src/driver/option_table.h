@@ -50,10 +50,10 @@ typedef struct Option {
     const char *summary;
     OptionGroup group;
     OptionKind kind;
-    size_t field;    // Its offset.
-    bool is_setting; // The field is in `Options.settings`.
+    size_t field; // Its offset.
     // The value lives in the arena, and is empty if the option takes none.
     void (*apply)(Arena *arena, Options *options, const char *value);
+    bool is_setting; // The field is in `Options.settings`.
     uint8_t maximum;
     uint8_t optimize_level; // Of a pipeline, as is the next.
     uint8_t shrink_level;
