@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { SourceMap } from "node:module";
 import { basename, join } from "node:path";
+import { generateGraph } from "../cli/graphs.mjs";
 import { attempt } from "./tools.mjs";
 import { source } from "./workshop.mjs";
 
@@ -11,6 +12,7 @@ const OUTPUTS = {
   "threads.c": "20007 10001 10001 3\n",
   "sleeper.c": "2936250000233 1\n",
   "casts.c": "42 4.5\n",
+  "wide.c": "2a00000054 21 caught\n",
   "exceptions.cpp": "~0 ~1 ~2 ~3 42\n",
   "main_module.c": "side 42\n",
   "shapes.dart": "{triangles: 107.5, squares: 220.0} too large\n",
@@ -25,11 +27,19 @@ function buildAndRun(shop, program, ...flags) {
 
 const emcc = (program, ...flags) => (shop) => buildAndRun(shop, program, ...flags);
 
+const through = (tool, program, ...flags) => (shop) => {
+  buildAndRun(shop, program, ...flags);
+  shop.assertCalled(tool);
+};
+
+const finalized = (...args) => through("wasm-emscripten-finalize", ...args);
+
 const smallerAt = (level) => (shop) => {
   const [ours, theirs] = [shop, shop.withBinaryen()].map((side) => {
     buildAndRun(side, "workout.c", level);
     return side.sizeOf("main.wasm");
   });
+  if (level !== "-O2") shop.assertCalled("wasm-metadce");
   const note = `${ours} bytes, ${(ours / theirs).toFixed(3)} of wasm-opt's ${theirs}`;
   assert(!shop.program || ours < theirs, note);
   return note;
@@ -42,9 +52,31 @@ function evaluatesConstructors(shop) {
   assert(readFileSync(shop.path("main.wasm")).includes(secondEntry), "the CRC table is not in the data");
 }
 
-function linksDynamically(shop) {
-  shop.emcc(source("side_module.c"), "-O2", "-sSIDE_MODULE", "-o", "side.wasm");
-  buildAndRun(shop, "main_module.c", "-O2", "-sMAIN_MODULE=2", "side.wasm");
+const linksDynamically = (...flags) => (shop) => {
+  shop.emcc(source("side_module.c"), ...flags, "-sSIDE_MODULE", "-o", "side.wasm");
+  buildAndRun(shop, "main_module.c", ...flags, "-sMAIN_MODULE=2", "side.wasm");
+};
+
+function checksStack(shop) {
+  finalized("workout.c", "-O2", "-sSTACK_OVERFLOW_CHECK=2")(shop);
+  shop.emcc(source("overflow.c"), "-O2", "-sSTACK_OVERFLOW_CHECK=2", "-o", "main.cjs");
+  assert.match(attempt(process.execPath, [shop.path("main.cjs")]).stderr, /stack overflow \(Attempt to set SP/);
+}
+
+function keepsBinaryensExports(shop) {
+  const count = 200;
+  const sides = [shop, shop.withBinaryen()];
+  for (let seed = 1; seed <= count; seed++) {
+    const { text, nodes } = generateGraph(seed, 4 + (seed % 40));
+    const [ours, theirs] = sides.map((side) => {
+      writeFileSync(side.path("in.wat"), text);
+      writeFileSync(side.path("graph.json"), JSON.stringify(nodes));
+      side.tool("wasm-metadce", "in.wat", "-f", "graph.json", "-o", "out.wasm");
+      return WebAssembly.Module.exports(new WebAssembly.Module(readFileSync(side.path("out.wasm"))));
+    });
+    assert.deepEqual(ours, theirs, `seed ${seed}`);
+  }
+  return `${count} graphs`;
 }
 
 // Stack traces.
@@ -144,9 +176,13 @@ function compilesInJavaScriptCore(shop, { maxMegabytes }) {
 export const CASES = {
   "emcc-O2": smallerAt("-O2"),
   "emcc-O3": smallerAt("-O3"),
+  "emcc-Os": smallerAt("-Os"),
   "emcc-Oz": smallerAt("-Oz"),
-  "emcc-asyncify": emcc("sleeper.c", "-O2", "-sASYNCIFY"),
+  "emcc-asyncify": finalized("sleeper.c", "-O2", "-sASYNCIFY"),
   "emcc-asyncify-only": emcc("sleeper.c", "-O3", "-sASYNCIFY", "-sASYNCIFY_ONLY=main,__original_main,descend,nap"),
+  "emcc-no-bigint": finalized("wide.c", "-O3", "-sWASM_BIGINT=0"),
+  "emcc-dyncalls": finalized("wide.c", "-O2", "-sDYNCALLS"),
+  "emcc-stack-check": checksStack,
   "emcc-eval-ctors": evaluatesConstructors,
   "emcc-safe-heap": emcc("workout.c", "-O2", "-sSAFE_HEAP"),
   "emcc-casts": emcc("casts.c", "-O2", "-sEMULATE_FUNCTION_POINTER_CASTS"),
@@ -156,7 +192,9 @@ export const CASES = {
   "emcc-pthread": emcc("threads.c", "-O2", "-pthread", "-sPROXY_TO_PTHREAD", "-sEXIT_RUNTIME"),
   "emcc-memory64": emcc("workout.c", "-O2", "-sMEMORY64=2"),
   "emcc-old-browser": emcc("workout.c", "-O2", "-sMIN_SAFARI_VERSION=120000"),
-  "emcc-side-module": linksDynamically,
+  "emcc-side-module": linksDynamically("-O2"),
+  "emcc-main-module": linksDynamically("-O3", "-sWASM_BIGINT=0", "-sSTACK_OVERFLOW_CHECK=2", "-sASSERTIONS=0"),
+  "metadce-graphs": keepsBinaryensExports,
   "clang-O2": clang("-O2"),
   "clang-Og": clang("-Og"),
   "component": optimizesComponent,

@@ -45,7 +45,7 @@ export class Tools {
     return this.#conda("emscripten", "emscripten=4.0.9", "emcc");
   }
 
-  // For wasm-metadce and the rest: the Binaryen that comes with Emscripten is too old for it.
+  // To compare with: the Binaryen that comes with Emscripten is too old for it.
   get binaryen() {
     return this.#conda("binaryen", "binaryen=121", "wasm-metadce");
   }

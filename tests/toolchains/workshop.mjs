@@ -1,8 +1,9 @@
-// A folder in which the drivers of real toolchains build a program, and find the optimizer under
-// test where they look for wasm-opt.
+// A folder in which the drivers of real toolchains build a program, and find the program under
+// test, and nothing else, where they look for Binaryen.
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { OTHER_TOOLS } from "../cli/tool_names.mjs";
 import { execute } from "./tools.mjs";
 
 export const source = (name) => join(import.meta.dirname, "programs", name);
@@ -16,7 +17,7 @@ export class Workshop {
     rmSync(folder, { recursive: true, force: true });
     mkdirSync(this.path("bin"), { recursive: true });
     this.#standIn("wasm-opt", program ?? tools.wasmOpt);
-    if (program) this.#standIn("wasm-ctor-eval", program);
+    for (const name of OTHER_TOOLS) this.#standIn(name, program ?? join(tools.binaryen, "bin", name));
   }
 
   // It notes each call, since some drivers go on quietly without the optimizer.
@@ -30,7 +31,8 @@ export class Workshop {
   sizeOf = (name) => statSync(this.path(name)).size;
   execute = (command, args, env) => execute(command, args, { cwd: this.folder, env });
   node = (...args) => this.execute(process.execPath, ["--no-warnings", ...args]);
-  optimize = (...args) => this.execute(this.path("bin/wasm-opt"), args);
+  tool = (name, ...args) => this.execute(this.path(`bin/${name}`), args);
+  optimize = (...args) => this.tool("wasm-opt", ...args);
   withBinaryen = () => new Workshop(this.tools, this.path("binaryen"));
 
   assertCalled(name = "wasm-opt") {
@@ -38,11 +40,7 @@ export class Workshop {
   }
 
   emscripten(tool, ...args) {
-    const { binaryen, emscripten } = this.tools;
-    for (const name of readdirSync(join(binaryen, "bin"))) {
-      const link = this.path(`bin/${name}`);
-      if (name.startsWith("wasm") && !existsSync(link)) symlinkSync(join(binaryen, "bin", name), link);
-    }
+    const { emscripten } = this.tools;
     return this.execute(join(emscripten, "bin", tool), args, {
       PATH: join(emscripten, "bin") + delimiter + process.env.PATH,
       EM_BINARYEN_ROOT: this.folder,
