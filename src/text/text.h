@@ -19,6 +19,7 @@ Bytes text_assemble(Context *context, Bytes source);
 Bytes text_assemble_fields(Context *context, Bytes source, size_t offset);
 
 // Assembles a whole text, then reads and validates it. Every failure has its offset in the text.
+// Unlike the two above, it also takes text written for Binaryen: see text/assemble/dialect.h.
 Module *text_read(Context *context, Bytes source, FeatureFlags flags);
 
 // Likewise, and gives the module a source map if the text has locations in `;;@` comments.

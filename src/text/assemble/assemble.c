@@ -1,19 +1,25 @@
 // Runs the steps of the assembler, and lays out the sections.
 #include "binary/binary.h"
-#include "text/assemble/parser.h"
+#include "text/assemble/dialect.h"
 #include "text/characters.h"
 #include "text/text.h"
 
 enum { LONGEST_SIZE = 5 }; // In bytes of LEB128.
 
-static Assembly *assembly_make(Context *context, Bytes source, bool is_traced) {
+typedef struct Manner {
+    bool is_dialect;
+    bool is_traced;
+} Manner;
+
+static Assembly *assembly_make(Context *context, Bytes source, Manner manner) {
     Arena *const arena = &context_main_worker(context)->scratch;
     Assembly *const assembly = ARENA_ARRAY(arena, Assembly, 1);
     *assembly = (Assembly){
         .context = context,
         .arena = arena,
         .source = source,
-        .is_traced = is_traced,
+        .is_dialect = manner.is_dialect,
+        .is_traced = manner.is_traced,
         .entities = symbols_make(arena, 0),
         .opcodes = opcode_table_make(arena),
         .signatures = symbols_make(arena, 0),
@@ -59,10 +65,11 @@ static Gathered gather_functions(Assembly *assembly) {
             output_inner_map(&gathered.hints[kind], i, function->hints[kind]);
         }
         gathered.uses_data |= function->uses_data;
-        if (function->field->import == NO_OFFSET) {
+        const Field *const field = assembly->function_fields[i];
+        if (field->import == NO_OFFSET) {
             code->count++;
             if (assembly->is_traced) {
-                output_origin(code, function->field->start);
+                output_origin(code, field->start);
             }
             output_sized(code, function->body);
         }
@@ -155,10 +162,10 @@ static Output lay_out(Assembly *assembly) {
 }
 
 // An `offset` of NO_OFFSET means the whole text.
-static Output assemble(Context *context, Bytes source, size_t offset, bool is_traced) {
+static Output assemble(Context *context, Bytes source, size_t offset, Manner manner) {
     Arena *const scratch = &context_main_worker(context)->scratch;
     const ArenaMark mark = arena_mark(scratch);
-    Assembly *const assembly = assembly_make(context, source, is_traced);
+    Assembly *const assembly = assembly_make(context, source, manner);
     const bool is_whole = offset == NO_OFFSET;
     Parser parser = parser_make(assembly, is_whole ? 0 : offset, scratch);
     const bool is_wrapped = is_whole && lexer_take_form(&parser.lexer, "module");
@@ -183,6 +190,9 @@ static Output assemble(Context *context, Bytes source, size_t offset, bool is_tr
     if (assembly->is_unclosed) {
         expect_close(&parser);
     }
+    if (manner.is_dialect) {
+        dialect_declare_functions(assembly);
+    }
     const Output module = lay_out(assembly);
     arena_release(scratch, mark);
     return module;
@@ -196,18 +206,38 @@ bool text_is_likely(Bytes input) {
 }
 
 Bytes text_assemble(Context *context, Bytes source) {
-    const Output module = assemble(context, source, NO_OFFSET, false);
+    const Output module = assemble(context, source, NO_OFFSET, (Manner){0});
     return buffer_bytes(&module.code.buffer);
 }
 
 Bytes text_assemble_fields(Context *context, Bytes source, size_t offset) {
-    const Output module = assemble(context, source, offset, false);
+    const Output module = assemble(context, source, offset, (Manner){0});
     return buffer_bytes(&module.code.buffer);
 }
 
+typedef struct Reading {
+    Context *context;
+    Bytes source;
+    FeatureFlags flags;
+    Manner manner;
+    Output binary;
+    bool is_assembled;
+    Module *module;
+} Reading;
+
+static void attempt_reading(void *state) {
+    Reading *const reading = state;
+    reading->is_assembled = false;
+    reading->binary = assemble(reading->context, reading->source, NO_OFFSET, reading->manner);
+    reading->is_assembled = true;
+    reading->module =
+        binary_read(reading->context, buffer_bytes(&reading->binary.code.buffer), reading->flags);
+}
+
 // Assembles the text again to learn which token a byte came from.
-static size_t trace_byte(Context *context, Bytes source, size_t byte) {
-    const Output module = assemble(context, source, NO_OFFSET, true);
+static size_t trace_byte(const Reading *reading, size_t byte) {
+    const Manner manner = {reading->manner.is_dialect, .is_traced = true};
+    const Output module = assemble(reading->context, reading->source, NO_OFFSET, manner);
     size_t text = NO_OFFSET;
     for (uint32_t i = 0; i < module.origins.count && module.origins.items[i].byte <= byte; i++) {
         text = module.origins.items[i].text;
@@ -215,42 +245,42 @@ static size_t trace_byte(Context *context, Bytes source, size_t byte) {
     return text;
 }
 
-typedef struct Reading {
-    Context *context;
-    Bytes binary;
-    FeatureFlags flags;
-    Module *module;
-} Reading;
-
-static void read_binary(void *state) {
-    Reading *const reading = state;
-    reading->module = binary_read(reading->context, reading->binary, reading->flags);
-}
-
-static Module *read_assembled(Context *context, Bytes source, Bytes binary, FeatureFlags flags) {
-    Failure *const failure = &context_main_worker(context)->failure;
-    Reading reading = {context, binary, flags, NULL};
-    if (failure_guard(failure, read_binary, &reading)) {
-        return reading.module;
+// The dialect takes all standard text too, but adds to some of it. So it has the second turn, and
+// its errors are the ones to tell.
+static void read_text(Reading *reading) {
+    Worker *const worker = context_main_worker(reading->context);
+    const ArenaMark scratch = arena_mark(&worker->scratch);
+    const ArenaMark temporary = arena_mark(&worker->temporary);
+    if (failure_guard(&worker->failure, attempt_reading, reading)) {
+        return;
     }
-    Diagnostic diagnostic = failure->diagnostic;
-    if (diagnostic.offset != NO_OFFSET) {
-        diagnostic.offset = trace_byte(context, source, diagnostic.offset);
+    if (worker->failure.diagnostic.out_of_memory) {
+        fail_out_of_memory(&worker->failure);
     }
-    fail_with(failure, &diagnostic);
+    arena_release(&worker->scratch, scratch);
+    arena_release(&worker->temporary, temporary);
+    reading->manner.is_dialect = true;
+    if (failure_guard(&worker->failure, attempt_reading, reading)) {
+        return;
+    }
+    Diagnostic diagnostic = worker->failure.diagnostic;
+    if (reading->is_assembled && diagnostic.offset != NO_OFFSET) {
+        diagnostic.offset = trace_byte(reading, diagnostic.offset);
+    }
+    fail_with(&worker->failure, &diagnostic);
 }
 
 Module *text_read(Context *context, Bytes source, FeatureFlags flags) {
-    return read_assembled(context, source, text_assemble(context, source), flags);
+    Reading reading = {context, source, .flags = flags};
+    read_text(&reading);
+    return reading.module;
 }
 
 Module *text_read_with_locations(Context *context, Bytes source, FeatureFlags flags) {
-    if (!text_may_have_locations(source)) {
-        return text_read(context, source, flags);
+    Reading reading = {context, source, flags, .manner.is_traced = text_may_have_locations(source)};
+    read_text(&reading);
+    if (reading.manner.is_traced) {
+        attach_locations(reading.module, source, &reading.binary);
     }
-    const Output binary = assemble(context, source, NO_OFFSET, true);
-    Module *const module =
-        read_assembled(context, source, buffer_bytes(&binary.code.buffer), flags);
-    attach_locations(module, source, &binary);
-    return module;
+    return reading.module;
 }

@@ -1,5 +1,4 @@
 // The fields of a module, in the order of the text.
-#include "support/bits.h"
 #include "text/assemble/parser.h"
 
 static void encode_external_kind(Output *output, Space space) {
@@ -16,12 +15,19 @@ static Output *begin_export(Parser *parser, size_t start) {
     return output;
 }
 
+static void finish_export(const Parser *parser, Output *output, Space space, uint32_t index) {
+    encode_external_kind(output, space);
+    output_unsigned(output, index);
+    if (space == SPACE_FUNCTION) {
+        note_declared(parser, index);
+    }
+}
+
 static void assemble_export(Parser *parser, const Field *field) {
     Output *const output = begin_export(parser, field->start);
     lexer_expect(&parser->lexer, TOKEN_OPEN);
     const Space space = parse_external_kind(parser);
-    encode_external_kind(output, space);
-    output_unsigned(output, parse_index(parser, space));
+    finish_export(parser, output, space, parse_index(parser, space));
     expect_close(parser);
 }
 
@@ -29,8 +35,7 @@ static void assemble_inline_exports(Assembly *assembly, const Field *field, Aren
     Parser parser = parser_make(assembly, field->exports, arena);
     while (lexer_take_form(&parser.lexer, "export")) {
         Output *const output = begin_export(&parser, lexer_offset(&parser.lexer));
-        encode_external_kind(output, field->space);
-        output_unsigned(output, field->index);
+        finish_export(&parser, output, field->space, field->index);
         expect_close(&parser);
     }
 }

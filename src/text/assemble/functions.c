@@ -1,10 +1,13 @@
 // A function: its type, its locals and its code.
-#include "text/assemble/parser.h"
+#include "text/assemble/dialect.h"
 
 static void assemble_locals(Parser *parser, Body *body, Output *output) {
     const size_t offset = lexer_offset(&parser->lexer);
     IndexVector types = {0};
     parse_locals(parser, "local", body, &types);
+    if (body->dialect != NULL) {
+        tuples_add_locals(body->dialect, parser->arena, body->local_count + types.count, &types);
+    }
     Output runs = output_make(parser->arena);
     for (uint32_t start = 0, end = 0; start < types.count; start = end) {
         while (end < types.count && types.items[end] == types.items[start]) {
@@ -18,56 +21,77 @@ static void assemble_locals(Parser *parser, Body *body, Output *output) {
 
 typedef struct Job {
     Assembly *assembly;
-    AssembledFunction *function;
+    FunctionId function;
     Worker *worker;
     bool is_shared;
 } Job;
 
-static void run_job(void *state) {
-    const Job *const job = state;
-    const Field *const field = job->function->field;
+// Locals are declared before the code that turns out to need them. So if it needs more than
+// `scratch_types`, this adds them to that, and returns false.
+static bool assemble_with_scratch(const Job *job, IndexVector *scratch_types) {
+    const Field *const field = job->assembly->function_fields[job->function];
     Arena *const arena = &job->worker->temporary;
     Parser parser = parser_make(job->assembly, field->definition, arena);
     parser.is_shared = job->is_shared;
     Body body = body_make(arena);
     Output code = output_make(arena);
     const TypeId type = parse_type_use(&parser, &body);
+    if (job->assembly->is_dialect) {
+        body.dialect = dialect_make(arena, false);
+        body.dialect->scratch_types = *scratch_types;
+    }
     if (field->import == NO_OFFSET) {
         body_add_hints(&body, 0, field->hints);
         assemble_locals(&parser, &body, &code);
         assemble_instructions(&parser, &body, &code);
     }
     expect_close(&parser);
+    if (body.dialect != NULL && body.dialect->scratch_types.count != scratch_types->count) {
+        *scratch_types = body.dialect->scratch_types;
+        return false;
+    }
 
     Arena *const lasting = &job->worker->lasting;
-    *job->function = (AssembledFunction){
-        .field = field,
+    AssembledFunction *const function = &job->assembly->functions[job->function];
+    *function = (AssembledFunction){
         .body = output_keep(&code, lasting),
         .local_names = output_keep(&body.local_names, lasting),
         .label_names = output_keep(&body.label_names, lasting),
+        .function_values =
+            body.dialect != NULL ? output_keep(&body.dialect->function_values, lasting) : NULL,
         .type = type,
         .uses_data = body.uses_data,
         .is_provisional = parser.met_unknown_type,
     };
     for (HintKind kind = 0; kind < HINT_KIND_COUNT; kind++) {
-        job->function->hints[kind] = output_keep(&body.hints[kind], lasting);
+        function->hints[kind] = output_keep(&body.hints[kind], lasting);
+    }
+    return true;
+}
+
+static void run_job(void *state) {
+    IndexVector scratch_types = {0};
+    if (!assemble_with_scratch(state, &scratch_types)) {
+        assemble_with_scratch(state, &scratch_types);
     }
 }
 
 // If this fails, the function is tried again in its turn, and a real error shows then.
 static void attempt_function(void *state, Worker *worker, uint32_t function) {
     Assembly *const assembly = state;
-    Job job = {assembly, &assembly->functions[function], worker, true};
+    Job job = {assembly, function, worker, true};
     failure_guard(&worker->failure, run_job, &job);
 }
 
 void assemble_functions_in_parallel(Assembly *assembly) {
     const uint32_t count = assembly->counts[SPACE_FUNCTION];
     assembly->functions = ARENA_ZEROS(assembly->arena, AssembledFunction, count);
+    assembly->function_fields = ARENA_ARRAY(assembly->arena, const Field *, count);
+    assembly->declared_functions = bit_set_make(assembly->arena, count);
     for (uint32_t i = 0; i < assembly->fields.count; i++) {
         const Field *const field = &assembly->fields.items[i];
         if (field->space == SPACE_FUNCTION) {
-            assembly->functions[field->index].field = field;
+            assembly->function_fields[field->index] = field;
         }
     }
     context_run(assembly->context, count, NULL, attempt_function, assembly);
@@ -76,6 +100,6 @@ void assemble_functions_in_parallel(Assembly *assembly) {
 void assemble_function(Assembly *assembly, FunctionId function) {
     Worker *const worker = context_main_worker(assembly->context);
     const ArenaMark mark = arena_mark(&worker->temporary);
-    run_job(&(Job){assembly, &assembly->functions[function], worker, false});
+    run_job(&(Job){assembly, function, worker, false});
     arena_release(&worker->temporary, mark);
 }

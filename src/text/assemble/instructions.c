@@ -2,7 +2,7 @@
 //
 // A folded instruction is written before its operands and encoded after them, so its bytes wait on
 // a stack in the meantime.
-#include "text/assemble/parser.h"
+#include "text/assemble/dialect.h"
 
 typedef enum FrameKind {
     FRAME_OPERANDS,  // (i32.add ...)
@@ -98,20 +98,40 @@ static inline void note_source(Sequence *sequence, Source source) {
     }
 }
 
+static inline void parse_operator(Sequence *sequence, Opcode opcode, Output *output) {
+    if (opcode == OP_EXTENSION) {
+        dialect_parse_extension(sequence->body->dialect, sequence->parser);
+    } else {
+        assemble_operator(sequence->parser, sequence->body, sequence->labels.count, opcode, output);
+    }
+}
+
+// Call this just after an instruction has gone to the output, from `start` on.
+static inline void note_emitted(Sequence *sequence, Opcode opcode, size_t start) {
+    if (sequence->body->dialect != NULL) {
+        dialect_follow(sequence->body->dialect, sequence->parser, opcode, sequence->output, start);
+    }
+}
+
 static inline void emit(Sequence *sequence, Opcode opcode, Source source) {
+    const size_t start = output_size(sequence->output);
     note_source(sequence, source);
-    assemble_operator(sequence->parser, sequence->body, sequence->labels.count, opcode,
-                      sequence->output);
+    parse_operator(sequence, opcode, sequence->output);
+    note_emitted(sequence, opcode, start);
 }
 
 // The instruction of the innermost frame has had its operands.
 static inline void emit_waiting(Sequence *sequence) {
     const Frame *const frame = &VECTOR_LAST(sequence->frames);
     Buffer *const waiting = &sequence->waiting.code.buffer;
+    const size_t start = output_size(sequence->output);
     note_source(sequence, frame->source);
-    buffer_append(&sequence->output->code.buffer,
-                  (Bytes){waiting->data + frame->waiting, waiting->size - frame->waiting});
+    if (frame->arm != OP_EXTENSION) {
+        buffer_append(&sequence->output->code.buffer,
+                      (Bytes){waiting->data + frame->waiting, waiting->size - frame->waiting});
+    }
     waiting->size = frame->waiting;
+    note_emitted(sequence, frame->arm, start);
 }
 
 static Source here(const Sequence *sequence) {
@@ -135,10 +155,15 @@ static inline Hints claim_hint(Sequence *sequence, Opcode opcode) {
 }
 
 // Does not advance.
-static inline Opcode look_up_opcode(const Parser *parser) {
+static inline Opcode look_up_opcode(const Sequence *sequence) {
+    const Parser *const parser = sequence->parser;
     const Opcode opcode = opcode_table_find(parser->assembly->opcodes, parser->lexer.token.text);
     if (opcode != OPCODE_COUNT) {
         return opcode;
+    }
+    Dialect *const dialect = sequence->body->dialect;
+    if (dialect != NULL && dialect_begin_extension(dialect, parser)) {
+        return OP_EXTENSION;
     }
     if (!at_kind(parser, TOKEN_WORD) || at_number(parser)) {
         lexer_fail_expected(&parser->lexer, "an instruction");
@@ -189,7 +214,7 @@ static void continue_flat_block(Sequence *sequence, Opcode opcode, Source source
 
 static void parse_flat(Sequence *sequence) {
     Parser *const parser = sequence->parser;
-    const Opcode opcode = look_up_opcode(parser);
+    const Opcode opcode = look_up_opcode(sequence);
     const Source source = {lexer_offset(&parser->lexer), claim_hint(sequence, opcode)};
     if (opcode_ends_arm(opcode)) {
         continue_flat_block(sequence, opcode, source);
@@ -209,14 +234,13 @@ static void parse_flat(Sequence *sequence) {
 // Starts a frame whose instruction waits for what is folded into it.
 static void hold(Sequence *sequence, FrameKind kind, Opcode opcode, Source source) {
     push_frame(sequence, kind, opcode, source);
-    assemble_operator(sequence->parser, sequence->body, sequence->labels.count, opcode,
-                      &sequence->waiting);
+    parse_operator(sequence, opcode, &sequence->waiting);
 }
 
 // After the opening parenthesis, as are the next two.
 static void open_folded(Sequence *sequence) {
     Parser *const parser = sequence->parser;
-    const Opcode opcode = look_up_opcode(parser);
+    const Opcode opcode = look_up_opcode(sequence);
     const Source source = {lexer_offset(&parser->lexer), claim_hint(sequence, opcode)};
     if (opcode_ends_arm(opcode)) {
         lexer_fail_about(&parser->lexer, "unexpected");
@@ -254,7 +278,7 @@ static void open_then(Sequence *sequence) {
 static void open_later_arm(Sequence *sequence) {
     Parser *const parser = sequence->parser;
     Frame *const frame = &VECTOR_LAST(sequence->frames);
-    const Opcode opcode = look_up_opcode(parser);
+    const Opcode opcode = look_up_opcode(sequence);
     const Source source = {lexer_offset(&parser->lexer), claim_hint(sequence, OP_NOP)};
     if (!may_follow(frame->arm, opcode)) {
         lexer_fail_about(&parser->lexer, "unexpected");
@@ -325,6 +349,9 @@ static inline void parse_step(Sequence *sequence) {
 }
 
 static void assemble_sequence(Parser *parser, Body *body, Output *output, bool stops_after_one) {
+    if (parser->assembly->is_dialect && body->dialect == NULL) {
+        body->dialect = dialect_make(parser->arena, true);
+    }
     Sequence sequence = {
         .parser = parser,
         .body = body,

@@ -10,6 +10,14 @@ void output_origin(Output *output, size_t text) {
                 (TextOrigin){output_size(output), text});
 }
 
+void output_truncate(Output *output, size_t size) {
+    output->code.buffer.size = size;
+    for (uint32_t i = output->origins.count; i > 0 && output->origins.items[i - 1].byte > size;
+         i--) {
+        output->origins.items[i - 1].byte = size;
+    }
+}
+
 void output_append(Output *output, const Output *part) {
     for (uint32_t i = 0; i < part->origins.count; i++) {
         TextOrigin origin = part->origins.items[i];

@@ -39,6 +39,9 @@ void output_string(Output *output, Bytes bytes);
 // Notes that the next bytes come from the token at `text`.
 void output_origin(Output *output, size_t text);
 
+// Takes back the bytes from `size` on.
+void output_truncate(Output *output, size_t size);
+
 // The bytes of `part` with their origins: alone, after their count, or after their size.
 void output_append(Output *output, const Output *part);
 void output_vector(Output *output, const Output *items);

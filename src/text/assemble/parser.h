@@ -13,6 +13,7 @@
 #ifndef TEXT_ASSEMBLE_PARSER_H
 #define TEXT_ASSEMBLE_PARSER_H
 
+#include "support/bits.h"
 #include "text/assemble/opcodes.h"
 #include "text/assemble/output.h"
 #include "text/keywords.h"
@@ -42,11 +43,11 @@ typedef struct Field {
 } Field;
 
 typedef struct AssembledFunction {
-    const Field *field;
     const Output *body; // NULL until it has been assembled.
     const Output *local_names;
     const Output *label_names;
     const Output *hints[HINT_KIND_COUNT];
+    const Output *function_values; // See `Dialect`; NULL in standard text.
     TypeId type;
     bool uses_data;
     bool is_provisional; // It names a type that a later field may yet add.
@@ -55,6 +56,7 @@ typedef struct AssembledFunction {
 typedef struct TextType {
     SignatureKey signature; // Empty unless it is a function type.
     uint32_t parameter_count;
+    TypeList results; // Only in the dialect, and only if there are several.
 } TextType;
 
 // Custom sections go in slots: one before them all, one on each side of every standard section, and
@@ -65,7 +67,8 @@ typedef struct Assembly {
     Context *context;
     Arena *arena; // The main worker's scratch arena.
     Bytes source;
-    bool is_traced; // Outputs note their origins.
+    bool is_dialect; // The text is read as Binaryen reads it: see dialect.h.
+    bool is_traced;  // Outputs note their origins.
     // A parenthesis is missing, so a field has swallowed the later ones. Unknown names are then no
     // error, which lets the parser get as far as the cause.
     bool is_unclosed;
@@ -76,7 +79,9 @@ typedef struct Assembly {
     const OpcodeTable *opcodes;
     SymbolTable signatures;
     VECTOR(TextType) types;
+    const Field **function_fields;
     AssembledFunction *functions;
+    BitSet declared_functions; // Those that a field other than a function names.
 
     Output sections[SECTION_ID_COUNT];
     Output customs[CUSTOM_SLOT_COUNT];
@@ -85,6 +90,8 @@ typedef struct Assembly {
     Output field_names;
     bool has_own_name_section;
 } Assembly;
+
+typedef struct Dialect Dialect;
 
 // The locals and labels of one function or constant expression.
 typedef struct Body {
@@ -95,6 +102,7 @@ typedef struct Body {
     Output label_names;
     Output hints[HINT_KIND_COUNT];
     bool uses_data;
+    Dialect *dialect; // NULL in standard text.
 } Body;
 
 // One for each thread that reads the text.
@@ -154,6 +162,12 @@ static inline uint32_t parse_index(Parser *parser, Space space) {
     return parse_index_in(parser, &parser->assembly->entities, space);
 }
 
+static inline void note_declared(const Parser *parser, FunctionId function) {
+    if (function < parser->assembly->counts[SPACE_FUNCTION]) {
+        bit_set_add(parser->assembly->declared_functions, function);
+    }
+}
+
 // outline.c
 
 // Leaves the parser after the last field.
@@ -181,6 +195,10 @@ void parse_locals(Parser *parser, const char *keyword, Body *body, IndexVector *
 // `(type x)? (param ...)* (result ...)*`. The parameters become the locals of `body`, if any.
 TypeId parse_type_use(Parser *parser, Body *body);
 BlockType parse_block_type(Parser *parser);
+
+// For the dialect: the results of a function's type use, or of a type. None if that is unknown.
+TypeList parse_results_of_use(Parser *parser);
+TypeList results_of_type(const Assembly *assembly, TypeId type);
 
 void assemble_types(Assembly *assembly);
 

@@ -95,6 +95,7 @@ static Output parse_function_items(Parser *parser, bool as_expressions) {
     while (!at_kind(parser, TOKEN_CLOSE)) {
         begin_item(parser, &items, lexer_offset(&parser->lexer));
         const FunctionId function = parse_index(parser, SPACE_FUNCTION);
+        note_declared(parser, function);
         if (as_expressions) {
             encode_lone_instruction(&items,
                                     (Instruction){.opcode = OP_REF_FUNC, .index = function});

@@ -1,5 +1,5 @@
 // Value types, uses of function types, and type definitions.
-#include "text/assemble/parser.h"
+#include "text/assemble/dialect.h"
 
 HeapType parse_heap_type(Parser *parser) {
     if (at_index(parser)) {
@@ -73,17 +73,25 @@ bool parse_results(Parser *parser, IndexVector *types) {
     return found;
 }
 
+static void parse_local(Parser *parser, const Body *body, IndexVector *types) {
+    const ValueType type =
+        body != NULL && body->dialect != NULL
+            ? tuples_parse_local(body->dialect, parser, body->local_count + types->count)
+            : parse_value_type(parser);
+    VECTOR_PUSH(parser->arena, *types, type);
+}
+
 void parse_locals(Parser *parser, const char *keyword, Body *body, IndexVector *types) {
     while (lexer_take_form(&parser->lexer, keyword)) {
         const Binder binder = body == NULL ? (Binder){0} : parse_binder(parser);
-        if (binder.name.data == NULL) {
-            parse_type_list(parser, types);
-        } else {
+        if (binder.name.data != NULL) {
             const uint32_t index = body->local_count + types->count;
             bind(parser, &body->symbols, SPACE_LOCAL, binder, index);
             output_name(&body->local_names, index, binder.name);
-            const ValueType type = parse_value_type(parser);
-            VECTOR_PUSH(parser->arena, *types, type);
+            parse_local(parser, body, types);
+        }
+        while (binder.name.data == NULL && !at_kind(parser, TOKEN_CLOSE)) {
+            parse_local(parser, body, types);
         }
         expect_close(parser);
     }
@@ -133,7 +141,13 @@ static void define_function_type(Assembly *assembly, const TypeUse *use, bool is
     if (is_plain) {
         signatures_offer(&assembly->signatures, key, assembly->types.count);
     }
-    VECTOR_PUSH(assembly->arena, assembly->types, (TextType){key, use->parameters.count});
+    TextType type = {key, .parameter_count = use->parameters.count};
+    if (assembly->is_dialect && use->results.count > 1) {
+        type.results.items =
+            ARENA_COPY(assembly->arena, ValueType, use->results.items, use->results.count);
+        type.results.count = use->results.count;
+    }
+    VECTOR_PUSH(assembly->arena, assembly->types, type);
 }
 
 static TypeId type_of_signature(Parser *parser, const TypeUse *use) {
@@ -176,6 +190,16 @@ TypeId parse_type_use(Parser *parser, Body *body) {
                                 : use.parameters.count;
     }
     return type;
+}
+
+TypeList results_of_type(const Assembly *assembly, TypeId type) {
+    return type < assembly->types.count ? assembly->types.items[type].results : (TypeList){NULL, 0};
+}
+
+TypeList parse_results_of_use(Parser *parser) {
+    Body ignored = body_make(parser->arena);
+    const TypeUse use = parse_written_use(parser, &ignored);
+    return use.results.count != 0 ? use.results : results_of_type(parser->assembly, use.named);
 }
 
 BlockType parse_block_type(Parser *parser) {
