@@ -59,6 +59,9 @@ enum {
     BYTE_GROUP = 0x4E,
     BYTE_EMPTY_BLOCK = 0x40,
     BYTE_TABLE_INITIALIZER = 0x40,
+    // After an empty name, in place of an import's kind: a group of imports from one module.
+    BYTE_COMPACT_IMPORTS = 0x7F,      // Names, each with its type.
+    BYTE_COMPACT_IMPORT_NAMES = 0x7E, // One type, then names.
 };
 
 static inline uint8_t heap_byte(HeapType abstract) {

@@ -162,15 +162,16 @@ static Space read_external_kind(Reader *reader, bool imported) {
     if (!imported) {
         reader_fail_unknown(reader, reader->next - 1, "malformed export kind", kind, FEATURE_MVP);
     }
-    const FeatureSet compact = kind == 0x7E || kind == 0x7F ? FEATURE_COMPACT_IMPORTS : FEATURE_MVP;
     reader_fail_unknown(reader, reader->next - 1, "malformed import kind", kind,
-                        kind == 0x20 ? FEATURE_CUSTOM_DESCRIPTORS : compact);
+                        kind == 0x20 ? FEATURE_CUSTOM_DESCRIPTORS : FEATURE_MVP);
 }
 
-void read_import(Validator *validator) {
+// Reads the kind and the type.
+static void add_import(Validator *validator, Bytes from, Bytes name) {
     Reader *const reader = &validator->reader;
-    Import import = {.module = read_name(reader)};
-    import.name = read_name(reader);
+    reader_check_limit(reader, validator->at, validator->module->imports.count + 1, MAX_ENTITIES,
+                       "imports");
+    Import import = {.module = from, .name = name};
     import.space = read_external_kind(reader, true);
     import.id = module_entity_count(validator->module, import.space);
     switch (import.space) {
@@ -191,6 +192,50 @@ void read_import(Validator *validator) {
         break;
     }
     VECTOR_PUSH(validator->lasting, validator->module->imports, import);
+}
+
+// Checks a kind and a type against a module that has nothing but the types, and is then forgotten.
+static void skip_import_type(Validator *validator) {
+    Module types_only = {.types = validator->module->types};
+    Validator trial = *validator;
+    trial.module = &types_only;
+    trial.lasting = trial.scratch;
+    add_import(&trial, (Bytes){NULL, 0}, (Bytes){NULL, 0});
+    validator->reader = trial.reader;
+    validator->used = trial.used;
+}
+
+// The one type is read again for each name.
+static void read_import_names(Validator *validator, Bytes from) {
+    const Reader type = validator->reader;
+    skip_import_type(validator);
+    Reader names = validator->reader;
+    for (uint32_t left = read_count(&names); left > 0; left--) {
+        validator->reader = type;
+        add_import(validator, from, read_name(&names));
+    }
+    validator->reader = names;
+}
+
+void read_import(Validator *validator) {
+    Reader *const reader = &validator->reader;
+    const Bytes from = read_name(reader);
+    const Bytes name = read_name(reader);
+    const uint8_t form = name.size == 0 ? peek_byte(reader) : 0;
+    if (form != BYTE_COMPACT_IMPORTS && form != BYTE_COMPACT_IMPORT_NAMES) {
+        add_import(validator, from, name);
+        return;
+    }
+    read_byte(reader);
+    validator_use(validator, FEATURE_COMPACT_IMPORTS, "a group of imports");
+    if (form == BYTE_COMPACT_IMPORT_NAMES) {
+        read_import_names(validator, from);
+        return;
+    }
+    for (uint32_t left = read_count(reader); left > 0; left--) {
+        validator->at = reader->next;
+        add_import(validator, from, read_name(reader));
+    }
 }
 
 void read_export(Validator *validator) {

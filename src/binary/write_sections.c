@@ -225,16 +225,72 @@ static void write_entity(Output *output, Space space, uint32_t id) {
     }
 }
 
-static void write_imports(Output *output) {
-    for (uint32_t i = 0; i < output->module->imports.count; i++) {
-        const Import *const import = &output->module->imports.items[i];
-        if (!module_entity(output->module, import->space, import->id)->removed) {
-            output_sized_bytes(output, import->module);
-            output_sized_bytes(output, import->name);
-            output_byte(output, import->space - FIRST_EXTERNAL_SPACE);
-            write_entity(output, import->space, import->id);
+static void write_import_type(Output *output, const Import *import) {
+    output_byte(output, import->space - FIRST_EXTERNAL_SPACE);
+    write_entity(output, import->space, import->id);
+}
+
+// Only functions and globals come in numbers.
+static bool share_type(const Module *module, const Import *a, const Import *b) {
+    if (a->space == SPACE_GLOBAL && b->space == SPACE_GLOBAL) {
+        const Global *const globals = module->globals.items;
+        return globals[a->id].type == globals[b->id].type &&
+               globals[a->id].is_mutable == globals[b->id].is_mutable;
+    }
+    return a->space == SPACE_FUNCTION && b->space == SPACE_FUNCTION &&
+           module->functions.items[a->id].type == module->functions.items[b->id].type;
+}
+
+// One import, or a compact group of several from one module.
+static void write_import_entry(Output *output, const Import *imports, uint32_t count) {
+    bool has_one_type = count > 1;
+    for (uint32_t i = 1; has_one_type && i < count; i++) {
+        has_one_type = share_type(output->module, &imports[0], &imports[i]);
+    }
+    output_sized_bytes(output, imports[0].module);
+    if (count > 1) {
+        output_byte(output, 0);
+        output_byte(output, has_one_type ? BYTE_COMPACT_IMPORT_NAMES : BYTE_COMPACT_IMPORTS);
+        if (has_one_type) {
+            write_import_type(output, &imports[0]);
+        }
+        output_unsigned(output, count);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        output_sized_bytes(output, imports[i].name);
+        if (!has_one_type) {
+            write_import_type(output, &imports[i]);
         }
     }
+}
+
+// Few engines read compact imports, so only a module that came with them gets them.
+static void write_import_section(Output *output) {
+    const Module *const module = output->module;
+    const bool is_compact = (module->used_features & FEATURE_COMPACT_IMPORTS) != 0;
+    VECTOR(Import) imports = {0};
+    IndexVector entry_sizes = {0};
+    for (uint32_t i = 0; i < module->imports.count; i++) {
+        const Import import = module->imports.items[i];
+        if (module_entity(module, import.space, import.id)->removed) {
+            continue;
+        }
+        if (!is_compact || imports.count == 0 ||
+            !bytes_equal(import.module, VECTOR_LAST(imports).module)) {
+            VECTOR_PUSH(output->arena, entry_sizes, 0);
+        }
+        VECTOR_LAST(entry_sizes)++;
+        VECTOR_PUSH(output->arena, imports, import);
+    }
+    if (imports.count == 0) {
+        return;
+    }
+    const OutputPart section = output_open(output, SECTION_IMPORT);
+    output_unsigned(output, entry_sizes.count);
+    for (uint32_t i = 0, first = 0; i < entry_sizes.count; first += entry_sizes.items[i++]) {
+        write_import_entry(output, &imports.items[first], entry_sizes.items[i]);
+    }
+    output_close(output, section);
 }
 
 static void write_exports(Output *output) {
@@ -289,14 +345,6 @@ static void write_entity_section(Output *output, SectionId id, const BodyPlan *p
     output_close(output, section);
 }
 
-static uint32_t count_imports(const Numbering *numbering) {
-    uint32_t count = 0;
-    for (Space space = 0; space < ENTITY_SPACE_COUNT; space++) {
-        count += numbering->import_counts[space];
-    }
-    return count;
-}
-
 void write_section(Output *output, SectionId id, const BodyPlan *plan) {
     const Module *const module = output->module;
     const Numbering *const numbering = &output->numbering;
@@ -305,7 +353,7 @@ void write_section(Output *output, SectionId id, const BodyPlan *plan) {
         write_vector_section(output, id, count_groups(output), write_groups);
         break;
     case SECTION_IMPORT:
-        write_vector_section(output, id, count_imports(numbering), write_imports);
+        write_import_section(output);
         break;
     case SECTION_EXPORT:
         write_vector_section(output, id, module->exports.count, write_exports);

@@ -36,7 +36,7 @@ enum {
     FEATURE_CUSTOM_DESCRIPTORS = 1 << 23,
     FEATURE_MULTIBYTE = 1 << 24,
     FEATURE_ACQUIRE_RELEASE_ATOMICS = 1 << 25,
-    FEATURE_COMPACT_IMPORTS = 1 << 26,
+    FEATURE_COMPACT_IMPORTS = 1 << 26, // But this one is read. No flag makes the writer use it.
     FEATURE_RELAXED_ATOMICS = 1 << 27,
 
     FEATURE_COUNT = 28,

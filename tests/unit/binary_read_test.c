@@ -72,7 +72,6 @@ static void bad_sections(Context *context) {
         {LITERAL("\x01\x04\x01\x65\x5F\0"), 11, "shared-everything"},
         {LITERAL("\x01\x05\x01\x4D\0\x5F\0"), 11, "custom-descriptors"},
         {LITERAL("\x01\x05\x01\x60\x01\x66\0"), 13, "this part of the strings proposal"},
-        {LITERAL("\x02\x05\x01\0\0\x7F\0"), 13, "compact-imports"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const Diagnostic found =
