@@ -81,13 +81,23 @@ const Mentions *census_among(const Module *module, Space space, BitSet bodies, A
     return totals;
 }
 
-IndexVector census_used_functions(const Module *module, FunctionId first, Arena *arena) {
+BitSet census_functions_in_use(const Module *module, Arena *arena) {
     const Mentions *const mentions = census_of(module, SPACE_FUNCTION);
-    BitSet named = bit_set_make(arena, module->functions.count);
-    module_visit_outside_code(module, collect_function, &named);
+    BitSet used = bit_set_make(arena, module->functions.count);
+    module_visit_outside_code(module, collect_function, &used);
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        if (mentions[id].count != 0) {
+            bit_set_add(used, id);
+        }
+    }
+    return used;
+}
+
+IndexVector census_used_functions(const Module *module, FunctionId first, Arena *arena) {
+    const BitSet in_use = census_functions_in_use(module, arena);
     IndexVector used = {0};
     for (FunctionId id = first; id < module->functions.count; id++) {
-        if (mentions[id].count != 0 || bit_set_has(named, id)) {
+        if (bit_set_has(in_use, id)) {
             VECTOR_PUSH(arena, used, id);
         }
     }

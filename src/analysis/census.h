@@ -16,7 +16,10 @@ const Mentions *census_of(const Module *module, Space space);
 // Likewise, counting only some bodies.
 const Mentions *census_among(const Module *module, Space space, BitSet bodies, Arena *arena);
 
-// The functions from `first` on that anything refers to, ascending.
+// The functions that anything refers to.
+BitSet census_functions_in_use(const Module *module, Arena *arena);
+
+// Those of them from `first` on, ascending.
 IndexVector census_used_functions(const Module *module, FunctionId first, Arena *arena);
 
 // For work that is too light to hand out body by body: runs of functions, one for each task.

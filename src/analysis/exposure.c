@@ -138,8 +138,7 @@ BitSet referenced_functions(const Module *module, Arena *arena) {
 static bool configures_prototypes(const Module *module) {
     for (uint32_t i = 0; i < module->imports.count; i++) {
         const Import *const import = &module->imports.items[i];
-        if (import->space == SPACE_FUNCTION && bytes_is(import->module, "wasm:js-prototypes") &&
-            bytes_is(import->name, "configureAll") &&
+        if (import_is_configure_all(import) &&
             !module->functions.items[import->id].entity.removed) {
             return true;
         }

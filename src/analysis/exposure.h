@@ -42,6 +42,11 @@ BitSet referenced_functions(const Module *module, Arena *arena);
 // and all that could be given to `wasm:js-prototypes`.`configureAll`, which makes methods of them.
 BitSet js_callees(const Module *module, Arena *arena);
 
+static inline bool import_is_configure_all(const Import *import) {
+    return import->space == SPACE_FUNCTION && bytes_is(import->module, "wasm:js-prototypes") &&
+           bytes_is(import->name, "configureAll");
+}
+
 // Whether there may be any. It reads no code.
 bool module_has_js_callees(const Module *module);
 

@@ -47,6 +47,7 @@ typedef struct WriteReport {
 
 typedef struct WriteOptions {
     bool keep_names;
+    bool keep_module_name; // Even without the others.
     // Each takes the place of the module's section of the same name, or else follows them all.
     CustomSections updated;
     WriteReport *report; // Or NULL.

@@ -18,7 +18,7 @@ void read_names(Module *module, Bytes contents, bool keeps_inner_names);
 bool read_target_features(Module *module, Bytes contents);
 
 // These write the whole section, or nothing if it would be empty.
-void write_names(Output *output);
+void write_names(Output *output, bool names_entities);
 void write_target_features(Output *output);
 
 // The contents of the section of these hints, for new code; empty if none of them is left.

@@ -7,6 +7,7 @@
 #define BINARY_HINTS_H
 
 #include "binary/reader.h"
+#include "support/bits.h"
 #include "wasm/module.h"
 
 typedef enum HintKind {
@@ -41,6 +42,9 @@ static inline bool hint_is_valid(HintKind kind, Bytes value) {
 static inline bool function_is_marked(const Function *function, HintKind mark) {
     return (function->marks >> mark & 1) != 0;
 }
+
+// Gives these functions the mark too, in the output as well. It must be one that no call can have.
+void module_mark_functions(Module *module, HintKind mark, BitSet functions);
 
 // The hint on the instruction of the input that has this origin, or NO_HINT.
 uint8_t hint_of_origin(const Module *module, HintKind kind, Origin origin);

@@ -162,11 +162,12 @@ static void write_entries(Output *output, uint32_t subsection, uint32_t count) {
     }
 }
 
-void write_names(Output *output) {
+void write_names(Output *output, bool names_entities) {
     uint32_t counts[COUNT_OF(subsection_spaces)];
     bool has_names = false;
     for (uint32_t subsection = 0; subsection < COUNT_OF(counts); subsection++) {
-        counts[subsection] = count_entries(output, subsection);
+        counts[subsection] =
+            names_entities || subsection == NAMES_OF_MODULE ? count_entries(output, subsection) : 0;
         has_names |= counts[subsection] != 0;
     }
     if (!has_names) {

@@ -2,6 +2,7 @@
 #include "binary/custom_sections.h"
 #include "binary/decode.h"
 #include "binary/encode.h"
+#include "binary/format.h"
 
 typedef struct HintList {
     HintKind kind;
@@ -91,4 +92,39 @@ Bytes follow_hints(const CodeLayout *layout, const HintIndex *index, Arena *aren
         buffer_append(&section, buffer_bytes(&entries));
     }
     return buffer_bytes(&section);
+}
+
+// The section is as an input would have it: it lists the functions by their ids.
+void module_mark_functions(Module *module, HintKind mark, BitSet functions) {
+    Buffer entries = {.arena = module->arena};
+    uint32_t entry_count = 0;
+    bool adds = false;
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        Function *const function = &module->functions.items[id];
+        if (bit_set_has(functions, id) && !function_is_marked(function, mark)) {
+            function->marks |= (uint8_t)(1 << mark);
+            adds = true;
+        }
+        if (function_is_marked(function, mark)) {
+            static const uint8_t one_empty_hint_at_0[] = {1, 0, 0};
+            write_unsigned(&entries, id);
+            buffer_append(&entries, (Bytes){one_empty_hint_at_0, sizeof one_empty_hint_at_0});
+            entry_count++;
+        }
+    }
+    if (!adds) {
+        return;
+    }
+    Buffer contents = {.arena = module->arena};
+    write_unsigned(&contents, entry_count);
+    buffer_append(&contents, buffer_bytes(&entries));
+    const CustomSection section = {bytes_of(hint_name(mark)), buffer_bytes(&contents),
+                                   SECTION_DATA_COUNT};
+    for (uint32_t i = 0; i < module->custom_sections.count; i++) {
+        if (bytes_equal(module->custom_sections.items[i].name, section.name)) {
+            module->custom_sections.items[i] = section;
+            return;
+        }
+    }
+    VECTOR_PUSH(module->arena, module->custom_sections, section);
 }

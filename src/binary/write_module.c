@@ -12,6 +12,7 @@ typedef struct ModuleWriter {
     Output output;
     BodyPlan plan;
     bool keep_names;
+    bool keep_module_name;
     bool has_target_features;
     bool has_stale_build_id;
     CustomSections sections; // Those to write, but for `name` and `target_features`.
@@ -84,8 +85,8 @@ static void write_module(ModuleWriter *writer, uint8_t *data) {
             write_section(output, id, &writer->plan);
         }
         // The tool conventions want `name` before `producers`, and `target_features` after it.
-        if (id == SECTION_DATA && writer->keep_names) {
-            write_names(output);
+        if (id == SECTION_DATA && (writer->keep_names || writer->keep_module_name)) {
+            write_names(output, writer->keep_names);
         }
         write_custom_sections(writer, id);
     }
@@ -157,7 +158,8 @@ Bytes binary_write(const Module *module, WriteOptions options) {
     ModuleWriter writer = {.output = {.module = module,
                                       .numbering = numbering_make(module, scratch),
                                       .arena = scratch},
-                           .keep_names = options.keep_names};
+                           .keep_names = options.keep_names,
+                           .keep_module_name = options.keep_module_name};
     writer.plan = plan_bodies(&writer.output);
     choose_sections(&writer, options.updated, writer.plan.is_copied ? 0 : ~(OffsetSections)0);
     write_module(&writer, NULL);

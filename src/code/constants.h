@@ -31,6 +31,16 @@ static inline Opcode number_opcode(ValueType type) {
     return opcodes[type];
 }
 
+// Zero, or null even if the type is not nullable.
+static inline Instruction default_instruction(ValueType type) {
+    static const uint8_t zeros[16] = {0};
+    if (type_is_reference(type)) {
+        return (Instruction){.opcode = OP_REF_NULL, .named_type = type | TYPE_NULLABLE};
+    }
+    return type == TYPE_V128 ? (Instruction){.opcode = OP_V128_CONST, .bytes = zeros}
+                             : (Instruction){.opcode = number_opcode(type)};
+}
+
 static inline bool instructions_equal(const Instruction *a, const Instruction *b) {
     return a->opcode == b->opcode && a->index == b->index && a->bits == b->bits;
 }

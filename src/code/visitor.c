@@ -47,6 +47,10 @@ uint32_t site_scratch_local(Site *site, ValueType type) {
     return local_for_role(site, type, VISITOR_ROLE);
 }
 
+uint32_t site_second_scratch_local(Site *site, ValueType type) {
+    return local_for_role(site, type, VISITOR_ROLE + 1);
+}
+
 ValueType site_local_type(Site *site, uint32_t local) {
     if (site->local_types.items == NULL) {
         site->local_types = locals_read(site->module, site->function, &site->worker->scratch);

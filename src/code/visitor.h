@@ -66,6 +66,9 @@ static inline uint32_t site_spilled_operand(const Site *site, uint32_t depth) {
 // A local that is free for use within what one writer is given.
 uint32_t site_scratch_local(Site *site, ValueType type);
 
+// Another one, even if the type is the same.
+uint32_t site_second_scratch_local(Site *site, ValueType type);
+
 ValueType site_local_type(Site *site, uint32_t local);
 
 static inline bool site_is_last(const Site *site) {

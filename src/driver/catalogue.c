@@ -5,7 +5,7 @@
 static const char *const GROUP_TITLES[OPTION_GROUP_COUNT] = {
     [GROUP_OWN] = "Options of this tool",
     [GROUP_COMMON] = "Common options",
-    [GROUP_SOURCE_MAPS] = "Source maps",
+    [GROUP_SOURCE_MAPS] = "Source maps and names",
     [GROUP_PASSES] = "Choosing passes, which run from left to right with the -O flags",
     [GROUP_ASSUMPTIONS] = "What passes may assume",
     [GROUP_CONSTRUCTORS] = "Evaluating constructors",

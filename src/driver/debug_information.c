@@ -88,7 +88,8 @@ static void add_source_map_url(const Run *run, CustomSections *sections) {
 Written debug_information_write(const Run *run) {
     const Options *const options = run->options;
     WriteReport report;
-    WriteOptions writing = {options->pass.keep_names || options->emit_text, .report = &report};
+    WriteOptions writing = {options->pass.keep_names || options->emit_text,
+                            options->emit_module_names, .report = &report};
     if (run->dwarf != NULL) {
         writing.updated = dwarf_update(run->dwarf);
     }

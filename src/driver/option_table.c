@@ -41,6 +41,8 @@ const Option option_table[] = {
      TEXT(output_source_map)},
     {"--output-source-map-url", "-osu", "URL", "Name that map in the output", GROUP_SOURCE_MAPS,
      TEXT(source_map_url)},
+    {"--emit-module-names", NULL, NULL, "Keep the module's own name, even without -g",
+     GROUP_SOURCE_MAPS, FLAG(emit_module_names)},
 
     {"--pass", NULL, "A,B", "Run these passes; --NAME and --NAME=ARGUMENT run one", GROUP_PASSES,
      .kind = OPTION_PASS},
@@ -134,7 +136,6 @@ const Option option_table[] = {
     {"--enable-typed-function-references", IDLE},
     {"--disable-typed-function-references", IDLE},
 
-    {"--emit-module-names", MISSING},
     {"--emit-spec-wrapper", "-esw", MISSING},
     {"--emit-wasm2c-wrapper", MISSING},
     {"--experimental-poppy", MISSING},

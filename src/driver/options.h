@@ -24,6 +24,7 @@ typedef struct Options {
     uint32_t worker_count;
     bool names_passes; // Even if they have nothing to do.
     bool emit_text;
+    bool emit_module_names;
     bool converge;
     bool emit_exnref;
     bool no_validation;

@@ -102,15 +102,7 @@ ValueId graph_number(Graph *graph, ValueType type, uint64_t bits) {
 }
 
 ValueId graph_default_value(Graph *graph, ValueType type) {
-    static const uint8_t zeros[16];
-    if (type_is_reference(type)) {
-        return graph_constant(
-            graph, (Instruction){.opcode = OP_REF_NULL, .named_type = type | TYPE_NULLABLE});
-    }
-    if (type == TYPE_V128) {
-        return graph_constant(graph, (Instruction){.opcode = OP_V128_CONST, .bytes = zeros});
-    }
-    return graph_number(graph, type, 0);
+    return graph_constant(graph, default_instruction(type));
 }
 
 BlockId graph_add_block(Graph *graph, BlockKind kind, ScopeId scope) {

@@ -97,6 +97,8 @@ typedef struct Pass {
     // as one step.
     Preparation (*prepare)(const PassRun *run, Module *module);
     void (*finish)(const PassRun *run, Module *module);
+    // In place of all those: it stands for this pass, and then a clean-up of every function.
+    const struct Pass *plain_form;
     // Otherwise a prepared pass gets each graph straight from `graph_lift`, so that its values have
     // the ids that they had if `prepare` lifted it too.
     bool takes_any_graph;

@@ -36,7 +36,7 @@ static const Entry OPENING[] = {
 
 // With GC each of these finds work for the others, so the round is repeated while it gains.
 static const Entry ROUND[] = {
-    RUN(simplify_globals,               USUAL,    USUAL,    USUAL),
+    RUN(simplify_globals,               QUICK,    QUICK,    QUICK),
     RUN(dae,                            USUAL,    USUAL,    NEVER),
     RUN(duplicate_function_elimination, USUAL,    USUAL,    USUAL),
 

@@ -7,7 +7,9 @@
 
 static bool is_skipped(Request request, const Pass *pass) {
     for (uint32_t i = 0; i < request.skipped.count; i++) {
-        if (passes_are_variants(request.skipped.items[i], pass)) {
+        const Pass *const skipped = request.skipped.items[i];
+        if (passes_are_variants(skipped->plain_form != NULL ? skipped->plain_form : skipped,
+                                pass)) {
             return true;
         }
     }
@@ -22,6 +24,15 @@ static void append_evaluation(Arena *arena, Plan *plan, PlannedPass evaluation) 
     for (size_t i = 0; i < COUNT_OF(clean_up); i++) {
         VECTOR_PUSH(arena, *plan,
                     (PlannedPass){.pass = clean_up[i], .options = evaluation.options});
+    }
+}
+
+static void append_with_clean_up(Arena *arena, Plan *plan, PlannedPass planned) {
+    const Pass *const passes[] = {planned.pass->plain_form, &optimize_instructions_pass,
+                                  &simplify_control_flow_pass};
+    for (size_t i = 0; i < COUNT_OF(passes); i++) {
+        planned.pass = passes[i];
+        VECTOR_PUSH(arena, *plan, planned);
     }
 }
 
@@ -67,6 +78,10 @@ Plan plan_make(const Module *module, Request request, bool is_repeat) {
         } else if (step->pass == &eval_ctors_pass) {
             if (!is_repeat) {
                 append_evaluation(arena, &plan, planned);
+            }
+        } else if (step->pass != NULL && step->pass->plain_form != NULL) {
+            if (!is_skipped(request, step->pass->plain_form)) {
+                append_with_clean_up(arena, &plan, planned);
             }
         } else if (step->pass != NULL) {
             if (!is_repeat || !step->pass->changes_behaviour) {

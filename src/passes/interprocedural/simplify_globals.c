@@ -9,6 +9,7 @@
 #include "analysis/exposure.h"
 #include "code/constants.h"
 #include "code/cursor.h"
+#include "code/entities.h"
 #include "code/expression.h"
 #include "code/splice.h"
 #include "passes/registry.h"
@@ -184,6 +185,72 @@ static void settle_globals(Simplification *simplification) {
     }
 }
 
+// Constant expressions
+
+// What a read of the global in a constant expression stands for: a number, or a read of an import.
+// Otherwise a `nop`. Initializers are folded in order, so this one already is.
+static Instruction folded_read(const Module *module, GlobalId id, Failure *failure) {
+    const Global *const global = &module->globals.items[id];
+    if (global->entity.imported || type_is_reference(global->type)) {
+        return (Instruction){.opcode = OP_NOP};
+    }
+    return expression_sole_instruction(&global->initializer, failure);
+}
+
+// Before GC, a constant expression may read only imports. So where it gives a number, every read
+// goes. Where it builds an object, one goes only if that takes no more room.
+static void fold_reads(const Simplification *simplification, Code *code, bool gives_number) {
+    Module *const module = simplification->module;
+    const ArenaMark mark = arena_mark(simplification->arena);
+    Splice splice = splice_expression(module, code, simplification->arena);
+    for (uint32_t i = 0; i < code->reference_count; i++) {
+        const Reference read = code->references[i];
+        if (read.use != USE_GLOBAL_GET) {
+            continue;
+        }
+        const Instruction value = folded_read(module, read.id, simplification->failure);
+        if (value.opcode == OP_NOP) {
+            continue;
+        }
+        const size_t end = anchor_end(code, read, simplification->failure);
+        const size_t size = module->globals.items[read.id].initializer.bytes.size - 1;
+        if ((gives_number || size <= end - anchor_start(read)) &&
+            pass_may_rewrite(simplification->run)) {
+            splice_put(&splice, anchor_start(read), end, value);
+        }
+    }
+    splice_finish(&splice);
+    arena_release(simplification->arena, mark);
+}
+
+// Also computes what is then only arithmetic on constants.
+static void fold_number(void *state, Code *code, GlobalId global) {
+    (void)global;
+    const Simplification *const simplification = state;
+    Module *const module = simplification->module;
+    fold_reads(simplification, code, true);
+    uint64_t value = 0;
+    if (expression_sole_instruction(code, simplification->failure).opcode == OP_NOP &&
+        expression_gives_integer(module, code, &value, simplification->failure) &&
+        pass_may_rewrite(simplification->run)) {
+        Cursor first = cursor_at(code, 0, simplification->failure);
+        const Instruction term = cursor_read(&first);
+        const ValueType type = term.opcode == OP_GLOBAL_GET ? module->globals.items[term.index].type
+                                                            : instruction_table[term.opcode].result;
+        *code = constant_expression(module, INTEGER(type, value));
+    }
+}
+
+static void fold_initializer(void *state, Code *code, GlobalId global) {
+    const Simplification *const simplification = state;
+    if (global != NO_INDEX &&
+        !type_is_reference(simplification->module->globals.items[global].type)) {
+        fold_number(state, code, global);
+    } else {
+        fold_reads(simplification, code, false);
+    }
+}
+
 // Globals that stand for others
 
 // An initializer names only earlier globals, whose own sources are known by then.
@@ -263,11 +330,20 @@ static void simplify_globals(const PassRun *run, Module *module) {
                                      bit_set_make(arena, module->globals.count)};
     settle_globals(&simplification);
     follow_copies(&simplification);
+    module_visit_expressions(module, fold_initializer, &simplification);
+    module_visit_offsets(module, fold_number, &simplification);
     nest_initializers(&simplification);
 }
 
 const Pass simplify_globals_pass = {
     .name = "simplify-globals",
-    .summary = "Remove writes of globals that do not matter, and globals that copy others",
+    .summary =
+        "Remove needless writes and copies of globals, and fold them into constant expressions",
     .run_module = simplify_globals,
+};
+
+const Pass simplify_globals_optimizing_pass = {
+    .name = "simplify-globals-optimizing",
+    .summary = "Run simplify-globals, and then optimize the instructions and the control flow",
+    .plain_form = &simplify_globals_pass,
 };

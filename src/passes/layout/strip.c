@@ -1,4 +1,5 @@
 // The passes that drop custom sections.
+#include "binary/hints.h"
 #include "passes/registry.h"
 
 static void drop_sections(Module *module, bool (*is_dropped)(Bytes name)) {
@@ -28,6 +29,10 @@ static bool is_target_features(Bytes name) {
     return bytes_is(name, "target_features");
 }
 
+static bool is_toolchain_annotation(Bytes name) {
+    return bytes_start_with(name, "binaryen.") && hint_kind_named(name) != HINT_KIND_COUNT;
+}
+
 // The names of entities stay, for `-g` to write.
 static void strip_debug(const PassRun *run, Module *module) {
     (void)run;
@@ -54,6 +59,12 @@ static void strip_target_features(const PassRun *run, Module *module) {
     drop_sections(module, is_target_features);
 }
 
+// What they said stays true, so later passes of this run still use it.
+static void strip_toolchain_annotations(const PassRun *run, Module *module) {
+    (void)run;
+    drop_sections(module, is_toolchain_annotation);
+}
+
 const Pass strip_debug_pass = {
     .name = "strip-debug",
     .summary = "Drop DWARF, source locations and the names of locals",
@@ -76,4 +87,10 @@ const Pass strip_target_features_pass = {
     .name = "strip-target-features",
     .summary = "Drop the target_features section",
     .run_module = strip_target_features,
+};
+
+const Pass strip_toolchain_annotations_pass = {
+    .name = "strip-toolchain-annotations",
+    .summary = "Drop the binaryen.* annotations, and keep the hints for engines",
+    .run_module = strip_toolchain_annotations,
 };

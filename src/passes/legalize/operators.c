@@ -1,6 +1,7 @@
 // Operator lowering, for engines without sign extension, saturating truncation or relaxed SIMD.
 #include "analysis/census.h"
 #include "code/visitor.h"
+#include "passes/legalize/truncations.h"
 #include "passes/registry.h"
 
 static bool extends_sign(Opcode opcode) {
@@ -29,40 +30,17 @@ static void lower_extensions(const PassRun *run, Module *module) {
     disable_features(module, FEATURE_SIGN_EXT);
 }
 
-typedef struct Truncation {
-    Opcode saturating;
-    Opcode trapping;
-    bool is_signed;
-} Truncation;
-
-static const Truncation TRUNCATIONS[] = {
-    {OP_I32_TRUNC_SAT_F32_S, OP_I32_TRUNC_F32_S, true},
-    {OP_I32_TRUNC_SAT_F32_U, OP_I32_TRUNC_F32_U, false},
-    {OP_I32_TRUNC_SAT_F64_S, OP_I32_TRUNC_F64_S, true},
-    {OP_I32_TRUNC_SAT_F64_U, OP_I32_TRUNC_F64_U, false},
-    {OP_I64_TRUNC_SAT_F32_S, OP_I64_TRUNC_F32_S, true},
-    {OP_I64_TRUNC_SAT_F32_U, OP_I64_TRUNC_F32_U, false},
-    {OP_I64_TRUNC_SAT_F64_S, OP_I64_TRUNC_F64_S, true},
-    {OP_I64_TRUNC_SAT_F64_U, OP_I64_TRUNC_F64_U, false},
-};
-
 static bool saturates(Opcode opcode) {
     return instruction_table[opcode].features == FEATURE_NONTRAPPING_FLOAT_TO_INT;
 }
 
 static void lower_truncation(Site *site) {
     const FunctionId *const first_helper = site->state;
-    for (uint32_t i = 0; i < COUNT_OF(TRUNCATIONS); i++) {
-        if (TRUNCATIONS[i].saturating == site->instruction.opcode) {
+    for (uint32_t i = 0; i < TRUNCATION_COUNT; i++) {
+        if (truncations[i].saturating == site->instruction.opcode) {
             EMIT(site_instead(site), CALL(*first_helper + i));
         }
     }
-}
-
-static Instruction power_of_two(ValueType type, uint64_t exponent) {
-    return type == TYPE_F32
-               ? (Instruction){.opcode = OP_F32_CONST, .bits = (127 + exponent) << 23}
-               : (Instruction){.opcode = OP_F64_CONST, .bits = (1023 + exponent) << 52};
 }
 
 // It saturates exactly, which C does not need, but Rust's casts do.
@@ -70,33 +48,28 @@ static void define_truncation(Module *module, FunctionId id, const Truncation *t
     const InstructionInfo *const info = &instruction_table[truncation->saturating];
     const ValueType from = info->operands[0];
     const ValueType to = info->result;
-    const bool is_single = from == TYPE_F32;
-    const uint32_t value_bits = (to == TYPE_I32 ? 32U : 64U) - truncation->is_signed;
-    const uint64_t greatest = UINT64_MAX >> (64 - value_bits);
-    const Instruction above = power_of_two(from, value_bits);
-    Instruction least = above;
-    least.bits = truncation->is_signed ? above.bits | (uint64_t)1 << (is_single ? 31 : 63) : 0;
-    const Instruction is_less = PLAIN(is_single ? OP_F32_LT : OP_F64_LT);
-    const Instruction is_at_least = PLAIN(is_single ? OP_F32_GE : OP_F64_GE);
+    const TruncationRange range = truncation_range(truncation);
 
     CodeWriter body = body_start(module, NO_TYPES);
-    EMIT(&body, GET(0), above, is_less, IF);
-    EMIT(&body, GET(0), least, is_at_least, IF, GET(0), PLAIN(truncation->trapping), OP(RETURN));
-    EMIT(&body, OP(END), INTEGER(to, truncation->is_signed ? ~greatest : 0), OP(RETURN), OP(END));
+    EMIT(&body, GET(0), range.above, range.is_less, IF);
+    EMIT(&body, GET(0), range.least, range.is_at_least, IF, GET(0), PLAIN(truncation->trapping),
+         OP(RETURN));
+    EMIT(&body, OP(END), INTEGER(to, range.least_result), OP(RETURN), OP(END));
     // Only NaN is not at least itself.
-    EMIT(&body, INTEGER(to, greatest), INTEGER(to, 0), GET(0), GET(0), is_at_least, OP(SELECT));
+    EMIT(&body, INTEGER(to, range.greatest_result), INTEGER(to, 0), GET(0), GET(0),
+         range.is_at_least, OP(SELECT));
     define_function(module, id, prefixed_name(module, "__", bytes_of(info->text)),
                     module_intern_signature(module, TYPES(from), TYPES(to)), &body);
 }
 
 static void lower_truncations(const PassRun *run, Module *module) {
     (void)run;
-    FunctionId first = reserve_functions(module, COUNT_OF(TRUNCATIONS));
+    FunctionId first = reserve_functions(module, TRUNCATION_COUNT);
     sites_visit_bodies(module, (SiteWalk){saturates, lower_truncation, .state = &first});
     const IndexVector helpers =
         census_used_functions(module, first, &context_main_worker(module->context)->scratch);
     for (uint32_t i = 0; i < helpers.count; i++) {
-        define_truncation(module, helpers.items[i], &TRUNCATIONS[helpers.items[i] - first]);
+        define_truncation(module, helpers.items[i], &truncations[helpers.items[i] - first]);
     }
     disable_features(module, FEATURE_NONTRAPPING_FLOAT_TO_INT);
 }

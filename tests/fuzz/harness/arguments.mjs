@@ -1,7 +1,7 @@
 // A random command line that is sound for a program.
 import { CONSTRUCTOR } from "../generator/functions.mjs";
 import { Random } from "../generator/random.mjs";
-import { LOWERINGS } from "./lowerings.mjs";
+import { LOWERINGS, loweringOf } from "./lowerings.mjs";
 import { stringLowering } from "./strings.mjs";
 
 const LEVELS = ["-O1", "-O2", "-O2", "-O3", "-O3", "-O4", "-Os", "-Oz", "-Oz"];
@@ -78,8 +78,10 @@ export function chooseArguments(seed, program, passes, required) {
     hasConstructor && random.chance(0.3) && `--kept-exports=${CONSTRUCTOR}`,
     hasConstructor && random.chance(0.3) && `--ctor-steps=${random.between(1, 2000)}`,
   ];
+  const leading = loweringOf(required)?.runsFirst ? loweringOf(required).words : [];
   return [
-    ...random.shuffled([...steps, ...required]),
+    ...leading,
+    ...random.shuffled([...steps, ...required.filter((word) => !leading.includes(word))]),
     ...options.filter(Boolean),
     ...featureFlags(random, program.features),
   ];

@@ -7,6 +7,7 @@
 //   prepare(host)       runs after instantiation, for the input and the output alike
 //   addedExports        the names of those that `fit` adds, which a reduced program must keep
 //   reference(program)  the bytes to run in place of the input, which node cannot run
+//   runsFirst           no other pass may come before it
 //   refusal             matches the error for a program that the pass may refuse
 //   hidesFunctions      the host calls no function that the program hands out
 //
@@ -23,6 +24,7 @@ import { CONSTRUCTOR } from "../generator/functions.mjs";
 import { constant } from "../program/tree.mjs";
 import { I32, I64 } from "../program/types.mjs";
 import { asyncify } from "./asyncify.mjs";
+import { MEANINGS } from "./meanings.mjs";
 import { stringLowering } from "./strings.mjs";
 
 const uses = (program, ...features) => features.some((feature) => program.features.has(feature));
@@ -146,6 +148,8 @@ export const LOWERINGS = [
   },
   legalize,
   stringLowering,
+  { ...stringLowering, words: ["--pass=string-lowering-magic-imports,string-lifting,gufa,string-lowering-magic-imports"] },
+  ...MEANINGS,
   {
     words: ["--safe-heap"],
     suits: (program) => program.memories.length === 1,

@@ -483,3 +483,9 @@ const Pass dae_pass = {
     .run_module = eliminate_dead_arguments,
     .breaks_dwarf = true,
 };
+
+const Pass dae_optimizing_pass = {
+    .name = "dae-optimizing",
+    .summary = "Run dae, and then optimize the instructions and the control flow",
+    .plain_form = &dae_pass,
+};

@@ -1,42 +1,23 @@
 // String lowering: `string.concat(a, b)` becomes a call of the `wasm:js-string` builtin `concat`,
 // `string` becomes `extern`, and literals become imports. See docs/guide/strings.md.
 #include "analysis/census.h"
-#include "binary/decode.h"
 #include "binary/format.h"
 #include "code/visitor.h"
+#include "passes/legalize/retyping.h"
+#include "passes/legalize/strings/builtins.h"
 #include "passes/legalize/strings/gathering.h"
 #include "passes/registry.h"
 #include "support/json_string.h"
 #include "support/utf8.h"
-#include "types/regroup.h"
-#include "wasm/signature.h"
 
 #define TEXTS_SECTION "string.consts"
-
-// Each has the signature of its instruction, lowered.
-static const struct {
-    Opcode opcode;
-    const char *name;
-} BUILTINS[] = {
-    {OP_STRING_TEST, "test"},
-    {OP_STRING_NEW_WTF16, "fromCharCodeArray"},
-    {OP_STRING_FROM_CODE_POINT, "fromCodePoint"},
-    {OP_STRING_CONCAT, "concat"},
-    {OP_STRING_ENCODE_WTF16, "intoCharCodeArray"},
-    {OP_STRING_EQ, "equals"},
-    {OP_STRING_COMPARE, "compare"},
-    {OP_STRING_MEASURE_WTF16, "length"},
-    {OP_STRING_GET_CODEUNIT, "charCodeAt"},
-    {OP_STRING_SLICE, "substring"},
-};
 
 static bool names_string(ValueType type) {
     return type_as_non_null(type) == type_as_non_null(TYPE_STRINGREF);
 }
 
-// Any block type may be given too.
-static ValueType lowered(ValueType type) {
-    return names_string(type) ? type_reference(HEAP_EXTERN, type_is_nullable(type)) : type;
+static HeapType lower_heap(HeapType heap) {
+    return heap == HEAP_STRING ? HEAP_EXTERN : heap;
 }
 
 // Instructions
@@ -49,8 +30,8 @@ typedef struct Lowering {
 
 static Instruction call_builtin(const Site *site, Opcode opcode) {
     const Lowering *const lowering = site->state;
-    for (uint32_t i = 0; i < COUNT_OF(BUILTINS); i++) {
-        if (BUILTINS[i].opcode == opcode) {
+    for (uint32_t i = 0; i < BUILTIN_COUNT; i++) {
+        if (string_builtins[i].opcode == opcode) {
             return CALL(lowering->first_builtin + i);
         }
     }
@@ -142,100 +123,12 @@ static void lower_instruction(Site *site) {
     }
 }
 
-static void import_builtin(Module *module, FunctionId id, uint32_t builtin) {
+static void import_builtin(Module *module, FunctionId id, const Builtin *builtin) {
     Signature signature;
-    instruction_signature(module, &PLAIN(BUILTINS[builtin].opcode), TYPE_NONE, &signature);
-    for (uint32_t i = 0; i < signature.tail_count; i++) {
-        signature.tail[i] = lowered(signature.tail[i]);
-    }
-    const TypeId type =
-        module_intern_signature(module, (TypeList){signature.tail, signature.tail_count},
-                                TYPES(lowered(signature.results.items[0])));
-    define_import(module, id, bytes_of("wasm:js-string"), bytes_of(BUILTINS[builtin].name), type);
-}
-
-// Types
-
-static void retype_locals(Site *site) {
-    Reader reader = reader_make(site->splice.code->bytes, &site->worker->failure);
-    for (uint32_t runs = read_u32(&reader); runs > 0; runs--) {
-        read_u32(&reader);
-        const size_t start = reader_offset(&reader);
-        const ValueType type = read_value_type(&reader);
-        if (names_string(type)) {
-            encode_value_type(splice_replace(&site->splice, start, reader_offset(&reader)),
-                              lowered(type));
-        }
-    }
-}
-
-// The last `end` of a body is visited too, as the place to retype its locals.
-static bool may_hold_type(Opcode opcode) {
-    return opcode == OP_END || instruction_table[opcode].immediate >= IMMEDIATE_BLOCK_TYPE;
-}
-
-static void retype_instruction(Site *site) {
-    if (site_is_last(site) && site->function != NO_INDEX) {
-        retype_locals(site);
-    }
-    Instruction instruction = site->instruction;
-    size_t end = site->end;
-    switch (instruction_table[instruction.opcode].immediate) {
-    case IMMEDIATE_TRY_TABLE:
-        end = (size_t)(instruction.bytes - site->splice.code->bytes.data);
-        // fall through
-    case IMMEDIATE_BLOCK_TYPE:
-    case IMMEDIATE_RESULT_TYPE:
-    case IMMEDIATE_NULLABLE_TYPE:
-    case IMMEDIATE_NON_NULL_TYPE:
-        instruction.named_type = lowered(instruction.named_type);
-        break;
-    case IMMEDIATE_BRANCH_CAST:
-        instruction.cast.source = lowered(instruction.cast.source);
-        instruction.cast.target = lowered(instruction.cast.target);
-        break;
-    default:
-        return;
-    }
-    if (instruction.index != site->instruction.index ||
-        instruction.bits != site->instruction.bits) {
-        splice_put(&site->splice, site->start, end, instruction);
-    }
-}
-
-static bool retype_list(Arena *arena, TypeList *list) {
-    ValueType *copy = NULL;
-    for (uint32_t i = 0; i < list->count; i++) {
-        if (names_string(list->items[i])) {
-            copy = copy != NULL ? copy : ARENA_COPY(arena, ValueType, list->items, list->count);
-            copy[i] = lowered(copy[i]);
-            list->items = copy;
-        }
-    }
-    return copy != NULL;
-}
-
-// Public types must change too. Regrouping keeps apart the private ones that have become alike.
-static void retype_entities(Module *module, const PublicTypes *public_types, Arena *arena) {
-    for (GlobalId id = 0; id < module->globals.count; id++) {
-        module->globals.items[id].type = lowered(module->globals.items[id].type);
-    }
-    for (TableId id = 0; id < module->tables.count; id++) {
-        module->tables.items[id].element_type = lowered(module->tables.items[id].element_type);
-    }
-    for (ElementId id = 0; id < module->elements.count; id++) {
-        module->elements.items[id].type = lowered(module->elements.items[id].type);
-    }
-    bool changed = false;
-    for (TypeId id = 0; id < module->types.count; id++) {
-        DefinedType *const type = &module->types.items[id];
-        changed |= retype_list(module->arena, &type->parameters);
-        changed |= retype_list(module->arena, &type->results);
-        changed |= retype_list(module->arena, &type->fields);
-    }
-    if (changed) {
-        types_regroup(module, public_types, GROUPS_KEPT, arena);
-    }
+    builtin_signature(module, builtin, &signature);
+    const TypeId type = module_intern_signature(
+        module, (TypeList){signature.tail, signature.tail_count}, signature.results);
+    define_import(module, id, bytes_of(BUILTINS_MODULE), bytes_of(builtin->name), type);
 }
 
 // Constants
@@ -256,14 +149,13 @@ static void add_texts_section(Module *module, Buffer *texts) {
 
 static void import_constants(const PassRun *run, Module *module, Naming naming) {
     Arena *const temporary = &run->worker->temporary;
-    const char *const given = pass_shared_argument(run->options, "string-constants-module");
+    const Bytes from = string_constants_module(run->options);
     const GatheredStrings gathered = strings_gather(module, temporary);
     Buffer texts = {.arena = module->arena};
     uint32_t count = 0;
     for (uint32_t i = 0; i < gathered.count; i++) {
         StringLiteral *const literal = &module->strings.items[gathered.items[i].literal];
-        Import import = {bytes_of(given != NULL ? given : "'"), literal->text, SPACE_GLOBAL,
-                         gathered.items[i].global};
+        Import import = {from, literal->text, SPACE_GLOBAL, gathered.items[i].global};
         if (naming == BY_NUMBER || !bytes_are_utf8(literal->text)) {
             buffer_append_byte(&texts, count == 0 ? '[' : ',');
             buffer_append_json_wtf8(&texts, literal->text);
@@ -292,20 +184,18 @@ static void lower_strings(const PassRun *run, Module *module, Naming naming) {
         const PublicTypes public_types =
             public_types_find(module, run->options->closed_world, temporary);
         import_constants(run, module, naming);
-        Lowering lowering = {reserve_functions(module, COUNT_OF(BUILTINS)),
+        Lowering lowering = {reserve_functions(module, BUILTIN_COUNT),
                              pass_may_drop_traps(run->options),
                              module_find_string_array(module, TYPE_I16) != NO_INDEX};
         sites_visit_bodies(
             module,
             (SiteWalk){.wants = is_gc_or_strings, .visit = lower_instruction, .state = &lowering});
-        const SiteWalk retyping = {.wants = may_hold_type, .visit = retype_instruction};
-        sites_visit_bodies(module, retyping);
-        sites_visit_expressions(module, retyping);
-        retype_entities(module, &public_types, temporary);
+        module_retype(module, lower_heap, &public_types, temporary);
         const IndexVector used = census_used_functions(
             module, lowering.first_builtin, &context_main_worker(module->context)->scratch);
         for (uint32_t i = 0; i < used.count; i++) {
-            import_builtin(module, used.items[i], used.items[i] - lowering.first_builtin);
+            import_builtin(module, used.items[i],
+                           &string_builtins[used.items[i] - lowering.first_builtin]);
         }
     }
     disable_features(module, FEATURE_STRINGS);

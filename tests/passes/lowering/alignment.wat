@@ -1,0 +1,36 @@
+;; An access with its natural alignment stays. One past the last address traps.
+;; arguments: --alignment-lowering --print
+(module
+  (memory 1)
+  (func $load (export "load") (param i32) (result i64) (i64.load32_s offset=3 align=2 (local.get 0)))
+  (func $store (export "store") (param i32 f32) (f32.store align=2 (local.get 0) (local.get 1)))
+  (func $aligned (export "aligned") (param i32) (result i32) (i32.load16_u align=2 (local.get 0)))
+  (func $past (export "past") (result i32) (i32.load offset=0xfffffffe align=1 (i32.const 0))))
+;; expected:
+;; (module
+;;   (type (;0;) (func (param i32) (result i64)))
+;;   (type (;1;) (func (param i32 f32)))
+;;   (type (;2;) (func (param i32) (result i32)))
+;;   (type (;3;) (func (result i32)))
+;;   (memory (;0;) 1)
+;;   (export "load" (func $load))
+;;   (export "store" (func $store))
+;;   (export "aligned" (func $aligned))
+;;   (export "past" (func $past))
+;;   (func $load (param i32) (result i64)
+;;     (local i32)
+;;     (i64.or
+;;       (i64.shl (i64.load16_s offset=5 (local.tee 1 (local.get 0))) (i64.const 16))
+;;       (i64.load16_u offset=3 (local.get 1))))
+;;   (func $store (param i32 f32)
+;;     (local i32 i32)
+;;     (local.get 0)
+;;     (local.set 3 (i32.reinterpret_f32 (local.get 1)))
+;;     (local.set 2)
+;;     (i32.store16 offset=2 (local.get 2) (i32.shr_u (local.get 3) (i32.const 16)))
+;;     (i32.store16 (local.get 2) (local.get 3)))
+;;   (func $aligned (param i32) (result i32)
+;;     (i32.load16_u (local.get 0)))
+;;   (func $past (result i32)
+;;     (i32.const 0)
+;;     (unreachable)))
