@@ -161,3 +161,13 @@ test("an order that cannot be bettered is left alone", () => {
   const text = repeat(200, (i) => `(func (export "f${i}"))`);
   assert.deepEqual(optimize(text, "--reorder-functions", "--reorder-globals", "--reorder-types"), optimize(text));
 });
+
+test("similarity never takes a short index from a function that is called most", () => {
+  const imports = repeat(30, (i) => `(import "env" "f${i}" (func))`);
+  const body = (i) => repeat(40, (j) => `(drop (i32.const ${(i % 7) * 1000 + j}))`);
+  const text = (spacing) => `${imports} ${repeat(300, (i) => `(func ${body(i)})`)}
+    (func ${repeat(980, (i) => `(call ${30 + (i % 98) * spacing})`)})`;
+  const once = optimize(text(3), "--reorder-functions");
+  assert.equal(once.length, optimize(text(1)).length);
+  assert.equal(optimize(once, "--reorder-functions").length, once.length);
+});

@@ -239,16 +239,14 @@ static void adopt_arrangement(const Layout *layout, const SortKey *arrangement) 
     module->order[layout->space] = order;
 }
 
-// Returns the units by band, or NULL if that would save nothing.
+// Returns the units by band, or NULL if there is only one.
 static const SortKey *choose_bands(Layout *layout) {
     if (layout->index_count <= layout->limits[0]) {
         return NULL;
     }
     count_uses(layout);
     set_priorities(layout);
-    const SortKey *const arrangement = arrange_units(layout);
-    return arrangement_cost(layout, arrangement) < arrangement_cost(layout, NULL) ? arrangement
-                                                                                  : NULL;
+    return arrange_units(layout);
 }
 
 static Layout make_layout(const PassRun *run, Module *module, Space space) {
@@ -263,11 +261,13 @@ static Layout make_layout(const PassRun *run, Module *module, Space space) {
 static void reorder(const PassRun *run, Module *module, Space space) {
     Layout layout = make_layout(run, module, space);
     const SortKey *const arrangement = choose_bands(&layout);
-    if (arrangement != NULL) {
+    if (arrangement != NULL &&
+        arrangement_cost(&layout, arrangement) < arrangement_cost(&layout, NULL)) {
         adopt_arrangement(&layout, arrangement);
     }
 }
 
+// Bands that save nothing over the present order still keep similarity from undoing it.
 static void reorder_functions(const PassRun *run, Module *module) {
     Layout layout = make_layout(run, module, SPACE_FUNCTION);
     const bool for_download = run->options->goal == GOAL_DOWNLOAD;
@@ -279,7 +279,7 @@ static void reorder_functions(const PassRun *run, Module *module) {
     if (layout.units.count == 0) {
         return;
     }
-    FunctionId *const functions = module->order[SPACE_FUNCTION].items + layout.unmoved.count;
+    FunctionId *const functions = module->order[SPACE_FUNCTION].items;
     const uint32_t count = layout.units.count;
     for (uint32_t start = 0, end = 1; end <= count; end++) {
         if (end == count ||
