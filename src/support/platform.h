@@ -1,5 +1,5 @@
 // What ISO C11 lacks for memory and threads. platform.c calls POSIX, and platform_windows.c
-// Windows. platform_iso.c stands in for them, as well as the standard library can. Only these and
+// Windows. The `iso` files stand in for them, as well as the standard library can. Only these and
 // the files of platform_process.h may call the operating system.
 #ifndef SUPPORT_PLATFORM_H
 #define SUPPORT_PLATFORM_H

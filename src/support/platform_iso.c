@@ -1,24 +1,10 @@
-// Memory and threads in ISO C11 alone. It cannot count cores or choose the size of a stack.
+// Threads in ISO C11 alone. It cannot count cores or choose the size of a stack.
 #include "support/platform.h"
 
 #include <stdlib.h>
 
 uint32_t platform_core_count(void) {
     return 1;
-}
-
-uint64_t platform_address_space_limit(void) {
-    return UINT64_MAX;
-}
-
-void platform_expect_filling(void *memory, size_t size) {
-    (void)memory;
-    (void)size;
-}
-
-void platform_expect_dense_use(void *memory, size_t size) {
-    (void)memory;
-    (void)size;
 }
 
 #if defined(__STDC_NO_THREADS__) || defined(__wasi__)

@@ -1,4 +1,4 @@
-// Memory and threads on Windows.
+// Threads on Windows.
 #include "support/platform.h"
 
 #ifdef _WIN32 // Elsewhere only checkers read this file.
@@ -11,20 +11,6 @@ uint32_t platform_core_count(void) {
     SYSTEM_INFO system;
     GetSystemInfo(&system);
     return system.dwNumberOfProcessors;
-}
-
-uint64_t platform_address_space_limit(void) {
-    return UINT64_MAX;
-}
-
-void platform_expect_filling(void *memory, size_t size) {
-    (void)memory;
-    (void)size;
-}
-
-void platform_expect_dense_use(void *memory, size_t size) {
-    (void)memory;
-    (void)size;
 }
 
 struct PlatformThread {
