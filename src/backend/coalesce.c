@@ -5,11 +5,12 @@
 #include "backend/liveness.h"
 #include "ir/cfg.h"
 #include "support/bits.h"
+#include "support/budget.h"
 #include "support/sort.h"
 
 // A run is checked again for each copy that joins it. So where there are many copies, they are
 // first tried all at once.
-enum { LONGEST_RUN = 256, MANY_MOVES = 32 };
+enum { LONGEST_RUN = BUDGET(256, 4), MANY_MOVES = BUDGET(32, 2) };
 
 enum { RECENT_DESTINATIONS = 32, MOST_PRELOADS = 16 };
 

@@ -6,10 +6,11 @@
 // are coloured by their first and last steps alone, which takes no search.
 #include "backend/lowering.h"
 #include "support/bits.h"
+#include "support/budget.h"
 #include "support/sort.h"
 #include "wasm/subtyping.h"
 
-enum { ROUND_SIZE = 64, ROUND_COUNT = 6, ONE_BYTE_INDICES = 128 };
+enum { ROUND_SIZE = 64, ROUND_COUNT = BUDGET(6, 1), ONE_BYTE_INDICES = 128 };
 
 typedef uint64_t ColourSet;
 

@@ -2,10 +2,12 @@
 
 #include "ir/demands.h"
 #include "support/bits.h"
+#include "support/budget.h"
 
 // Exact ranges cost blocks times live values. Past the budget, a long-lived value gets one range
 // that covers its uses and the loops around them.
-enum { WORK_PER_STEP = 24, FREE_WORK = 1 << 16, SHORT_WALK = 32, DEEPEST_SEARCH = 32 };
+enum { WORK_PER_STEP = BUDGET(24, 1), FREE_WORK = BUDGET(1 << 16, 0) };
+enum { SHORT_WALK = BUDGET(32, 2), DEEPEST_SEARCH = BUDGET(32, 2) };
 
 // The part that the current walk has in one block.
 typedef struct Visit {

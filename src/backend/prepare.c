@@ -91,7 +91,7 @@ static void note_operands(const Node *node, Usage *usages, uint32_t position) {
 static Usage *find_usages(const Graph *graph) {
     Usage *const usages = ARENA_ONES(graph->temporary, Usage, graph->nodes.count);
     for (uint32_t position = 0; position < graph->order.count; position++) {
-        const Block *const block = graph_block(graph, graph->order.items[position]);
+        const Block *const block = graph_block_at(graph, position);
         for (uint32_t i = 0; i < block->nodes.count; i++) {
             note_operands(graph_node(graph, block->nodes.items[i]), usages, position);
         }

@@ -97,7 +97,7 @@ static void find_wanted_nexts(const Structurer *structurer) {
     const Graph *const graph = structurer->graph;
     Family *const families = structurer->families;
     for (uint32_t i = graph->order.count; i-- > 0;) {
-        const Block *const block = graph_block(graph, graph->order.items[i]);
+        const Block *const block = graph_block_at(graph, i);
         Family *const family = &families[graph->order.items[i]];
         if (family->last_labelled != NO_BLOCK) {
             family->wants_next = families[family->last_labelled].wants_next;

@@ -77,14 +77,6 @@ GlobalId find_stack_pointer(const Module *module) {
     return NO_INDEX;
 }
 
-bool lists_are_subtypes(const Module *module, TypeList below, TypeList above) {
-    bool matches = below.count == above.count;
-    for (uint32_t i = 0; matches && i < below.count; i++) {
-        matches = type_is_subtype(module, below.items[i], above.items[i]);
-    }
-    return matches;
-}
-
 bool function_fits(const Module *module, FunctionId function, TypeId type) {
     const DefinedType *const own = module_function_type(module, function);
     const DefinedType *const wanted = &module->types.items[type];

@@ -22,8 +22,6 @@ GlobalId find_known_stack_pointer(const Module *module);
 // That, or else the first global that could be it.
 GlobalId find_stack_pointer(const Module *module);
 
-bool lists_are_subtypes(const Module *module, TypeList below, TypeList above);
-
 // Whether the function takes the parameters of `type`, and gives its results.
 bool function_fits(const Module *module, FunctionId function, TypeId type);
 

@@ -6,7 +6,7 @@
 // all.
 static uint32_t keep_reachable_blocks(Graph *graph) {
     for (uint32_t i = 0; i < graph->order.count; i++) {
-        graph_block(graph, graph->order.items[i])->incoming_count = 0;
+        graph_block_at(graph, i)->incoming_count = 0;
     }
     uint32_t kept = 0;
     uint32_t edge_count = 0;
@@ -33,13 +33,13 @@ static void list_incoming_edges(Graph *graph, uint32_t edge_count) {
     VECTOR_RESERVE(graph->arena, graph->incoming, edge_count + 1); // Never a null array.
     Edge **room = graph->incoming.items;
     for (uint32_t i = 0; i < graph->order.count; i++) {
-        Block *const block = graph_block(graph, graph->order.items[i]);
+        Block *const block = graph_block_at(graph, i);
         block->incoming = room;
         room += block->incoming_count;
         block->incoming_count = 0;
     }
     for (uint32_t i = 0; i < graph->order.count; i++) {
-        const Block *const block = graph_block(graph, graph->order.items[i]);
+        const Block *const block = graph_block_at(graph, i);
         for (uint32_t e = 0; e < block->edge_count; e++) {
             Block *const target = graph_block(graph, block->edges[e].to);
             target->incoming[target->incoming_count++] = &block->edges[e];
@@ -113,7 +113,7 @@ static void find_dominators(Graph *graph) {
 static const uint32_t *find_scope_ends(const Graph *graph) {
     uint32_t *const ends = ARENA_ZEROS(graph->temporary, uint32_t, graph->scopes.count);
     for (uint32_t i = 0; graph->scopes.count > 1 && i < graph->order.count; i++) {
-        ends[graph_block(graph, graph->order.items[i])->scope] = i;
+        ends[graph_block_at(graph, i)->scope] = i;
     }
     for (ScopeId id = graph->scopes.count; id-- > 1;) {
         const ScopeId parent = graph->scopes.items[id].parent;

@@ -77,7 +77,7 @@ void demands_add_arguments(const Graph *graph, const Block *block, ValueType *de
 ValueType *graph_demands(const Graph *graph, Arena *arena) {
     ValueType *const demands = ARENA_ZEROS(arena, ValueType, graph->nodes.count);
     for (uint32_t position = 0; position < graph->order.count; position++) {
-        const Block *const block = graph_block(graph, graph->order.items[position]);
+        const Block *const block = graph_block_at(graph, position);
         for (uint32_t i = 0; i < block->nodes.count; i++) {
             demands_add_operands(graph, graph_node(graph, block->nodes.items[i]), demands);
         }

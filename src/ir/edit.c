@@ -67,3 +67,12 @@ void call_make_direct(Node *call, FunctionId target) {
     call->second = 0;
     call->operand_count--;
 }
+
+void graph_keep_null_check(Graph *graph, ValueId access) {
+    Node *const node = graph_node(graph, access);
+    *node = (Node){.opcode = OP_REF_AS_NON_NULL,
+                   .operand_count = 1,
+                   .operands = node->operands,
+                   .type = type_as_non_null(graph_node(graph, *node->operands)->type),
+                   .block = node->block};
+}

@@ -21,6 +21,9 @@ void graph_move_nodes(Graph *graph, BlockId from, BlockId to);
 // if that edge refines a reference in a way that only the branch can show.
 bool graph_decide_branch(Graph *graph, BlockId block, uint32_t taken);
 
+// Cuts an access to an object down to its trap on null.
+void graph_keep_null_check(Graph *graph, ValueId access);
+
 // Makes a call through a table or a reference, which is sure to reach `target`, name that instead.
 void call_make_direct(Node *call, FunctionId target);
 

@@ -234,15 +234,10 @@ static ValueId fold_static_query(Graph *graph, const Node *node, const ValueId *
 }
 
 static ValueId fold_static(Graph *graph, const Node *node, const ValueId *operands) {
-    switch (node->opcode) {
-    case OP_GLOBAL_GET:
-    case OP_STRUCT_GET:
-    case OP_STRUCT_GET_S:
-    case OP_STRUCT_GET_U:
-    case OP_ARRAY_GET:
-    case OP_ARRAY_GET_S:
-    case OP_ARRAY_GET_U:
+    if (node->opcode == OP_GLOBAL_GET || opcode_is(node->opcode, FAMILIES_MEMBER_READ)) {
         return fold_static_read(graph, node, operands);
+    }
+    switch (node->opcode) {
     case OP_REF_IS_NULL:
     case OP_REF_TEST:
     case OP_REF_TEST_NULL:

@@ -1,9 +1,10 @@
 #include "ir/frame.h"
 
 #include "support/bits.h"
+#include "support/budget.h"
 
 // No engine is troubled by this many locals.
-enum { FREE_LOCALS = 256 };
+enum { FREE_LOCALS = BUDGET(256, 2) };
 
 // A frame in a cycle may grow by one part in TOLERANCE. In a large cycle, where a recursion passes
 // through many functions and most of them shrink, it may take a few words more.

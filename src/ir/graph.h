@@ -178,6 +178,11 @@ static inline Block *graph_block(const Graph *graph, BlockId block) {
     return &graph->blocks.items[block];
 }
 
+// By its position in `order`.
+static inline Block *graph_block_at(const Graph *graph, uint32_t position) {
+    return graph_block(graph, graph->order.items[position]);
+}
+
 static inline Node *graph_terminator(const Graph *graph, BlockId block) {
     return graph_node(graph, graph_block(graph, block)->terminator);
 }

@@ -6,8 +6,9 @@
 
 #include "ir/cfg.h"
 #include "support/bits.h"
+#include "support/budget.h"
 
-enum { BATCH_SIZE = 64, WORK_PER_NODE = 48, FREE_WORK = 1 << 16 };
+enum { BATCH_SIZE = 64, WORK_PER_NODE = BUDGET(48, 1), FREE_WORK = BUDGET(1 << 16, 0) };
 // Every later step pays for each argument, so those have a tighter budget of their own.
 enum { ARGUMENTS_PER_NODE = 1, ARGUMENTS_PER_VARIABLE = 8, FREE_ARGUMENTS = 1 << 17 };
 // Past the budget, a variable is still promoted if it is live in so few blocks for each access.
@@ -50,10 +51,6 @@ typedef struct Promotion {
     uint64_t arguments_left;
 } Promotion;
 
-static const Block *block_at(const Graph *graph, uint32_t position) {
-    return graph_block(graph, graph->order.items[position]);
-}
-
 static uint32_t position_of(const Graph *graph, BlockId block) {
     return graph_block(graph, block)->position;
 }
@@ -63,7 +60,7 @@ static void collect_accesses(Promotion *promotion) {
     Arena *const arena = graph->temporary;
     uint32_t *const last_written = ARENA_ONES(arena, uint32_t, graph->variables.count);
     for (uint32_t position = 0; position < graph->order.count; position++) {
-        const Block *const block = block_at(graph, position);
+        const Block *const block = graph_block_at(graph, position);
         promotion->old_parameter_counts[position] = block->parameters.count;
         for (uint32_t i = 0; i < block->nodes.count; i++) {
             const Node *const node = graph_node(graph, block->nodes.items[i]);
@@ -113,7 +110,7 @@ static bool find_live_variables(Promotion *promotion) {
         }
         again = false;
         for (uint32_t position = graph->order.count; position-- > 0;) {
-            const Block *const block = block_at(graph, position);
+            const Block *const block = graph_block_at(graph, position);
             VariableSet live = 0;
             for (uint32_t e = 0; e < block->edge_count; e++) {
                 live |= sets[position_of(graph, block->edges[e].to)].live;
@@ -136,7 +133,7 @@ static VariableSet find_variables_seen_by_handlers(Promotion *promotion) {
     VariableSet *const watched = ARENA_ZEROS(graph->temporary, VariableSet, graph->scopes.count);
     VariableSet seen = 0;
     for (uint32_t position = 0; position < graph->order.count; position++) {
-        const Block *const block = block_at(graph, position);
+        const Block *const block = graph_block_at(graph, position);
         seen |= promotion->sets[position].written & watched[block->scope];
         if (!node_opens_scope(graph_node(graph, block->terminator))) {
             continue;
@@ -310,7 +307,7 @@ static VariableSet promote_short_lived(Promotion *promotion, const VariableId *b
         const uint32_t count = find_short_life(promotion, batch[bit], first);
         promoted |= (VariableSet)(count != NO_INDEX) << bit;
         for (uint32_t i = 0; count != NO_INDEX && i < count; i++) {
-            if (block_at(graph, promotion->path[i])->incoming_count > 1) {
+            if (graph_block_at(graph, promotion->path[i])->incoming_count > 1) {
                 add_parameter(promotion, graph->order.items[promotion->path[i]], batch[bit]);
             }
         }

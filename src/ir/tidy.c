@@ -22,7 +22,7 @@ static ValueId only_argument(Graph *graph, const Block *block, uint32_t index) {
 
 static void forward_trivial_parameters(Graph *graph) {
     for (uint32_t i = 0; i < graph->order.count; i++) {
-        const Block *const block = graph_block(graph, graph->order.items[i]);
+        const Block *const block = graph_block_at(graph, i);
         for (uint32_t p = 0; block->kind == BLOCK_PLAIN && p < block->parameters.count; p++) {
             const ValueId parameter = block->parameters.items[p];
             if (graph_node(graph, parameter)->opcode != OP_FORWARD) {
@@ -126,10 +126,10 @@ void graph_tidy(Graph *graph) {
     Marker marker = {graph, counts, ARENA_ARRAY(graph->temporary, ValueId, node_count + 1), 0};
     ValueVector roots = {.items = ARENA_ARRAY(graph->temporary, ValueId, node_count)};
     for (uint32_t i = 0; i < graph->order.count; i++) {
-        mark_block(&marker, graph_block(graph, graph->order.items[i]), &roots);
+        mark_block(&marker, graph_block_at(graph, i), &roots);
     }
     for (uint32_t i = 0; i < graph->order.count; i++) {
-        Block *const block = graph_block(graph, graph->order.items[i]);
+        Block *const block = graph_block_at(graph, i);
         ValueId *const nodes = block->nodes.items;
         block->nodes.count = keep_live(nodes, nodes, block->nodes.count, counts);
         if (block->kind == BLOCK_PLAIN) {

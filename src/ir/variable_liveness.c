@@ -1,8 +1,9 @@
 // Backward data flow, for 64 variables at a time so that a set of them is one word.
 #include "ir/variables.h"
 #include "support/bits.h"
+#include "support/budget.h"
 
-enum { BATCH_SIZE = 64, WORK_PER_NODE = 256, FREE_WORK = 1 << 20 };
+enum { BATCH_SIZE = 64, WORK_PER_NODE = BUDGET(256, 1), FREE_WORK = BUDGET(1 << 20, 0) };
 
 typedef uint64_t VariableSet;
 
@@ -42,7 +43,7 @@ static void note_access(Solver *solver, uint32_t position, const Node *node) {
 static void collect_usages(Solver *solver) {
     const Graph *const graph = solver->graph;
     for (uint32_t position = 0; position < graph->order.count; position++) {
-        const ValueVector nodes = graph_block(graph, graph->order.items[position])->nodes;
+        const ValueVector nodes = graph_block_at(graph, position)->nodes;
         for (uint32_t i = 0; i < nodes.count; i++) {
             const Node *const node = graph_node(graph, nodes.items[i]);
             if (node->opcode == OP_LOCAL_GET || node->opcode == OP_LOCAL_SET) {
@@ -65,7 +66,7 @@ static bool propagate(Solver *solver) {
     const Graph *const graph = solver->graph;
     VariableSet growth = 0;
     for (uint32_t position = graph->order.count; position-- > 0;) {
-        const Block *const block = graph_block(graph, graph->order.items[position]);
+        const Block *const block = graph_block_at(graph, position);
         const VariableSet live = (live_after(solver, block, 0) & ~solver->written[position]) |
                                  solver->caught[block->scope];
         growth |= live & ~solver->live[position];
@@ -73,7 +74,7 @@ static bool propagate(Solver *solver) {
         solver->work_left -= 1 + block->edge_count;
     }
     for (uint32_t i = 0; graph->scopes.count > 1 && i < graph->order.count; i++) {
-        const Block *const block = graph_block(graph, graph->order.items[i]);
+        const Block *const block = graph_block_at(graph, i);
         if (block->kind != BLOCK_LANDING ||
             block->scope == graph_block(graph, block->dominator)->scope) {
             continue;

@@ -9,10 +9,6 @@ static void require_of(Verifier *verifier, bool holds, BlockId block, const char
     verifier_require(verifier, holds, graph_block(verifier->graph, block)->terminator, complaint);
 }
 
-static const Block *block_at(const Graph *graph, uint32_t position) {
-    return graph_block(graph, graph->order.items[position]);
-}
-
 static bool is_listed(const Graph *graph, BlockId id) {
     return id < graph->blocks.count && graph_block(graph, id)->position < graph->order.count &&
            graph->order.items[graph_block(graph, id)->position] == id;
@@ -168,7 +164,7 @@ static void check_loops(Verifier *verifier) {
                          .headers = ARENA_ARRAY(graph->temporary, BlockId, graph->blocks.count)};
     for (uint32_t position = 0; position < graph->order.count; position++) {
         const BlockId id = graph->order.items[position];
-        BlockId *const list = &finder.members[block_at(graph, position)->scope];
+        BlockId *const list = &finder.members[graph_block_at(graph, position)->scope];
         finder.headers[id] = id;
         finder.next_members[id] = *list;
         *list = id;

@@ -11,7 +11,7 @@ static bool accesses_watched(const Graph *graph, const Node *node, Opcode opcode
 static const uint32_t *count_writes(const Graph *graph) {
     uint32_t *const counts = ARENA_ZEROS(graph->temporary, uint32_t, graph->trace.local_count);
     for (uint32_t i = 0; i < graph->order.count; i++) {
-        const ValueVector nodes = graph_block(graph, graph->order.items[i])->nodes;
+        const ValueVector nodes = graph_block_at(graph, i)->nodes;
         for (uint32_t n = 0; n < nodes.count; n++) {
             const Node *const node = graph_node(graph, nodes.items[n]);
             if (accesses_watched(graph, node, OP_LOCAL_SET)) {

@@ -348,4 +348,8 @@ typedef struct Chores {
 // The chores start first, so that the bodies keep the other workers busy meanwhile.
 void module_for_each_body_beside(const Module *module, Chores chores, Task *task, void *state);
 
+static inline TypeList type_list_copy(Arena *arena, TypeList list) {
+    return (TypeList){ARENA_COPY(arena, ValueType, list.items, list.count), list.count};
+}
+
 #endif

@@ -87,7 +87,7 @@ ValueType type_join(const Module *module, ValueType a, ValueType b) {
     return type_reference(heap, type_is_nullable(a) || type_is_nullable(b));
 }
 
-static bool list_is_subtype(const Module *module, TypeList below, TypeList above) {
+bool lists_are_subtypes(const Module *module, TypeList below, TypeList above) {
     bool matches = below.count == above.count;
     for (uint32_t i = 0; matches && i < below.count; i++) {
         matches = type_is_subtype(module, below.items[i], above.items[i]);
@@ -98,8 +98,8 @@ static bool list_is_subtype(const Module *module, TypeList below, TypeList above
 bool definition_is_subtype(const Module *module, const DefinedType *below,
                            const DefinedType *above) {
     bool matches = below->kind == above->kind && below->fields.count >= above->fields.count &&
-                   list_is_subtype(module, above->parameters, below->parameters) &&
-                   list_is_subtype(module, below->results, above->results);
+                   lists_are_subtypes(module, above->parameters, below->parameters) &&
+                   lists_are_subtypes(module, below->results, above->results);
     for (uint32_t i = 0; matches && i < above->fields.count; i++) {
         const ValueType own = below->fields.items[i];
         const ValueType inherited = above->fields.items[i];

@@ -27,6 +27,8 @@ static inline bool type_is_subtype(const Module *module, ValueType below, ValueT
            heap_is_subtype(module, type_heap(below), type_heap(above));
 }
 
+bool lists_are_subtypes(const Module *module, TypeList below, TypeList above);
+
 // The narrowest type above two references of one hierarchy, of which one may be TYPE_BOTTOM.
 ValueType type_join(const Module *module, ValueType a, ValueType b);
 

@@ -140,16 +140,12 @@ static void restore_type(void *state, Space space, uint32_t id) {
     }
 }
 
-static TypeList copy_list(Arena *arena, TypeList list) {
-    return (TypeList){ARENA_COPY(arena, ValueType, list.items, list.count), list.count};
-}
-
 TypeId module_intern_signature(Module *module, TypeList parameters, TypeList results) {
     TypeId id = find_lone_type(module, next_signature(module, parameters, results));
     if (id == NO_INDEX) {
         id = module->types.count;
-        const DefinedType added = next_signature(module, copy_list(module->arena, parameters),
-                                                 copy_list(module->arena, results));
+        const DefinedType added = next_signature(module, type_list_copy(module->arena, parameters),
+                                                 type_list_copy(module->arena, results));
         VECTOR_PUSH(module->arena, module->types, added);
         module_canonicalize_group(module, id);
     }

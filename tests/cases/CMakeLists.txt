@@ -8,3 +8,9 @@ foreach(folder ctor-eval gufa memory-packing precompute)
            COMMAND "${NODE}" "${SHARED_DIRECTORY}/cases/check.mjs" --tool $<TARGET_FILE:wasm-opt-c>
                    "${SHARED_DIRECTORY}/cases/${folder}")
 endforeach()
+
+if(EXISTS "${SHARED_DIRECTORY}/faults")
+  add_test(NAME cases_faults
+           COMMAND "${NODE}" "${SHARED_DIRECTORY}/cases/check.mjs" --tool $<TARGET_FILE:wasm-opt-c>
+                   "${SHARED_DIRECTORY}/faults")
+endif()

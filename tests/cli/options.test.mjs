@@ -179,7 +179,7 @@ test("--help fits its width, and every pass in it that takes no argument runs", 
 test("the manual has every option of --help", () => {
   const manual = readFileSync(join(import.meta.dirname, "../../docs/guide/usage.md"), "utf8");
   const documented = new Set(manual.match(/-[\w-]+/g));
-  const listed = help.slice(0, help.indexOf("\nPasses:")).match(/(?<=^  (-\w+, )?)-[\w-]+/gm);
+  const listed = help.slice(0, help.indexOf("\nPasses:")).match(/(?<=^ {2}(-\w+, )?)-[\w-]+/gm);
   assert.ok(listed.length > 40);
   assert.deepEqual(listed.filter((name) => !documented.has(name)), []);
 });

@@ -1,7 +1,9 @@
 // The number of threads changes nothing but the time.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import objects from "../stress/shapes/objects.mjs";
 import { assertError, assertSuccess, functionSections, moduleOf, optimize, repeat, run } from "./harness.mjs";
 
 const COUNT = 1500;
@@ -24,14 +26,25 @@ const input = optimize(
   "-g",
 );
 
-test("the output is byte-identical for any thread count", () => {
-  for (const passes of [["-g"], ["-O2", "-g"], ["-Oz", "--converge"]]) {
-    const expected = optimize(input, ...passes, "-j", "1");
-    assert.ok(WebAssembly.validate(expected));
-    for (const jobs of ["2", "16"]) assert.ok(optimize(input, ...passes, "-j", jobs).equals(expected), `-j ${jobs}`);
-    assert.ok(optimize(input, ...passes, "-j3").equals(expected), "-j3");
-  }
-});
+const program = (name) => readFileSync(new URL(`../size/${name}.wasm`, import.meta.url));
+const GC_PASSES = ["-all --closed-world -O3", "-all --closed-world -tnh --type-ssa --gufa --type-merging -Oz"];
+
+for (const [name, module, commands] of [
+  ["plain code", input, ["-g", "-O2 -g", "-Oz --converge"]],
+  ["virtual calls", objects["virtual-calls"](600), GC_PASSES],
+  ["GC", program("gc-generated-1"), GC_PASSES],
+  ["Asyncify", program("backend-O2"), ["--asyncify -O2"]],
+  ["DWARF", program("support-O1-g"), ["-g -O2"]],
+]) {
+  test(`the output is byte-identical for any thread count: ${name}`, () => {
+    for (const passes of commands.map((command) => command.split(" "))) {
+      const expected = optimize(module, ...passes, "-j", "1");
+      assert.ok(WebAssembly.validate(expected));
+      for (const jobs of ["2", "16"]) assert.ok(optimize(module, ...passes, "-j", jobs).equals(expected), `-j ${jobs}`);
+      assert.ok(optimize(module, ...passes, "-j3").equals(expected), "-j3");
+    }
+  });
+}
 
 test("the error is the first bad function's for any thread count", () => {
   const bodies = Array.from({ length: 100 }, (_, i) => [...Array(i * 100).fill(0x01), ...(i >= 40 ? [0x1a] : [])]);

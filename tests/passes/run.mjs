@@ -16,7 +16,9 @@ import { join, relative } from "node:path";
 import { parseArgs } from "node:util";
 
 // Expected text only detects change. These check meaning.
-const ALWAYS = ["--verify-each", "--fuzz-exec", "--check", "--quiet"];
+const ALWAYS = ["--verify-each", "--fuzz-exec", "--check"];
+// Any other verdict of --fuzz-exec stays in the expected text, to say that nothing was compared.
+const NO_NEWS = /^(fuzz-exec: [1-9]\d* calls agree|check: ).*\n/gm;
 
 function findTests(path) {
   if (!statSync(path).isDirectory()) return [path];
@@ -51,8 +53,8 @@ function runProgram(program, test) {
   if (run.status !== (test.mustFail ? 1 : 0)) {
     throw new Error(`it ended with ${run.status ?? run.signal ?? run.error}\n${run.stderr ?? ""}`);
   }
-  const output = test.mustFail ? run.stderr : run.stdout + run.stderr;
-  if (output === "") throw new Error("it printed nothing: add --print to its arguments");
+  const output = test.mustFail ? run.stderr : run.stdout + run.stderr.replace(NO_NEWS, "");
+  if (/^(fuzz-exec.*\n)?$/.test(output)) throw new Error("it printed nothing: add --print to its arguments");
   return output;
 }
 

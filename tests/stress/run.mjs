@@ -1,11 +1,14 @@
 #!/usr/bin/env node
 // Looks for cliffs: runs the program on each shape at two sizes, with a stack of 1 MB.
 //
-//   node tests/stress/run.mjs [--tool PATH] [--size N] [--seconds S] [--keep DIR] [--once] [REGEXP]
+//   node tests/stress/run.mjs [--tool PATH] [--size N] [--seconds S] [--keep DIR] [--once | --counted]
+//                             [REGEXP]
 //
 // A run fails if the program does, if the result is invalid, swollen or behaves differently, or if
 // ten times the size takes over 25 times the CPU time, the memory or the output. --once runs only
-// --size, and times nothing. The timed runs need GNU time.
+// --size, and times nothing. --counted takes the steps that a program with counter.c reports in
+// place of time and memory, so its verdict is the same on any machine, and it runs no result. Timed
+// runs need GNU time.
 
 import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -30,26 +33,30 @@ const { values: options, positionals } = parseArgs({
     seconds: { type: "string", default: "30" }, // Of CPU, for one run.
     keep: { type: "string" },
     once: { type: "boolean" },
+    counted: { type: "boolean" },
   },
 });
 const USUAL_FLAGS = ["-O4", "--closed-world --gufa -Oz"];
 const MOST_GROWTH = 25;
 const MOST_SWELLING = 3; // Of the module, under the usual flags.
-const NOISE = { seconds: 0.015, megabytes: 0, kilobytes: 4 }; // Less than this counts as this.
+// Less than this counts as this. Budgets give a small function a few million steps for free.
+const NOISE = { ...(options.counted ? { megasteps: 2 } : { seconds: 0.015, megabytes: 0 }), kilobytes: 4 };
 const folder = resolve(options.keep ?? mkdtempSync(join(tmpdir(), "stress-")));
 mkdirSync(folder, { recursive: true });
 
 // Runs the program in the folder, and returns its output and what it took.
 function optimize(input, flags) {
-  const timer = options.once ? [] : ["/usr/bin/time", "-f", "%U %S %M", "-o", "usage"];
+  const timer = options.once || options.counted ? [] : ["/usr/bin/time", "-f", "%U %S %M", "-o", "usage"];
   const command = [...timer, resolve(options.tool), input, "-all", ...flags.split(" ").filter(Boolean), "-o", "output"];
   const script = `ulimit -s 1024; ulimit -t ${Number(options.seconds)}; exec "$@" > /dev/null`;
   const { status, stderr } = spawnSync("sh", ["-c", script, "sh", ...command], { cwd: folder });
   if (status !== 0) throw new Error(`${input}: exit ${status} ${String(stderr).slice(0, 200).trim()}`);
   const output = readFileSync(join(folder, "output"));
+  const kilobytes = output.length / 1024;
   if (options.once) return { output };
+  if (options.counted) return { output, kilobytes, megasteps: String(stderr).match(/^steps: (\d+)$/m)[1] / 1e6 };
   const [user, system, resident] = readFileSync(join(folder, "usage"), "utf8").split(" ").map(Number);
-  return { output, seconds: user + system, megabytes: resident / 1024, kilobytes: output.length / 1024 };
+  return { output, seconds: user + system, megabytes: resident / 1024, kilobytes };
 }
 
 // A digest of what `run` shows, returns and stores.
@@ -80,7 +87,7 @@ function prepare(name, make, size) {
   const path = `${name}-${size}.${typeof module === "string" ? "wat" : "wasm"}`;
   for (const [file, contents] of Object.entries({ ...files, [path]: module })) writeFileSync(join(folder, file), contents);
   const plain = optimize(path, "").output;
-  const expected = made.isBeyondEngine ? null : behaviour(plain);
+  const expected = made.isBeyondEngine || options.counted ? null : behaviour(plain);
   return { path, flags: [...USUAL_FLAGS, ...flags], expected, plainSize: plain.length };
 }
 

@@ -86,7 +86,7 @@ static void want_operands(const Collector *collector, ValueId value) {
 static void find_wanted_values(const Collector *collector) {
     const Graph *const graph = collector->graph;
     for (uint32_t position = graph->order.count; position-- > 0;) {
-        const Block *const block = graph_block(graph, graph->order.items[position]);
+        const Block *const block = graph_block_at(graph, position);
         for (uint32_t e = 0; e < block->edge_count; e++) {
             const Edge *const edge = &block->edges[e];
             want(collector, edge->arguments, edge_argument_count(graph, edge));
@@ -305,7 +305,7 @@ static uint32_t keep_all_values(const Collector *collector, ValueCell *kept) {
     const Graph *const graph = collector->graph;
     uint32_t count = 0;
     for (uint32_t position = 0; position < graph->order.count; position++) {
-        const Block *const block = graph_block(graph, graph->order.items[position]);
+        const Block *const block = graph_block_at(graph, position);
         if (block->kind != BLOCK_EXIT) {
             count += keep_values(collector, block->parameters, kept != NULL ? kept + count : NULL);
             count += keep_values(collector, block->nodes, kept != NULL ? kept + count : NULL);

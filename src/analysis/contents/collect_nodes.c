@@ -1,5 +1,6 @@
 #include "analysis/contents/collector.h"
 #include "ir/cfg.h"
+#include "support/budget.h"
 #include "wasm/subtyping.h"
 
 static Cell *operand(const Collector *collector, const Node *node, uint32_t index) {
@@ -238,7 +239,7 @@ static Cell *collect_allocation(const Collector *collector, const Node *node) {
 // Calls
 
 // Each argument of an indirect call has a rule that looks at all of them, which is quadratic.
-enum { MOST_ADMITTED_ARGUMENTS = 32 };
+enum { MOST_ADMITTED_ARGUMENTS = BUDGET(32, 1) };
 
 static bool may_narrow(const Collector *collector, ValueId argument, const Cell *cell) {
     return type_is_reference(graph_node(collector->graph, argument)->type) && !cell->is_fixed;
@@ -440,6 +441,9 @@ static Cell *collect_derived(Collector *collector, ValueId value) {
     if ((node_traits(node) & ALLOCATES) != 0) {
         return collect_allocation(collector, node);
     }
+    if (opcode_is(node->opcode, FAMILIES_MEMBER_READ)) {
+        return collect_read(collector, node);
+    }
     switch (node->opcode) {
     case OP_LOCAL_GET:
         return cell_of_variable(collector, node->index);
@@ -468,13 +472,6 @@ static Cell *collect_derived(Collector *collector, ValueId value) {
         return collect_conversion(collector, node);
     case OP_REF_I31:
         return &network_heap(network, HEAP_I31)[HEAP_INSTANCE];
-    case OP_STRUCT_GET:
-    case OP_STRUCT_GET_S:
-    case OP_STRUCT_GET_U:
-    case OP_ARRAY_GET:
-    case OP_ARRAY_GET_S:
-    case OP_ARRAY_GET_U:
-        return collect_read(collector, node);
     default:
         collect_write(collector, node);
         return collector_many(collector);

@@ -1,9 +1,10 @@
 #include "analysis/contents/network.h"
 
+#include "support/budget.h"
 #include "wasm/subtyping.h"
 
 // A deeper cone is served by the hub for all the subtypes, which bounds the hubs of one cell.
-enum { DEEPEST_HUB = 8 };
+enum { DEEPEST_HUB = BUDGET(8, 1) };
 
 // Cells
 

@@ -2,9 +2,10 @@
 // call's arguments is not among them, and the arguments are only what the others let in.
 #include "analysis/contents/network.h"
 #include "analysis/exposure.h"
+#include "support/budget.h"
 
 // How many functions one call may try its arguments on.
-enum { MOST_CANDIDATES = 256 };
+enum { MOST_CANDIDATES = BUDGET(256, 2) };
 
 static uint32_t rank_of(const Network *network, FunctionId function) {
     const TypeId type = module_function_type(network->module, function)->canonical;

@@ -1,27 +1,12 @@
 // Memories and tables become active segments again. One that did not change keeps those it has.
 #include <stdlib.h>
 
+#include "analysis/census.h"
 #include "binary/encode.h"
 #include "eval/memory.h"
 #include "passes/constructors/snapshot.h"
 #include "support/bits.h"
 #include "support/span.h"
-
-// The segments of one space that instructions name.
-static BitSet segments_in_use(const Snapshot *snapshot, Space space) {
-    const Module *const module = snapshot->module;
-    const BitSet used = bit_set_make(snapshot->scratch, module_entity_count(module, space));
-    for (FunctionId id = 0; id < module->functions.count; id++) {
-        const Function *const function = &module->functions.items[id];
-        for (uint32_t i = 0; function_has_body(function) && i < function->body.reference_count;
-             i++) {
-            if (reference_space(function->body.references[i]) == space) {
-                bit_set_add(used, function->body.references[i].id);
-            }
-        }
-    }
-    return used;
-}
 
 static bool memory_has_changed(const MemoryInstance *memory) {
     for (uint32_t i = 0; i < memory->chunks.count; i++) {
@@ -105,7 +90,7 @@ void snapshot_write_memories(const Snapshot *snapshot) {
         is_rewritten[id] =
             !instance->memories[id]->is_unknown && memory_has_changed(instance->memories[id]);
     }
-    const BitSet used = segments_in_use(snapshot, SPACE_DATA);
+    const Mentions *const mentions = census_of(module, SPACE_DATA);
     Spans *const kept = ARENA_ZEROS(snapshot->scratch, Spans, module->memories.count);
     for (DataId id = 0; id < module->data.count; id++) {
         DataSegment *const segment = &module->data.items[id];
@@ -114,12 +99,12 @@ void snapshot_write_memories(const Snapshot *snapshot) {
             (is_active ? !is_rewritten[segment->memory] : instance->data[id].size != 0)) {
             continue;
         }
-        if (is_active && (segment->entity.name.data != NULL || bit_set_has(used, id))) {
+        if (is_active && (segment->entity.name.data != NULL || mentions[id].count != 0)) {
             const Span place = refresh_segment(snapshot, id);
             VECTOR_PUSH(snapshot->scratch, kept[segment->memory], place);
         } else {
             *segment = (DataSegment){.entity = segment->entity, .mode = SEGMENT_PASSIVE};
-            segment->entity.removed |= !bit_set_has(used, id);
+            segment->entity.removed |= mentions[id].count == 0;
         }
     }
     for (MemoryId id = 0; id < module->memories.count; id++) {
@@ -195,7 +180,7 @@ void snapshot_write_tables(const Snapshot *snapshot) {
     for (TableId id = 0; id < module->tables.count; id++) {
         is_rewritten[id] = table_needs_rewriting(snapshot->instance->tables[id]);
     }
-    const BitSet used = segments_in_use(snapshot, SPACE_ELEMENT);
+    const Mentions *const mentions = census_of(module, SPACE_ELEMENT);
     Bytes *const names = ARENA_ZEROS(snapshot->scratch, Bytes, module->tables.count);
     for (ElementId id = 0; id < module->elements.count; id++) {
         ElementSegment *const segment = &module->elements.items[id];
@@ -204,7 +189,7 @@ void snapshot_write_tables(const Snapshot *snapshot) {
         } else if (segment->mode == SEGMENT_ACTIVE && is_rewritten[segment->table]) {
             // If code names it, it stays active, since a passive one would need bulk memory.
             segment->items.count = 0;
-            segment->entity.removed |= !bit_set_has(used, id);
+            segment->entity.removed |= mentions[id].count == 0;
             if (segment->entity.removed && names[segment->table].data == NULL) {
                 names[segment->table] = segment->entity.name;
             }

@@ -332,7 +332,7 @@ static bool fold_tails(const PassRun *run, Graph *graph) {
                      .shared_after = ARENA_ONES(arena, BlockId, graph->blocks.count),
                      .is_merged = ARENA_ZEROS(arena, bool, graph->blocks.count)};
     for (uint32_t i = 0; i < graph->order.count; i++) {
-        if (has_tail(graph, graph_block(graph, graph->order.items[i]))) {
+        if (has_tail(graph, graph_block_at(graph, i))) {
             hash_tails(&folder, graph->order.items[i]);
         }
     }

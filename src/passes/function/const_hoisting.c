@@ -72,7 +72,7 @@ static bool hoist_constants(const PassRun *run, Graph *graph) {
             graph_add_node(graph, NO_BLOCK, node_instruction(node), node->type, NULL, 0);
     }
     for (uint32_t position = 0; position < graph->order.count; position++) {
-        const Block *const block = graph_block(graph, graph->order.items[position]);
+        const Block *const block = graph_block_at(graph, position);
         for (uint32_t i = 0; i < block->nodes.count; i++) {
             use_copies(&hoister, graph_node(graph, block->nodes.items[i]));
         }

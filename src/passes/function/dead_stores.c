@@ -119,7 +119,7 @@ static bool is_dead(const Graph *graph, ValueVector nodes, uint32_t kept, uint32
 static bool remove_dead_stores(const PassRun *run, Graph *graph) {
     bool changed = false;
     for (uint32_t position = 0; position < graph->order.count; position++) {
-        ValueVector *const nodes = &graph_block(graph, graph->order.items[position])->nodes;
+        ValueVector *const nodes = &graph_block_at(graph, position)->nodes;
         uint32_t kept = 0;
         for (uint32_t i = 0; i < nodes->count; i++) {
             if (is_dead(graph, *nodes, kept, i) && pass_may_rewrite(run)) {

@@ -8,9 +8,10 @@
 #include "ir/edit.h"
 #include "ir/fold.h"
 #include "passes/registry.h"
+#include "support/budget.h"
 
 // A change needs one more sweep for each back edge that it crosses. Past this, assume nothing.
-enum { MOST_SWEEPS = 12, MOST_FOLDED_OPERANDS = 4 };
+enum { MOST_SWEEPS = BUDGET(12, 2), MOST_FOLDED_OPERANDS = 4 };
 
 // Loops
 
@@ -69,7 +70,7 @@ static void take_edge(Propagation *propagation, const Edge *edge) {
 static void sweep(Propagation *propagation) {
     const Graph *const graph = propagation->graph;
     for (uint32_t position = 0; position < graph->order.count; position++) {
-        const Block *const block = graph_block(graph, graph->order.items[position]);
+        const Block *const block = graph_block_at(graph, position);
         if (!propagation->is_reached[graph->order.items[position]]) {
             continue;
         }

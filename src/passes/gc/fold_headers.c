@@ -135,7 +135,7 @@ static Instruction as_constant(const Module *module, Instruction instruction) {
 
 static void sight_allocations(const Folding *folding, const Graph *graph, Arena *arena) {
     for (uint32_t position = 0; position < graph->order.count; position++) {
-        const ValueVector nodes = graph_block(graph, graph->order.items[position])->nodes;
+        const ValueVector nodes = graph_block_at(graph, position)->nodes;
         for (uint32_t n = 0; n < nodes.count; n++) {
             const Node *const node = graph_node(graph, nodes.items[n]);
             if (node->opcode != OP_STRUCT_NEW || !is_below(folding, node->index, folding->root)) {

@@ -48,7 +48,7 @@ static void search_body(void *state, Worker *worker, FunctionId function) {
     }
     const Graph *const graph = graph_lift(module, function, worker, false);
     for (uint32_t position = 0; position < graph->order.count; position++) {
-        const ValueVector nodes = graph_block(graph, graph->order.items[position])->nodes;
+        const ValueVector nodes = graph_block_at(graph, position)->nodes;
         for (uint32_t i = 0; i < nodes.count; i++) {
             const Node *const node = graph_node(graph, nodes.items[i]);
             if (shows_identity(node->opcode)) {

@@ -105,7 +105,7 @@ static void collect_calls(void *state, Worker *worker, FunctionId function) {
     Arena *const arena = &worker->step;
     const Graph *const graph = graph_lift(specialization->module, function, worker, false);
     for (uint32_t position = 0; position < graph->order.count; position++) {
-        const Block *const block = graph_block(graph, graph->order.items[position]);
+        const Block *const block = graph_block_at(graph, position);
         for (uint32_t i = 0; i <= block->nodes.count; i++) {
             CallContext context;
             if (describe_call(graph, node_at(graph, block, i), specialization->call_counts, arena,
@@ -157,7 +157,7 @@ static uint32_t *count_calls(const Module *module, Arena *arena) {
 
 static bool has_variables(const Graph *graph) {
     for (uint32_t position = 0; position < graph->order.count; position++) {
-        const Block *const block = graph_block(graph, graph->order.items[position]);
+        const Block *const block = graph_block_at(graph, position);
         for (uint32_t i = 0; i < block->nodes.count; i++) {
             if (instruction_names(node_at(graph, block, i)->opcode, SPACE_LOCAL)) {
                 return true;
@@ -346,7 +346,7 @@ static bool redirect_call(const Specialization *specialization, const Graph *gra
 static bool redirect_calls(const PassRun *run, Graph *graph) {
     bool changed = false;
     for (uint32_t position = 0; position < graph->order.count; position++) {
-        const Block *const block = graph_block(graph, graph->order.items[position]);
+        const Block *const block = graph_block_at(graph, position);
         for (uint32_t i = 0; i <= block->nodes.count; i++) {
             changed |= redirect_call(run->preparation, graph, node_at(graph, block, i));
         }

@@ -5,6 +5,7 @@
 #include "code/visitor.h"
 #include "passes/registry.h"
 #include "support/bits.h"
+#include "wasm/subtyping.h"
 
 // Validation does not check this, and a call that does not fit traps.
 static bool can_call(const Module *module, FunctionId intrinsic, TypeId type) {

@@ -120,3 +120,4 @@
 ;;       (global.get $__asyncify_data)
 ;;       (i32.add (local.tee 1 (i32.load (global.get $__asyncify_data))) (i32.const 8)))
 ;;     (i64.store align=4 (local.get 1) (local.get 0))))
+;; fuzz-exec: nothing compared, since asyncify changes behaviour

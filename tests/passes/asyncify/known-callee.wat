@@ -12,3 +12,4 @@
 ;; [asyncify] sleep is an import that can change the state
 ;; [asyncify] sleeps can change the state due to sleep
 ;; [asyncify] unknown can change the state due to an indirect call
+;; fuzz-exec: nothing compared, since asyncify changes behaviour

@@ -51,3 +51,4 @@
 ;;     (drop (call $invoke_ii (i32.const 4) (local.get $x)))
 ;;     (drop (call $invoke_ii (i32.const 0) (local.get $x)))
 ;;     (drop (call $invoke_ii (local.get $x) (local.get $x)))))
+;; fuzz-exec: nothing compared, since post-emscripten changes behaviour

@@ -22,3 +22,4 @@
 ;;     (memory.init $em_js (i32.const 2048) (i32.const 0) (i32.const 2)))
 ;;   (data $text "text")
 ;;   (data $em_js "\00\00"))
+;; fuzz-exec: nothing compared, since post-emscripten changes behaviour

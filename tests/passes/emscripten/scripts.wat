@@ -24,3 +24,4 @@
 ;;   (export "__start_mine" (global 6))
 ;;   (data (;0;) (i32.const 1024) "<<\00\00\00>>")
 ;;   (data (;1;) (i32.const 2048) "\00\00\00\00\00\00>>"))
+;; fuzz-exec: nothing compared, since post-emscripten changes behaviour

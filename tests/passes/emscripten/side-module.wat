@@ -24,3 +24,4 @@
 ;;   (export "__stop_em_asm" (global 2))
 ;;   (export "__em_js__log" (global 3))
 ;;   (data (;0;) (global.get $base) "asmjs\00\00\00\00>>"))
+;; fuzz-exec: nothing compared, since post-emscripten changes behaviour

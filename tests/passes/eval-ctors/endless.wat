@@ -19,3 +19,4 @@
 ;;     (loop $again
 ;;       (global.set $n (i32.add (global.get $n) (i32.const 1)))
 ;;       (br $again))))
+;; fuzz-exec: 0 calls agree, 1 inconclusive

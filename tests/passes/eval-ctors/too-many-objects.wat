@@ -11,3 +11,4 @@
 ;; trying to eval init
 ;;   ...stopping since could not eval: there are too many objects to keep in globals
 ;;   ...stopping
+;; fuzz-exec: 0 calls agree, 1 inconclusive

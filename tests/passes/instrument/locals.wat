@@ -21,3 +21,4 @@
 ;;     (local.set $number (call $set_i64 (i32.const 1) (i32.const 0) (local.get 3)))
 ;;     (drop (call $get_externref (i32.const 2) (i32.const 1) (local.get $host)))
 ;;     (local.set $vector (local.get $vector))))
+;; fuzz-exec: nothing compared, since instrument-locals changes behaviour

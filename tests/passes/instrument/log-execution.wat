@@ -23,3 +23,4 @@
 ;;         (call $log_execution (i32.const 2))
 ;;         (return)))
 ;;     (call $log_execution (i32.const 3))))
+;; fuzz-exec: nothing compared, since log-execution changes behaviour

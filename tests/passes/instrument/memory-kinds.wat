@@ -36,3 +36,4 @@
 ;;     (local.set 4 (i64.const 1))
 ;;     (local.set 4 (memory.grow (call $memory_grow_pre (i32.const 4) (local.get 4))))
 ;;     (drop (i32.load (call $memory_grow_post (i32.const 4) (local.get 4))))))
+;; fuzz-exec: nothing compared, since instrument-memory changes behaviour

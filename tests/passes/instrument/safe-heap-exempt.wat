@@ -42,3 +42,4 @@
 ;;       (then
 ;;         (call $alignfault)))
 ;;     (i32.store16 (local.get 2) (local.get 1))))
+;; fuzz-exec: nothing compared, since safe-heap changes behaviour

@@ -27,3 +27,4 @@
 ;;   (func $__set_stack_limits (param i64 i64)
 ;;     (global.set $__stack_base (local.get 0))
 ;;     (global.set $__stack_limit (local.get 1))))
+;; fuzz-exec: nothing compared, since stack-check changes behaviour

@@ -29,3 +29,4 @@
 ;;     (call_indirect (param v128) (local.get 0) (i32.const 1)))
 ;;   (func $byn$fpcast-emu$plain (param i64 i64) (result i64)
 ;;     (i64.reinterpret_f64 (call $plain (f32.reinterpret_i32 (i32.wrap_i64 (local.get 0)))))))
+;; fuzz-exec: nothing compared, since fpcast-emu changes behaviour

@@ -42,3 +42,4 @@
 ;;             (i64.extend_i32_u (local.get 0))
 ;;             (i64.shl (i64.extend_i32_u (local.get 1)) (i64.const 32))))))
 ;;     (call $set (i32.wrap_i64 (i64.shr_u (local.get 2) (i64.const 32))))))
+;; fuzz-exec: nothing compared, since legalize-js-interface changes behaviour

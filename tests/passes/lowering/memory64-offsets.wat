@@ -22,3 +22,4 @@
 ;;   (elem (;0;) (global.get $__table_base32) func)
 ;;   (data (;0;) (global.get 5) "a")
 ;;   (data (;1;) (i32.const -1) "b"))
+;; fuzz-exec: nothing compared, since memory64-lowering changes behaviour

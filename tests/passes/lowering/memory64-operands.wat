@@ -35,3 +35,4 @@
 ;;   (func (;1;) (result i32)
 ;;     (i64.const 0)
 ;;     (unreachable)))
+;; fuzz-exec: nothing compared, since memory64-lowering changes behaviour

@@ -22,3 +22,4 @@
 ;;   (func $size$a (result i32)
 ;;     (i32.shr_u (i32.sub (global.get $start$b) (i32.const 0)) (i32.const 16)))
 ;;   (data (;0;) (i32.const 65540) "b"))
+;; fuzz-exec: nothing compared, since multi-memory-lowering changes behaviour

@@ -12,3 +12,4 @@
 ;;   (func (;1;) (result v128)
 ;;     (call $operand)
 ;;     (unreachable)))
+;; fuzz-exec: nothing compared, since remove-relaxed-simd changes behaviour

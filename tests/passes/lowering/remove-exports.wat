@@ -10,3 +10,4 @@
 ;;   (export "main2" (func 0))
 ;;   (export "a__b" (func 0))
 ;;   (func (;0;)))
+;; fuzz-exec: nothing compared, since remove-exports changes behaviour

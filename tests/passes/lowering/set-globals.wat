@@ -15,3 +15,4 @@
 ;;   (global $ratio f32 (f32.const -1.5))
 ;;   (global $count (mut i64) (i64.const 1099511627775))
 ;;   (data (;0;) (i32.const 16) "a"))
+;; fuzz-exec: nothing compared, since set-globals changes behaviour

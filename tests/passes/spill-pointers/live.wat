@@ -33,3 +33,4 @@
 ;;     (local.get $kept))
 ;;   (func $leaf (param i32) (result i32)
 ;;     (local.get 0)))
+;; fuzz-exec: nothing compared, since spill-pointers changes behaviour

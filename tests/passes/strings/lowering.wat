@@ -22,3 +22,4 @@
 ;;     (local.set $joined (call $concat (global.get 0) (local.get $name)))
 ;;     (call $equals (local.get $joined) (global.get 1)))
 ;;   (@custom "string.consts" "[\"\\ud800\"]"))
+;; fuzz-exec: nothing compared, since string-lowering-magic-imports changes behaviour

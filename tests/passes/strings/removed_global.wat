@@ -77,3 +77,4 @@
 ;;     (call 0 (ref.eq (struct.get 2 1 (local.get 1)) (global.get 0)))
 ;;     (drop (ref.test (ref 5) (struct.new 2 (global.get 2) (global.get 0)))))
 ;;   (func (;3;) (type 3)))
+;; fuzz-exec: nothing compared, since string-lowering-magic-imports changes behaviour

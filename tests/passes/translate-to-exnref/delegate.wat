@@ -38,3 +38,4 @@
 ;;                   (throw $error)))))
 ;;           (br $block0 (i32.const 1))))
 ;;       (i32.const 2))))
+;; warning: no passes specified, not doing any work

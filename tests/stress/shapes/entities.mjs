@@ -42,7 +42,7 @@ export default {
       times(n / 4, (i) => `(table $t${i} funcref (elem $see))`)), "--gufa"),
   "huge-empty-tables": (n) =>
     unrun(program(times(n / 100, (i) => mix(`(call_indirect $t${i} (param i32) (result i32) ${X} ${X})`)),
-      times(n / 100, (i) => `(table $t${i} ${100 * n} funcref) (elem (table $t${i}) ${int(100 * n - 1)} func $see)`) + `(func (export "c"))`),
+      times(n / 100, (i) => `(table $t${i} 10_000_000 funcref) (elem (table $t${i}) ${int(9_999_999)} func $see)`) + `(func (export "c"))`),
     "--eval-ctors=c"),
   "many-element-segments": (n) =>
     program(times(n, (i) => mix(`(call_indirect (param i32) (result i32) ${X} ${int(i)})`)),

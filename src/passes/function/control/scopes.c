@@ -16,7 +16,7 @@ static bool may_throw(const Graph *graph, const Block *block) {
 static bool *find_throwing_scopes(const Graph *graph) {
     bool *const throws = ARENA_ZEROS(graph->temporary, bool, graph->scopes.count);
     for (uint32_t i = 0; i < graph->order.count; i++) {
-        const Block *const block = graph_block(graph, graph->order.items[i]);
+        const Block *const block = graph_block_at(graph, i);
         if (block->scope != ROOT_SCOPE && !throws[block->scope]) {
             throws[block->scope] = may_throw(graph, block);
         }
@@ -47,7 +47,7 @@ static void relink(const Graph *graph, const bool *is_dissolved) {
         }
     }
     for (uint32_t i = 0; i < graph->order.count; i++) {
-        Block *const block = graph_block(graph, graph->order.items[i]);
+        Block *const block = graph_block_at(graph, i);
         if (is_dissolved[block->scope]) {
             block->scope = scopes[block->scope].parent;
         }
@@ -62,7 +62,7 @@ bool dissolve_idle_scopes(const PassRun *run, Graph *graph) {
     bool *const is_dissolved = ARENA_ZEROS(graph->temporary, bool, graph->scopes.count);
     bool changed = false;
     for (uint32_t i = 0; i < graph->order.count; i++) {
-        const Block *const block = graph_block(graph, graph->order.items[i]);
+        const Block *const block = graph_block_at(graph, i);
         const Node *const terminator = graph_node(graph, block->terminator);
         if (!node_opens_scope(terminator)) {
             continue;

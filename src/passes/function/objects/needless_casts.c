@@ -147,7 +147,7 @@ static bool remove_needless_casts(const PassRun *run, Graph *graph) {
     ValueType *const demands = ARENA_ZEROS(graph->temporary, ValueType, graph->nodes.count);
     bool changed = false;
     for (uint32_t position = graph->order.count; position-- > 0;) {
-        const Block *const block = graph_block(graph, graph->order.items[position]);
+        const Block *const block = graph_block_at(graph, position);
         changed |= remove_from_block(run, graph, block, demands);
     }
     if (changed) {

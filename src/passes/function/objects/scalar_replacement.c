@@ -79,7 +79,7 @@ static bool choose_objects(const PassRun *run, const Replacer *replacer) {
     Graph *const graph = replacer->graph;
     ValueVector objects = {0};
     for (uint32_t position = 0; position < graph->order.count; position++) {
-        const ValueVector nodes = graph_block(graph, graph->order.items[position])->nodes;
+        const ValueVector nodes = graph_block_at(graph, position)->nodes;
         for (uint32_t i = 0; i < nodes.count; i++) {
             const Node *const node = graph_node(graph, nodes.items[i]);
             count_plain_uses(replacer, node);

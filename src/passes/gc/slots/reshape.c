@@ -26,10 +26,6 @@ static bool same_types(TypeList a, TypeList b) {
     return bytes_equal(bytes_of_types(a), bytes_of_types(b));
 }
 
-static TypeList copy_types(Arena *arena, TypeList list) {
-    return (TypeList){ARENA_COPY(arena, ValueType, list.items, list.count), list.count};
-}
-
 // Fields
 
 // The fields that a type has in common with its old supertype, and those of them that stay there.
@@ -106,7 +102,7 @@ static bool reshape_fields(const Slots *slots, TypeId id, Arena *scratch) {
          (count == 0 || memcmp(is_mutable, type->is_mutable, count * sizeof(bool)) == 0))) {
         return false;
     }
-    type->fields = copy_types(slots->module->arena, (TypeList){fields, count});
+    type->fields = type_list_copy(slots->module->arena, (TypeList){fields, count});
     type->is_mutable = ARENA_COPY(slots->module->arena, bool, is_mutable, count);
     type->lacks_default = false;
     for (uint32_t i = 0; i < count; i++) {
@@ -168,8 +164,8 @@ static bool reshape_family(const Slots *slots, TypeId id, BitSet used, Arena *sc
         !reshape_signature(slots, interface, 0, &shape, scratch)) {
         return false;
     }
-    type->parameters = copy_types(slots->module->arena, shape.parameters);
-    type->results = copy_types(slots->module->arena, shape.results);
+    type->parameters = type_list_copy(slots->module->arena, shape.parameters);
+    type->results = type_list_copy(slots->module->arena, shape.results);
     return true;
 }
 
@@ -220,11 +216,12 @@ static HashTable list_signatures(const Module *module, Arena *arena) {
 static TypeId obtain_signature(Module *module, HashTable *table, const DefinedType *shape) {
     const TypeId id = find_signature(module, table, shape, module->types.count);
     if (id == module->types.count) {
-        types_add(module, (DefinedType){.kind = KIND_FUNCTION,
-                                        .is_final = true,
-                                        .supertype = NO_INDEX,
-                                        .parameters = copy_types(module->arena, shape->parameters),
-                                        .results = copy_types(module->arena, shape->results)});
+        types_add(module,
+                  (DefinedType){.kind = KIND_FUNCTION,
+                                .is_final = true,
+                                .supertype = NO_INDEX,
+                                .parameters = type_list_copy(module->arena, shape->parameters),
+                                .results = type_list_copy(module->arena, shape->results)});
     }
     return id;
 }

@@ -77,15 +77,6 @@ static ValueId list_copy(Rewrite *rewrite, ValueId value) {
     return copy;
 }
 
-static void keep_null_check(const Rewrite *rewrite, ValueId access) {
-    Node *const node = graph_node(rewrite->graph, access);
-    *node = (Node){.opcode = OP_REF_AS_NON_NULL,
-                   .operand_count = 1,
-                   .operands = node->operands,
-                   .type = type_as_non_null(graph_node(rewrite->graph, *node->operands)->type),
-                   .block = node->block};
-}
-
 // The access keeps the type that it names, if that serves as well as the type of its reference.
 static void rewrite_access(Rewrite *rewrite, ValueId value, TypeId holder) {
     const Slots *const slots = rewrite->slots;
@@ -94,12 +85,12 @@ static void rewrite_access(Rewrite *rewrite, ValueId value, TypeId holder) {
     const SlotId slot = field_slot(slots, holder, node->second);
     const bool is_store = node->opcode == OP_STRUCT_SET;
     if (!is_store && read_constant(rewrite, value, slot)) {
-        keep_null_check(rewrite, list_copy(rewrite, value));
+        graph_keep_null_check(rewrite->graph, list_copy(rewrite, value));
         return;
     }
     list(rewrite, value);
     if (!slot_is_kept(slots, slot)) {
-        keep_null_check(rewrite, value);
+        graph_keep_null_check(rewrite->graph, value);
         return;
     }
     node = graph_node(rewrite->graph, value);
@@ -211,7 +202,7 @@ static void rewrite_interface(Rewrite *rewrite) {
 static const TypeId *find_holders(const Graph *graph) {
     TypeId *const holders = ARENA_ONES(graph->temporary, TypeId, graph->nodes.count);
     for (uint32_t position = 0; position < graph->order.count; position++) {
-        const ValueVector nodes = graph_block(graph, graph->order.items[position])->nodes;
+        const ValueVector nodes = graph_block_at(graph, position)->nodes;
         for (uint32_t i = 0; i < nodes.count; i++) {
             const Node *const node = graph_node(graph, nodes.items[i]);
             if (opcode_is(node->opcode, FAMILIES_FIELD_ACCESS)) {

@@ -370,7 +370,7 @@ void slots_survey_body(const Slots *slots, FunctionId function, Worker *worker, 
                          .loop_gates = ARENA_ONES(graph->temporary, Fact, graph->nodes.count)};
     for (uint32_t position = graph->order.count; position-- > 0;) {
         if (graph->order.items[position] != EXIT_BLOCK) {
-            survey_block(&surveyor, graph_block(graph, graph->order.items[position]));
+            survey_block(&surveyor, graph_block_at(graph, position));
         }
     }
     KEEP_ITEMS(arena, surveyor.survey.clauses);

@@ -11,10 +11,11 @@
 #include "passes/gc/types/editing.h"
 #include "passes/gc/types/type_uses.h"
 #include "passes/registry.h"
+#include "support/budget.h"
 
 // Long chains of types that differ only at their ends take a sweep for each link. Past this many
 // sweeps over all the types, nothing is merged.
-enum { MOST_SWEEPS = 64, FREE_WORK = 1 << 16 };
+enum { MOST_SWEEPS = BUDGET(64, 1), FREE_WORK = BUDGET(1 << 16, 0) };
 
 typedef struct Merging {
     const Editing *editing;

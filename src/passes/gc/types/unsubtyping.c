@@ -10,12 +10,11 @@
 #include "passes/gc/types/editing.h"
 #include "passes/gc/types/type_uses.h"
 #include "passes/registry.h"
+#include "support/budget.h"
 #include "wasm/limits.h"
 
-enum {
-    ABSTRACT = HEAP_ABSTRACT,
-    MOST_SWEEPS = 24, // Over the casts. If that is not enough, the types stay as they are.
-};
+// The sweeps are over the casts. If they are not enough, the types stay as they are.
+enum { ABSTRACT = HEAP_ABSTRACT, MOST_SWEEPS = BUDGET(24, 2) };
 
 typedef struct Relation {
     TypeId below;

@@ -34,10 +34,6 @@ static bool is_cast(Opcode opcode) {
     return opcode == OP_REF_CAST || opcode == OP_REF_CAST_NULL;
 }
 
-static bool is_field_read(Opcode opcode) {
-    return opcode == OP_STRUCT_GET || opcode == OP_STRUCT_GET_S || opcode == OP_STRUCT_GET_U;
-}
-
 bool facts_are_useful(const FunctionFacts *facts, bool casts_all) {
     bool is_useful = facts->calls.count != 0 || facts->dead_landings.count != 0;
     for (uint32_t i = 0; !is_useful && i < facts->values.count; i++) {
@@ -119,7 +115,7 @@ static bool is_harmless(const Applier *applier, ValueId value) {
         return applier->contents[value].kind == CONTENTS_LITERAL;
     }
     const bool checks_type = is_cast(node->opcode) || node->opcode == OP_REF_AS_NON_NULL;
-    if (!checks_type && !is_field_read(node->opcode)) {
+    if (!checks_type && !opcode_is(node->opcode, FAMILY_FIELD_READ)) {
         return false;
     }
     const Contents operand = applier->contents[node->operands[0]];
@@ -143,7 +139,7 @@ static uint32_t size_of_definition(const Applier *applier, ValueId value) {
         return (is_operator(node) ? 1U : PRICE_FIELD_ACCESS) +
                (uint32_t)node->operand_count * PRICE_LOCAL_ACCESS;
     }
-    return is_field_read(node->opcode) ? PRICE_FIELD_ACCESS - 1 : 0;
+    return opcode_is(node->opcode, FAMILY_FIELD_READ) ? PRICE_FIELD_ACCESS - 1 : 0;
 }
 
 // A value with one use waits on the stack, and any other in a local.
@@ -255,16 +251,12 @@ static bool rewrite_call(Applier *applier, ValueId value) {
 
 // Cuts a node that no longer has uses down to its effect. Returns false if it has none.
 static bool keep_effect(Applier *applier, ValueId value, bool was_harmless) {
-    Node *const node = graph_node(applier->graph, value);
+    const Node *const node = graph_node(applier->graph, value);
     if (was_harmless) {
         return !bit_set_has(applier->replaced, value) && !may_change(applier);
     }
-    if (is_field_read(node->opcode) && bit_set_has(applier->replaced, value)) {
-        *node = (Node){.opcode = OP_REF_AS_NON_NULL,
-                       .operand_count = 1,
-                       .operands = node->operands,
-                       .type = type_as_non_null(graph_node(applier->graph, *node->operands)->type),
-                       .block = node->block};
+    if (opcode_is(node->opcode, FAMILY_FIELD_READ) && bit_set_has(applier->replaced, value)) {
+        graph_keep_null_check(applier->graph, value);
     }
     return true;
 }

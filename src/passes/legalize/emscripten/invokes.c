@@ -7,6 +7,7 @@
 #include "code/entities.h"
 #include "ir/graph.h"
 #include "support/bits.h"
+#include "wasm/subtyping.h"
 
 typedef struct Invokes {
     BitSet wrappers; // The `invoke_*` imports.
@@ -106,7 +107,7 @@ static FunctionId direct_target(const Invokes *invokes, const Graph *graph, cons
 bool invokes_make_direct(const PassRun *run, Graph *graph) {
     bool changed = false;
     for (uint32_t position = 0; position < graph->order.count; position++) {
-        const ValueVector nodes = graph_block(graph, graph->order.items[position])->nodes;
+        const ValueVector nodes = graph_block_at(graph, position)->nodes;
         for (uint32_t i = 0; i < nodes.count; i++) {
             Node *const call = graph_node(graph, nodes.items[i]);
             const FunctionId target = direct_target(run->preparation, graph, call);
