@@ -154,7 +154,7 @@ static void note_chance_to_throw(const Trial *trial, const Step *step, uint64_t 
         if (throws) {
             journal_visit(journal, body_mark(body, step, true));
         } else {
-            VECTOR_PUSH(journal->arena, journal->decisions, (Decision){body, step, {key, 0}, 1});
+            VECTOR_PUSH(journal->arena, journal->decisions, (Decision){body, step, {key, 0}, 1, 0});
         }
     }
 }

@@ -5,8 +5,8 @@
 #include "check/search.h"
 
 // Steps of the interpreter for each instruction: in the first function passes, and in other steps.
-static const Effort FULL_EFFORT = {150, 20};
-static const Effort LIGHT_EFFORT = {25, 4};
+static const Effort FULL_EFFORT = {300, 30};
+static const Effort LIGHT_EFFORT = {40, 5};
 
 enum {
     MOST_REFERRALS = 4,

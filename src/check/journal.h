@@ -15,13 +15,19 @@ enum { NO_TERM = 0, MOST_TERMS = 1 << 16 };
 // These follow the opcodes, which stand for `a op b`.
 enum {
     TERM_PLACE = OPCODE_COUNT, // Of `type`, with the key `a`.
-    TERM_LOAD,                 // `type` bytes at `a` in the memory `from_a`, whose key is `b`.
+    TERM_LOAD,                 // `size` bytes at `a` in `memory`, whose key is `b`.
     TERM_TEST,                 // Whether `a` has `type`.
 };
 
 typedef struct Term {
     uint32_t operation;
-    ValueType type;
+    union {
+        ValueType type;
+        struct {
+            uint16_t size;
+            uint16_t memory;
+        } load;
+    };
     TermId from_a;
     TermId from_b;
     uint64_t a;
@@ -35,6 +41,7 @@ typedef struct Mark {
     uint8_t visits;   // and how often, up to a few.
     uint8_t tries;    // Worlds that were made to reach it,
     uint8_t remedies; // and to get past it.
+    uint8_t patience; // Of a jump backwards: see `Cycle`.
     bool is_queued;
     bool is_compared; // A run reached it, and then an event that both sides agree on.
 } Mark;
@@ -56,8 +63,17 @@ typedef struct Decision {
     const Body *body;
     const Step *step;
     Value value;
-    uint32_t visit; // From 1, among those that went the same way.
+    uint32_t visit;           // From 1, among those that went the same way.
+    uint32_t condition_count; // Before it.
 } Decision;
+
+// What must stay as it is for a run to go the same way: a term, with all values from `limit` up
+// counting as one.
+typedef struct Condition {
+    TermId term;
+    uint64_t limit;
+    uint64_t value;
+} Condition;
 
 typedef struct Access {
     Value address;
@@ -71,22 +87,36 @@ typedef struct Demand {
     bool is_any_change;
 } Demand;
 
+// The steps between the jumps backwards that a run has taken lately, in its lowest such frame.
+typedef struct Cycle {
+    const Body *body; // Or NULL.
+    const Step *first;
+    const Step *last;
+    uint32_t depth;
+    // How often to double the steps that a run may take without news. It is the greatest among
+    // those jumps, in any frame.
+    uint8_t patience;
+} Cycle;
+
 enum { VISITS_RECORDED = 3 };
 
 typedef struct Journal {
     Arena *arena;
     uint32_t run;
     VECTOR(Term) terms;
+    TermId field_terms[256];
     VECTOR(Mark *) trail; // In the order of their first visits.
     VECTOR(Decision) decisions;
+    VECTOR(Condition) conditions;
     VECTOR(Access) accesses; // Of memory.
     TermId first_new_term;   // From before the first mark that is not yet compared, or NO_TERM.
     int64_t fuel_at_news;    // When the trail last grew.
+    Cycle cycle;             // Since then.
 
     // If the run ended early: where, and what might have let it go on.
     Mark *obstacle;
     Demand remedy;
-    bool has_stalled;
+    bool has_stalled; // It stayed too long in code that it had seen, and has no remedy.
 } Journal;
 
 static inline TermId journal_add(Journal *journal, Term term) {
@@ -97,22 +127,31 @@ static inline TermId journal_add(Journal *journal, Term term) {
     return journal->terms.count - 1;
 }
 
+static inline TermId journal_term_of(const Journal *journal, Value value) {
+    return journal != NULL && value.high < journal->terms.count &&
+                   journal->terms.items[value.high].value == value.low
+               ? (TermId)value.high
+               : NO_TERM;
+}
+
 // The value of `a op b`, with a term if either has one.
 static inline Value journal_derive(Journal *journal, uint32_t operation, Value a, Value b,
                                    uint64_t value) {
     if ((a.high | b.high) == 0) {
         return (Value){value, NO_TERM};
     }
-    const Term term = {operation, TYPE_NONE, (TermId)a.high, (TermId)b.high, a.low, b.low, value};
+    const Term term = {
+        operation, {TYPE_NONE}, journal_term_of(journal, a), journal_term_of(journal, b), a.low,
+        b.low,     value};
     return (Value){value, journal_add(journal, term)};
 }
 
-// NULL if it has none.
-static inline const Term *journal_term(const Journal *journal, Value value) {
-    return value.high != NO_TERM && value.high < journal->terms.count &&
-                   journal->terms.items[value.high].value == value.low
-               ? &journal->terms.items[value.high]
-               : NULL;
+static inline void journal_require(Journal *journal, Value value, uint64_t limit) {
+    const TermId term = journal_term_of(journal, value);
+    if (term != NO_TERM && journal->conditions.count < MOST_TERMS) {
+        VECTOR_PUSH(journal->arena, journal->conditions,
+                    (Condition){term, limit, value.low < limit ? value.low : limit});
+    }
 }
 
 // Returns which visit of this run it is, up to one more than VISITS_RECORDED.

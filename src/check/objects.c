@@ -3,7 +3,7 @@
 #include "check/trial.h"
 #include "eval/heap.h"
 
-enum { ACCESS_COST = 3 };
+enum { ACCESS_COST = 3, LONG_ARRAY = 1 << 29 };
 
 // NULL if it is foreign.
 static Object *real_object(const Trial *trial, Handle handle) {
@@ -44,13 +44,17 @@ static Handle require_object(Trial *trial, Value reference) {
     if (reference.low == 0) {
         trial_stumble(trial, OUTCOME_TRAP, "on null", (Demand){reference, 0, true});
     }
+    journal_require(trial->journal, reference, 1);
     return reference.low;
 }
 
 static Value test(const Trial *trial, const Instruction *instruction, Value reference) {
     const ValueType type = trial_type(trial, instruction->named_type);
     const bool passes = trial_has_type(trial, reference.low, type);
-    const Term term = {TERM_TEST, type, (TermId)reference.high, .a = reference.low,
+    const Term term = {TERM_TEST,
+                       {type},
+                       journal_term_of(trial->journal, reference),
+                       .a = reference.low,
                        .value = passes};
     return (Value){passes, reference.high != NO_TERM ? journal_add(trial->journal, term) : NO_TERM};
 }
@@ -90,10 +94,26 @@ static Cell *cell_over_original(Trial *trial, const Field *field) {
                       object_get(field->original, (uint32_t)field->place.index));
 }
 
+// The interpreter's objects hold only bits. A stale entry does no harm: see journal.h.
+static TermId *term_in_field(const Trial *trial, Handle handle, uint64_t index) {
+    Journal *const journal = trial->journal;
+    return &journal->field_terms[((uint64_t)handle_number(handle) * 11 + index) %
+                                 COUNT_OF(journal->field_terms)];
+}
+
+static void remember_term(const Trial *trial, Handle handle, uint64_t index, Value value) {
+    if (trial->journal != NULL) {
+        *term_in_field(trial, handle, index) = journal_term_of(trial->journal, value);
+    }
+}
+
 static Value read_field(Trial *trial, Handle handle, uint64_t index) {
     const Field field = find_field(trial, handle, index);
     if (field.object != NULL) {
-        const Value value = object_get(field.object, (uint32_t)index);
+        Value value = object_get(field.object, (uint32_t)index);
+        if (trial->journal != NULL && field.place.type != TYPE_V128) {
+            value.high = *term_in_field(trial, handle, index);
+        }
         return handle_is_constant(handle) ? value_from_constant(field.place.type, value) : value;
     }
     return field.original != NULL ? cell_over_original(trial, &field)->value
@@ -108,6 +128,7 @@ static void write_field(Trial *trial, Handle handle, uint64_t index, Value value
     }
     if (field.object != NULL) {
         object_set(field.object, index, type, value);
+        remember_term(trial, handle, index, value);
     } else if (field.original != NULL) {
         state_write(&trial->state, cell_over_original(trial, &field), field.place, value);
     } else {
@@ -115,21 +136,27 @@ static void write_field(Trial *trial, Handle handle, uint64_t index, Value value
     }
 }
 
+// A foreign array is usually longer than any index that the world draws.
 static Value length_of(Trial *trial, Value array) {
     const Object *const object = real_object(trial, require_object(trial, array));
-    return object != NULL ? (Value){object->length, NO_TERM}
-                          : trial_read(trial, (Place){REGION_FIXED, TYPE_I32,
-                                                      handle_number(array.low), UINT64_MAX});
+    if (object != NULL) {
+        return (Value){object->length, NO_TERM};
+    }
+    const Value drawn =
+        trial_read(trial, (Place){REGION_FIXED, TYPE_I32, handle_number(array.low), UINT64_MAX});
+    return journal_derive(trial->journal, OP_I32_XOR, drawn, (Value){LONG_ARRAY, NO_TERM},
+                          drawn.low ^ LONG_ARRAY);
 }
 
 static void check_elements(Trial *trial, Value array, Value start, Value count) {
+    Journal *const journal = trial->journal;
     const Value length = length_of(trial, array);
-    if (start.low + count.low > length.low) {
-        Journal *const journal = trial->journal;
-        const Value end = journal_derive(journal, OP_I64_ADD, start, count, start.low + count.low);
-        trial_stumble(trial, OUTCOME_TRAP, "out of bounds",
-                      (Demand){journal_derive(journal, OP_I64_LE_U, end, length, 0), 1, false});
+    const Value end = journal_derive(journal, OP_I64_ADD, start, count, start.low + count.low);
+    const Value fits = journal_derive(journal, OP_I64_LE_U, end, length, end.low <= length.low);
+    if (fits.low == 0) {
+        trial_stumble(trial, OUTCOME_TRAP, "out of bounds", (Demand){fits, 1, false});
     }
+    journal_require(journal, fits, 1);
 }
 
 static Value get(Trial *trial, const Instruction *instruction, const Value *operands,
@@ -179,7 +206,13 @@ static void create(Trial *trial, const Instruction *instruction, Value *operands
         operands[0].low > trial->instance.data[instruction->second].size) {
         trial_stumble(trial, OUTCOME_TRAP, "out of bounds", (Demand){operands[0], 0, false});
     }
+    const Value first = operands[0];
     heap_execute(&trial->instance, instruction, operands);
+    if (opcode == OP_STRUCT_NEW || opcode == OP_ARRAY_NEW_FIXED) {
+        for (uint32_t i = 0; i < store_object(trial->store, operands[0].low)->length; i++) {
+            remember_term(trial, operands[0].low, i, i == 0 ? first : operands[i]);
+        }
+    }
     operands[0].high = NO_TERM;
 }
 
@@ -198,6 +231,7 @@ void trial_use_heap(Trial *trial, const Instruction *instruction, Value *operand
         if (passes.low == 0) {
             trial_stumble(trial, OUTCOME_TRAP, "in a cast", (Demand){passes, 1, false});
         }
+        journal_require(trial->journal, passes, 1);
         break;
     }
     case OP_STRUCT_GET:

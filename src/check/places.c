@@ -17,7 +17,7 @@ Value trial_read(Trial *trial, Place place) {
     Value value = cell != NULL ? cell->value : state_draw(&trial->state, place.type, key);
     if (place.type != TYPE_V128) {
         value.high = journal_add(trial->journal,
-                                 (Term){TERM_PLACE, place.type, .a = key, .value = value.low});
+                                 (Term){TERM_PLACE, {place.type}, .a = key, .value = value.low});
     }
     return value;
 }
@@ -93,6 +93,28 @@ uint64_t trial_base_word(Trial *trial, MemoryId memory, uint64_t word, uint64_t 
     return cell != NULL ? cell->base.low : draw_word(trial, memory, word, key);
 }
 
+// The term of bytes that begin within the last store to a word: those of its value, and the rest.
+static Value derive_from_store(Journal *journal, const Cell *cell, uint32_t offset, uint32_t size,
+                               uint64_t bits) {
+    const int32_t skipped = (int32_t)offset - cell->store_offset;
+    if (journal == NULL || skipped < 0 || skipped >= cell->store_size) {
+        return (Value){bits, NO_TERM};
+    }
+    Value value = {journal->terms.items[cell->value.high].value, cell->value.high};
+    if (skipped != 0) {
+        const Value shift = {8 * (uint64_t)skipped, NO_TERM};
+        value = journal_derive(journal, OP_I64_SHR_U, value, shift, value.low >> shift.low);
+    }
+    const uint64_t mask = low_bits(8 * min_u32(size, cell->store_size - (uint32_t)skipped));
+    if ((value.low & ~mask) != 0) {
+        value =
+            journal_derive(journal, OP_I64_AND, value, (Value){mask, NO_TERM}, value.low & mask);
+    }
+    return value.low == bits ? value
+                             : journal_derive(journal, OP_I64_XOR, value,
+                                              (Value){value.low ^ bits, NO_TERM}, bits);
+}
+
 // Up to eight bytes.
 static Value load(Trial *trial, MemoryId memory, uint64_t address, uint32_t size) {
     const uint64_t prefix = memory_key(&trial->state, memory);
@@ -107,27 +129,22 @@ static Value load(Trial *trial, MemoryId memory, uint64_t address, uint32_t size
         if (done == 0 && cell != NULL && (cell->written & piece_bytes(piece)) != 0) {
             first = cell;
         }
+        trial->has_read_choice |= cell != NULL && cell->written == 0;
         bits |= (word >> 8 * piece.offset & low_bits(8 * piece.size)) << 8 * done;
         done += piece.size;
     }
-    Journal *const journal = trial->journal;
-    if (first == NULL) {
-        const Term term = {TERM_LOAD, size, memory, .a = address, .b = prefix, .value = bits};
-        return (Value){bits, journal_add(journal, term)};
+    if (first != NULL) {
+        return derive_from_store(trial->journal, first, (uint32_t)(address % WORD), size, bits);
     }
-    if (journal == NULL || first->store_offset != address % WORD || first->store_size < size) {
-        return (Value){bits, NO_TERM};
-    }
-    const Value stored = {journal->terms.items[first->value.high].value, first->value.high};
-    return stored.low == bits
-               ? stored
-               : journal_derive(journal, OP_I64_AND, stored, (Value){low_bits(8 * size), 0}, bits);
+    const Term term = {TERM_LOAD, .load = {(uint16_t)size, (uint16_t)memory}, .a = address,
+                       .b = prefix, .value = bits};
+    return (Value){bits, journal_add(trial->journal, term)};
 }
 
 static void store(Trial *trial, MemoryId memory, uint64_t address, uint32_t size, Value value) {
     State *const state = &trial->state;
     const uint64_t prefix = memory_key(state, memory);
-    const bool has_term = trial->journal != NULL && journal_term(trial->journal, value) != NULL;
+    const bool has_term = journal_term_of(trial->journal, value) != NO_TERM;
     for (uint32_t done = 0; done < size;) {
         const Piece piece = piece_at(address + done, size - done);
         const uint64_t key = scramble(prefix, piece.word);
@@ -137,9 +154,9 @@ static void store(Trial *trial, MemoryId memory, uint64_t address, uint32_t size
         const uint64_t word =
             (cell->value.low & ~mask) | (value.low >> 8 * done << 8 * piece.offset & mask);
         state_write(state, cell, (Place){REGION_MEMORY, TYPE_NONE, memory, piece.word},
-                    (Value){word, done == 0 && has_term ? value.high : NO_TERM});
+                    (Value){word, has_term ? value.high : NO_TERM});
         cell->written |= piece_bytes(piece);
-        cell->store_offset = (uint8_t)piece.offset;
+        cell->store_offset = (int8_t)((int32_t)piece.offset - (int32_t)done);
         cell->store_size = (uint8_t)size;
         done += piece.size;
     }
@@ -166,9 +183,15 @@ static uint64_t check_access(Trial *trial, const MemoryInstance *memory, Value a
     return start;
 }
 
+// If the address changed, what was chosen for it would be lost.
 Value trial_load(Trial *trial, const Step *step, Value address, uint32_t size) {
-    return load(trial, step->memory->id,
-                check_access(trial, step->memory, address, step->bits, size), size);
+    const uint64_t start = check_access(trial, step->memory, address, step->bits, size);
+    trial->has_read_choice = false;
+    const Value value = load(trial, step->memory->id, start, size);
+    if (trial->has_read_choice) {
+        journal_require(trial->journal, address, UINT64_MAX);
+    }
+    return value;
 }
 
 void trial_store(Trial *trial, const Step *step, Value address, uint32_t size, Value value) {
@@ -215,14 +238,32 @@ void trial_attach_memories(Trial *trial) {
     }
 }
 
-static void use_range(Trial *trial, const Instruction *instruction, Value *operands) {
-    MemoryInstance *const *const memories = trial->instance.memories;
-    trial_require_small(trial, operands[2]);
-    check_access(trial, memories[instruction->index], operands[0], 0, operands[2].low);
-    if (instruction->opcode == OP_MEMORY_COPY) {
-        check_access(trial, memories[instruction->second], operands[1], 0, operands[2].low);
+// A word at a time, so that the terms come along. A copy upwards starts from the end.
+static void copy_memory(Trial *trial, const Instruction *instruction, const Value *operands) {
+    const MemoryId source = (MemoryId)instruction->second;
+    const uint64_t size = operands[2].low;
+    const uint64_t to = operands[0].low;
+    const uint64_t from =
+        check_access(trial, trial->instance.memories[source], operands[1], 0, size);
+    const uint64_t count = (size + WORD - 1) / WORD;
+    store_charge_steps(trial->store, count * ACCESS_COST);
+    for (uint64_t done = 0; done < count; done++) {
+        const uint64_t offset = WORD * (to > from ? count - 1 - done : done);
+        const uint32_t piece = size - offset < WORD ? (uint32_t)(size - offset) : WORD;
+        store(trial, instruction->index, to + offset, piece,
+              load(trial, source, from + offset, piece));
     }
-    memory_execute(&trial->instance, instruction, operands);
+}
+
+static void use_range(Trial *trial, const Instruction *instruction, Value *operands) {
+    trial_require_small(trial, operands[2]);
+    check_access(trial, trial->instance.memories[instruction->index], operands[0], 0,
+                 operands[2].low);
+    if (instruction->opcode == OP_MEMORY_COPY) {
+        copy_memory(trial, instruction, operands);
+    } else {
+        memory_execute(&trial->instance, instruction, operands);
+    }
 }
 
 // An atomic access that yields something yields what was there, and so has the term of a load.

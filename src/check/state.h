@@ -40,9 +40,9 @@ typedef struct Cell {
     Value base;  // What the world has there.
     Place place; // This and the rest, only once it is written.
     bool is_listed;
-    // Of a word: a bit for each byte that was written, and the last store that began in it.
+    // Of a word: a bit for each byte that was written, and the last store to it.
     uint8_t written;
-    uint8_t store_offset;
+    int8_t store_offset; // Negative if it began in an earlier word.
     uint8_t store_size;
 } Cell;
 

@@ -5,7 +5,14 @@
 #include "eval/heap.h"
 #include "wasm/numeric_floats.h"
 
-enum { LARGEST_DRAWN_SIZE = 64, REMEDIAL_SIZE = 3, ENDING_FUEL = 1 << 20, VECTOR_COST = 10 };
+enum {
+    LEAST_PATIENCE = 250,
+    LARGEST_DRAWN_SIZE = 64,
+    LARGEST_TOLERATED_SIZE = 4096,
+    REMEDIAL_SIZE = 3,
+    ENDING_FUEL = 1 << 20,
+    VECTOR_COST = 10
+};
 
 static const StoreLimits LIMITS = {.call_depth = 1000, .bytes = 16 << 20};
 
@@ -32,8 +39,9 @@ void trial_stumble(Trial *trial, Outcome outcome, const char *reason, Demand rem
 }
 
 void trial_require_small(Trial *trial, Value size) {
-    if (size.low > LARGEST_DRAWN_SIZE && trial->journal != NULL &&
-        journal_term(trial->journal, size) != NULL) {
+    if (size.low > LARGEST_DRAWN_SIZE && journal_term_of(trial->journal, size) != NO_TERM &&
+        (size.low > LARGEST_TOLERATED_SIZE ||
+         body_mark(trial_body(trial), trial->step, false)->remedies < 2)) {
         trial_stumble(trial, OUTCOME_UNKNOWN, "a large size", (Demand){size, REMEDIAL_SIZE, false});
     }
 }
@@ -89,8 +97,11 @@ static void pass_stretch(Trial *trial, const Step *step) {
     }
     if (journal_visit(journal, body_mark(trial_body(trial), step, false)) == 1) {
         journal->fuel_at_news = trial->store->steps_left;
-    } else if (journal->fuel_at_news - trial->store->steps_left > trial->state.world->patience) {
+        journal->cycle = (Cycle){0};
+    } else if (journal->fuel_at_news - trial->store->steps_left > (int64_t)LEAST_PATIENCE
+                                                                      << journal->cycle.patience) {
         journal->has_stalled = true;
+        journal->obstacle = body_mark(trial_body(trial), step, false);
         store_stop(trial->store, OUTCOME_OUT_OF_STEPS, "a long loop");
     }
 }
@@ -105,13 +116,34 @@ static void decide(const Trial *trial, const Step *step, Value value, const Step
     const Body *const body = trial_body(trial);
     const uint32_t visit = journal_visit(journal, body_mark(body, marked, is_second));
     if (visit <= VISITS_RECORDED) {
-        VECTOR_PUSH(journal->arena, journal->decisions, (Decision){body, step, value, visit});
+        VECTOR_PUSH(journal->arena, journal->decisions,
+                    (Decision){body, step, value, visit, journal->conditions.count});
     }
+    journal_require(journal, value, step->operation == STEP_JUMP_TABLE ? step->count : 1);
+}
+
+// Returns `to`.
+static const Step *note_jump(const Trial *trial, const Step *from, const Step *to) {
+    if (to > from || trial->journal == NULL) {
+        return to;
+    }
+    Cycle *const cycle = &trial->journal->cycle;
+    const uint32_t depth = trial->store->frames.count;
+    if (cycle->body == NULL || depth < cycle->depth) {
+        *cycle = (Cycle){trial_body(trial), to, from, depth, cycle->patience};
+    } else if (cycle->body == trial_body(trial)) {
+        cycle->first = to < cycle->first ? to : cycle->first;
+        cycle->last = from > cycle->last ? from : cycle->last;
+    }
+    cycle->patience =
+        (uint8_t)max_u32(cycle->patience, body_mark(trial_body(trial), from, false)->patience);
+    return to;
 }
 
 static const Step *branch(const Trial *trial, const Step *step, Value condition) {
     decide(trial, step, condition, step, condition.low != 0);
-    return jump_if(trial->store, step, (condition.low != 0) == (step->operation == STEP_JUMP_IF));
+    const bool is_taken = (condition.low != 0) == (step->operation == STEP_JUMP_IF);
+    return note_jump(trial, step, jump_if(trial->store, step, is_taken));
 }
 
 // Cases with one target share a mark.
@@ -151,7 +183,7 @@ static Cursor execute(Trial *trial, const Step *step, Value *slots) {
         trial_store(trial, step, a, 1U << (step->operation - STEP_STORE8), slots[step->b]);
         break;
     case STEP_JUMP:
-        return (Cursor){jump(store, step, slots), slots};
+        return (Cursor){note_jump(trial, step, jump(store, step, slots)), slots};
     case STEP_JUMP_IF:
     case STEP_JUMP_UNLESS:
         return (Cursor){branch(trial, step, a), slots};
@@ -291,11 +323,14 @@ static void journal_reset(Journal *journal, uint64_t fuel) {
     journal->run++;
     journal->terms.count = 0;
     journal_add(journal, (Term){0});
+    memset(journal->field_terms, 0, sizeof journal->field_terms);
     journal->trail.count = 0;
     journal->decisions.count = 0;
+    journal->conditions.count = 0;
     journal->accesses.count = 0;
     journal->first_new_term = NO_TERM;
     journal->fuel_at_news = (int64_t)fuel;
+    journal->cycle = (Cycle){0};
     journal->obstacle = NULL;
     journal->has_stalled = false;
 }

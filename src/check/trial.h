@@ -52,6 +52,7 @@ typedef struct Trial {
     State state;
     const Step *step; // If it is one that may meet an obstacle.
     const Step *stretch;
+    bool has_read_choice;
     VECTOR(Publication) publications; // By object, as far as any has one.
     uint32_t published_count;
     VECTOR(TypedValue) unseen; // What a digest has yet to take in.

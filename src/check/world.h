@@ -24,7 +24,6 @@ typedef struct World {
     const struct World *parent; // Or NULL.
     const Choice *choices;
     uint32_t choice_count;
-    uint32_t patience; // The steps that a run may take without coming to anything new.
     uint32_t seed;
     uint32_t wildness; // How many values in WILDEST are awkward. The others would do as pointers.
 } World;

@@ -1,0 +1,69 @@
+// Makes the worlds in which a wrong rewrite is likely to show, though the code runs as before.
+#include "check/searcher.h"
+
+// More often than not, one from the part of the run that was new.
+static const World *make_awkward(Search *search) {
+    const Journal *const journal = &search->journal;
+    const TermId first = journal->first_new_term != NO_TERM &&
+                                 journal->first_new_term < journal->terms.count &&
+                                 search_random(search, 4) != 0
+                             ? journal->first_new_term
+                             : 0;
+    const TermId id = first + (TermId)search_random(search, journal->terms.count - first);
+    const Term *const term = &journal->terms.items[id];
+    const uint64_t random = solver_random(&search->solver);
+    ValueType type = term->operation == TERM_PLACE ? term->type : TYPE_I32;
+    if (term->operation == TERM_LOAD) {
+        static const ValueType types[] = {TYPE_I32, TYPE_F32, TYPE_I64, TYPE_F64};
+        type = types[(term->load.size == 8) * 2 + (random >> 62 == 0)];
+    } else if (term->operation < OPCODE_COUNT && id != NO_TERM) {
+        type = instruction_table[term->operation].result;
+    }
+    return search_propose(search, (Demand){{term->value, id}, awkward_bits(type, random), false}, 0,
+                          false)
+        .world;
+}
+
+static const World *make_overlap(Search *search) {
+    enum { REACH = 6 };
+    const Journal *const journal = &search->journal;
+    if (journal->accesses.count < 2) {
+        return NULL;
+    }
+    const uint64_t later = 1 + search_random(search, journal->accesses.count - 1);
+    const Access moved = journal->accesses.items[later];
+    const Access met =
+        journal->accesses.items[later - 1 - search_random(search, later < REACH ? later : REACH)];
+    const uint64_t slip = search_random(search, 2) == 0 ? 0 : search_random(search, 7) - 3;
+    return search_propose(search,
+                          (Demand){moved.address,
+                                   (uint32_t)(met.address.low + met.offset + slip - moved.offset),
+                                   false},
+                          0, false)
+        .world;
+}
+
+void search_add_probe(Search *search) {
+    const World *world = NULL;
+    switch (search_random(search, 8)) {
+    case 0:
+        world = make_overlap(search);
+        break;
+    case 1:
+    case 2:
+        world = search_flip_recent(
+            search, (uint32_t)search_random(search, search->journal.decisions.count + 1ULL));
+        break;
+    case 3:
+        break;
+    default:
+        world = make_awkward(search);
+    }
+    if (world == NULL) {
+        World *const other = search_derive(search, NULL, 0);
+        other->seed = (uint32_t)solver_random(&search->solver);
+        other->wildness = (uint32_t)search_random(search, WILDEST + 1);
+        world = other;
+    }
+    search_add_goal(search, TO_PROBE, world, NULL);
+}
