@@ -73,13 +73,6 @@ static inline uint8_t *put_access(CodeWriter *writer, uint8_t *next,
     return put_unsigned(next, instruction->offset);
 }
 
-static uint8_t *put_little_endian(uint8_t *next, uint64_t bits, size_t size) {
-    for (size_t i = 0; i < size; i++) {
-        next[i] = (uint8_t)(bits >> (8 * i));
-    }
-    return next + size;
-}
-
 static uint8_t *put_branch_cast(CodeWriter *writer, uint8_t *next, const Instruction *instruction) {
     *next++ = (type_is_nullable(instruction->cast.source) ? CAST_FLAG_SOURCE_NULLABLE : 0) |
               (type_is_nullable(instruction->cast.target) ? CAST_FLAG_TARGET_NULLABLE : 0);

@@ -70,6 +70,9 @@ typedef struct HintIndex {
 
 HintIndex hint_index_make(const Module *module, HintKind kind, Arena *arena);
 
+// Appends one item of a function's vector.
+void hint_write(Buffer *items, HintKind kind, uint32_t offset, uint8_t value);
+
 // Walks the hints of one function, by rising offset.
 typedef struct HintCursor {
     Reader items;

@@ -10,11 +10,15 @@ typedef struct HintList {
     uint32_t count;
 } HintList;
 
+void hint_write(Buffer *items, HintKind kind, uint32_t offset, uint8_t value) {
+    const bool has_value = !hint_is_mark(kind);
+    write_unsigned(items, offset);
+    write_unsigned(items, has_value);
+    buffer_append(items, (Bytes){&value, has_value});
+}
+
 static void add_hint(HintList *list, uint32_t offset, uint8_t value) {
-    const bool has_value = !hint_is_mark(list->kind);
-    write_unsigned(&list->items, offset);
-    write_unsigned(&list->items, has_value);
-    buffer_append(&list->items, (Bytes){&value, has_value});
+    hint_write(&list->items, list->kind, offset, value);
     list->count++;
 }
 

@@ -100,7 +100,9 @@ static bool begin_temporary(Transaction *transaction, Output *output, const char
     const bool is_private = output->place.status.kind != FILE_KIND_ABSENT;
     FILE *stream = NULL;
     errno = EEXIST;
-    for (unsigned number = 0; stream == NULL && errno == EEXIST; number++) {
+    // Each output starts at a number of its own, as many may be staged in one folder.
+    for (unsigned number = (unsigned)(output - transaction->outputs);
+         stream == NULL && errno == EEXIST; number++) {
         errno = ENAMETOOLONG;
         if (snprintf(output->temporary, FILENAME_MAX, "%.*s%s.wasm-opt-c.%u.%s", (int)length, start,
                      folder != NULL ? "/" : "", number, extension) < FILENAME_MAX) {

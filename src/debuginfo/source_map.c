@@ -3,6 +3,7 @@
 
 #include "binary/decode.h"
 #include "binary/layout.h"
+#include "support/bits.h"
 #include "support/sort.h"
 
 void source_map_add(SourceMap *map, size_t offset, SourcePlace place, Arena *arena) {
@@ -71,7 +72,8 @@ const SourceMap *source_map_follow(const Module *module, size_t code_offset) {
     const CodeLayout layout = binary_lay_out_code(module, scratch);
     SourceMap *const output = ARENA_COPY(arena, SourceMap, module->source_map, 1);
     output->mappings = (Mappings){0};
-    VECTOR_RESERVE(arena, output->mappings, module->source_map->mappings.count);
+    VECTOR_RESERVE(arena, output->mappings,
+                   min_u32(module->source_map->mappings.count, (uint32_t)module_code_size(module)));
     for (uint32_t i = 0; i < layout.count; i++) {
         follow_body(output, &layout, &layout.bodies[i], code_offset + layout.bodies[i].start,
                     arena);

@@ -43,6 +43,11 @@ SourceMap *source_map_read(Bytes text, Arena *arena, Arena *scratch);
 // NULL stands for a map with nothing in it.
 Bytes source_map_write(const SourceMap *map, Arena *arena);
 
+// The map of several inputs laid end to end, each from its offset. A map may be NULL, and the
+// result is if all are.
+const SourceMap *source_maps_join(const SourceMap *const *maps, const Origin *offsets,
+                                  uint32_t count, Arena *arena);
+
 // Appends a mapping unless it says nothing new. It replaces one at the same offset.
 void source_map_add(SourceMap *map, size_t offset, SourcePlace place, Arena *arena);
 

@@ -1,4 +1,7 @@
 // Source maps as files: JSON, with the mappings as differences in base 64.
+#include <ctype.h>
+#include <stdlib.h>
+
 #include "debuginfo/source_map.h"
 #include "support/json_string.h"
 #include "support/sort.h"
@@ -203,6 +206,12 @@ static void write_strings(Buffer *output, const char *key, SourceStrings strings
     buffer_printf(output, "],");
 }
 
+static void write_plain_members(Buffer *output, const SourceMap *map) {
+    buffer_printf(output, "\"version\":3,");
+    write_strings(output, "sources", map->sources);
+    write_strings(output, "names", map->names);
+}
+
 static uint8_t *put_difference(uint8_t *next, uint32_t from, uint32_t to) {
     uint64_t bits = to >= from ? (uint64_t)(to - from) << 1 : (uint64_t)(from - to) << 1 | 1;
     for (; bits >= MORE_DIGITS; bits >>= DIGIT_BITS) {
@@ -217,11 +226,10 @@ Bytes source_map_write(const SourceMap *map, Arena *arena) {
     map = map != NULL ? map : &empty;
     Buffer output = {.arena = arena};
     buffer_reserve(&output, map->members.size + (size_t)7 * map->mappings.count);
-    buffer_printf(&output, "{%s", map->members.size == 0 ? "\"version\":3," : "");
+    buffer_append_byte(&output, '{');
     buffer_append(&output, map->members);
     if (map->members.size == 0) {
-        write_strings(&output, "sources", map->sources);
-        write_strings(&output, "names", map->names);
+        write_plain_members(&output, map);
     }
     buffer_printf(&output, "\"mappings\":\"");
     uint32_t last[FIELD_COUNT] = {0};
@@ -240,4 +248,125 @@ Bytes source_map_write(const SourceMap *map, Arena *arena) {
     }
     buffer_printf(&output, "\"}");
     return buffer_bytes(&output);
+}
+
+// Joining
+
+// What the members say of each source. The texts are JSON, between commas.
+typedef struct SourceDetails {
+    Buffer contents;
+    Buffer ignored;
+    bool has_contents;
+} SourceDetails;
+
+// The value of a member that was read; `next` is NULL if the map has none that starts so.
+static Reader find_member(const SourceMap *map, const char *key, char opening, Arena *arena) {
+    const Bytes members = map->members.size != 0 ? map->members : bytes_of("");
+    for (Reader reader = reader_make(members, arena->failure); !reader_at_end(&reader);) {
+        const bool is_wanted = bytes_is(json_read_string(&reader, arena), key);
+        json_expect(&reader, ':');
+        json_skip_space(&reader);
+        if (is_wanted && *reader.next == opening) {
+            return reader;
+        }
+        json_skip_value(&reader, arena);
+        json_expect(&reader, ',');
+    }
+    return (Reader){0};
+}
+
+// The items of an array that is a member, as they were written.
+static SourceStrings find_items(const SourceMap *map, const char *key, Arena *arena) {
+    SourceStrings items = {0};
+    Reader reader = find_member(map, key, '[', arena);
+    if (reader.next == NULL) {
+        return items;
+    }
+    for (json_expect(&reader, '['); !json_take(&reader, ']'); json_take(&reader, ',')) {
+        json_skip_space(&reader);
+        const uint8_t *const start = reader.next;
+        json_skip_value(&reader, arena);
+        VECTOR_PUSH(arena, items, (Bytes){start, (size_t)(reader.next - start)});
+    }
+    return items;
+}
+
+static void join_details(SourceDetails *details, const SourceMap *map, uint32_t first,
+                         Arena *arena) {
+    const SourceStrings contents = find_items(map, "sourcesContent", arena);
+    details->has_contents |= contents.count != 0;
+    for (uint32_t i = 0; i < map->sources.count; i++) {
+        buffer_append(&details->contents, bytes_of(first + i != 0 ? "," : ""));
+        buffer_append(&details->contents,
+                      i < contents.count ? contents.items[i] : bytes_of("null"));
+    }
+    const SourceStrings ignored = find_items(map, "ignoreList", arena);
+    for (uint32_t i = 0; i < ignored.count; i++) {
+        // A comma or a bracket follows each.
+        const unsigned long index = strtoul((const char *)ignored.items[i].data, NULL, 10);
+        if (isdigit(*ignored.items[i].data) && index < map->sources.count) {
+            buffer_printf(&details->ignored, "%s%lu", details->ignored.size != 0 ? "," : "",
+                          first + index);
+        }
+    }
+}
+
+// Each map may have its own `sourceRoot`, so that goes into the sources.
+static void join_sources(SourceMap *joined, const SourceMap *map, Arena *arena) {
+    Reader member = find_member(map, "sourceRoot", '"', arena);
+    const Bytes root = member.next != NULL ? json_read_string(&member, arena) : (Bytes){0};
+    for (uint32_t i = 0; i < map->sources.count; i++) {
+        Buffer path = {.arena = arena};
+        buffer_append(&path, root);
+        buffer_append(&path,
+                      bytes_of(root.size != 0 && root.data[root.size - 1] != '/' ? "/" : ""));
+        buffer_append(&path, map->sources.items[i]);
+        VECTOR_PUSH(arena, joined->sources, buffer_bytes(&path));
+    }
+}
+
+static void join_mappings(SourceMap *joined, const SourceMap *map, Origin offset, Arena *arena) {
+    VECTOR_RESERVE(arena, joined->mappings, map->mappings.count);
+    for (uint32_t i = 0; i < map->mappings.count; i++) {
+        SourcePlace place = map->mappings.items[i].place;
+        place.source += place.source != NO_INDEX ? joined->sources.count : 0;
+        place.name += place.name != NO_INDEX ? joined->names.count : 0;
+        source_map_add(joined, offset + map->mappings.items[i].offset, place, arena);
+    }
+}
+
+static void write_array(Buffer *output, const char *key, const Buffer *items) {
+    buffer_printf(output, "\"%s\":[", key);
+    buffer_append(output, buffer_bytes(items));
+    buffer_printf(output, "],");
+}
+
+const SourceMap *source_maps_join(const SourceMap *const *maps, const Origin *offsets,
+                                  uint32_t count, Arena *arena) {
+    SourceMap *joined = NULL;
+    SourceDetails details = {.contents.arena = arena, .ignored.arena = arena};
+    for (uint32_t i = 0; i < count; i++) {
+        if (maps[i] != NULL) {
+            joined = joined != NULL ? joined : ARENA_ZEROS(arena, SourceMap, 1);
+            join_mappings(joined, maps[i], offsets[i], arena);
+            join_details(&details, maps[i], joined->sources.count, arena);
+            join_sources(joined, maps[i], arena);
+            for (uint32_t name = 0; name < maps[i]->names.count; name++) {
+                VECTOR_PUSH(arena, joined->names, maps[i]->names.items[name]);
+            }
+        }
+    }
+    if (joined == NULL) {
+        return NULL;
+    }
+    Buffer members = {.arena = arena};
+    write_plain_members(&members, joined);
+    if (details.has_contents) {
+        write_array(&members, "sourcesContent", &details.contents);
+    }
+    if (details.ignored.size != 0) {
+        write_array(&members, "ignoreList", &details.ignored);
+    }
+    joined->members = buffer_bytes(&members);
+    return joined;
 }

@@ -19,8 +19,12 @@ static bool key_takes_list(const char *key) {
 typedef const char *ListAction(SideFiles *files, const char *argument);
 
 // Names may start with `@` too, and one with a wildcard is a pattern of those.
+static bool names_file(const char *argument) {
+    return argument != NULL && *argument == '@' && strchr(argument, '*') == NULL;
+}
+
 static void act_on(SideFiles *files, const char **argument, ListAction *action) {
-    if (*argument != NULL && **argument == '@' && strchr(*argument, '*') == NULL) {
+    if (names_file(*argument)) {
         *argument = action(files, *argument);
     }
 }
@@ -64,4 +68,12 @@ void list_files_request(Options *options) {
 
 void list_files_substitute(Options *options) {
     for_each_list(options, substitute);
+}
+
+void list_file_request(SideFiles *files, const char *argument) {
+    act_on(files, &argument, request);
+}
+
+const char *list_file_text(SideFiles *files, const char *argument) {
+    return names_file(argument) ? substitute(files, argument) : argument;
 }

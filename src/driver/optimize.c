@@ -118,6 +118,19 @@ static void validate_output(Run *run) {
          function, cause.message);
 }
 
+static void finish_output(Run *run) {
+    validate_output(run);
+    if (run->to_print != NULL) {
+        run->to_print->source_map = run->source_map;
+    }
+    debug_information_finish(run);
+}
+
+void run_write_output(Run *run) {
+    accept_output(run, debug_information_write(run));
+    finish_output(run);
+}
+
 static void warn(const Run *run, const char *message) {
     if (!run->options->quiet) {
         buffer_printf(run->log, "warning: %s\n", message);
@@ -153,11 +166,7 @@ void optimize_module(Run *run) {
     if (run->report != NULL) {
         report_add_output(run->report, run->module, run->output, run->function_order);
     }
-    validate_output(run);
-    if (run->to_print != NULL) {
-        run->to_print->source_map = run->source_map;
-    }
-    debug_information_finish(run);
+    finish_output(run);
     if (options->debug.time_passes) {
         buffer_printf(run->log, "of %.0f ms of processor time so far, %.0f were serial\n",
                       (double)clock() * 1e3 / CLOCKS_PER_SEC,

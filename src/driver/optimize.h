@@ -41,4 +41,7 @@ void optimize(Run *run);
 Module *run_read_input(const Run *run);
 void optimize_module(Run *run);
 
+// In place of the second, for a tool that has done all its work: writes and checks `run->module`.
+void run_write_output(Run *run);
+
 #endif

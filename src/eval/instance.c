@@ -3,6 +3,7 @@
 #include "eval/machine.h"
 #include "eval/memory.h"
 #include "eval/table.h"
+#include "wasm/subtyping.h"
 
 static void allocate_functions(Instance *instance) {
     Store *const store = instance->store;
@@ -84,11 +85,6 @@ Instance *instance_allocate(Store *store, const Module *module) {
         instance->data[id] = module->data.items[id].bytes;
     }
     return instance;
-}
-
-static bool limits_match(Limits given, Limits wanted) {
-    return given.address_type == wanted.address_type && given.minimum >= wanted.minimum &&
-           (!wanted.has_maximum || (given.has_maximum && given.maximum <= wanted.maximum));
 }
 
 static bool memory_matches(const MemoryInstance *given, const Memory *wanted) {

@@ -35,6 +35,22 @@ static inline uint64_t sign_extend(uint64_t bits, uint32_t width) {
     return ((bits & low_bits(width)) ^ sign) - sign;
 }
 
+// With a known size, this compiles to one load.
+static inline uint64_t load_little_endian(const uint8_t *bytes, size_t size) {
+    uint64_t word = 0;
+    for (size_t i = 0; i < size; i++) {
+        word |= (uint64_t)bytes[i] << (8 * i);
+    }
+    return word;
+}
+
+static inline uint8_t *put_little_endian(uint8_t *next, uint64_t bits, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        next[i] = (uint8_t)(bits >> (8 * i));
+    }
+    return next + size;
+}
+
 static inline uint32_t min_u32(uint32_t a, uint32_t b) {
     return a < b ? a : b;
 }

@@ -27,6 +27,10 @@ static inline bool bytes_start_with(Bytes bytes, const char *prefix) {
     return bytes.size >= size && bytes_is((Bytes){bytes.data, size}, prefix);
 }
 
+// The arguments of `%.*s` for a name in a message, of which it shows the start.
+#define PRINTF_BYTES(bytes)                                                                        \
+    ((bytes).size < 200 ? (int)(bytes).size : 200), (const char *)(bytes).data
+
 // Without the white space at either end.
 Bytes bytes_trim(Bytes bytes);
 

@@ -1,13 +1,6 @@
 #include "support/hash.h"
 
-// With a known size, this compiles to one load.
-static inline uint64_t load_little_endian(const uint8_t *bytes, size_t size) {
-    uint64_t word = 0;
-    for (size_t i = 0; i < size; i++) {
-        word |= (uint64_t)bytes[i] << (8 * i);
-    }
-    return word;
-}
+#include "support/bits.h"
 
 // Of one to seven bytes. Loads that overlap spare a loop, whose end is hard to predict.
 static uint64_t load_few(const uint8_t *bytes, size_t size) {

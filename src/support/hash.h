@@ -20,6 +20,7 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t word) {
     return product ^ (product >> 32);
 }
 
+// Profiles store this hash, so it may not change: see link/profile.h.
 uint64_t hash_bytes(uint64_t hash, Bytes bytes);
 
 typedef struct HashSlot {

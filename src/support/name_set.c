@@ -21,6 +21,16 @@ NameSet name_set_make(Arena *arena, Names names) {
     return set;
 }
 
+bool name_set_add(NameSet *set, Bytes name) {
+    HashProbe probe = hash_table_probe(&set->table, hash_bytes(0, name));
+    if (find(set->names, &probe, name) != NO_INDEX) {
+        return false;
+    }
+    hash_probe_insert(&probe, set->names.count);
+    VECTOR_PUSH(set->table.arena, set->names, name);
+    return true;
+}
+
 uint32_t name_set_find(const NameSet *set, Bytes name) {
     HashTable table = set->table;
     HashProbe probe = hash_table_probe(&table, hash_bytes(0, name));

@@ -15,6 +15,9 @@ typedef struct NameSet {
 
 NameSet name_set_make(Arena *arena, Names names);
 
+// Appends the name, unless the set has it. Returns whether it did.
+bool name_set_add(NameSet *set, Bytes name);
+
 // The first position that has the name, or NO_INDEX.
 uint32_t name_set_find(const NameSet *set, Bytes name);
 

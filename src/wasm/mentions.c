@@ -25,7 +25,7 @@ void code_visit_references(const Code *code, ReferenceVisitor *visit, void *stat
     }
 }
 
-static void redirect_code(Code *code, const IdMaps *maps, Arena *arena) {
+void code_redirect(Code *code, const IdMaps *maps, Arena *arena) {
     if (!code_is_affected(code, maps)) {
         return;
     }
@@ -42,7 +42,7 @@ static void walk_code(const Walk *walk, Code *code) {
     if (walk->visit != NULL) {
         code_visit_references(code, walk->visit, walk->state);
     } else {
-        redirect_code(code, &walk->maps, walk->arena);
+        code_redirect(code, &walk->maps, walk->arena);
     }
 }
 
@@ -150,6 +150,10 @@ void entity_visit_references(const Module *module, Space space, uint32_t id,
     }
 }
 
+void entity_redirect(Module *module, Space space, uint32_t id, const IdMaps *maps) {
+    walk_entity(&(Walk){.maps = *maps, .arena = module->arena}, module, space, id);
+}
+
 void module_visit_roots(const Module *module, ReferenceVisitor *visit, void *state) {
     for (uint32_t i = 0; i < module->exports.count; i++) {
         visit(state, module->exports.items[i].space, module->exports.items[i].id);
@@ -179,7 +183,7 @@ typedef struct Redirection {
 
 static void redirect_body(void *state, Worker *worker, uint32_t function) {
     const Redirection *const redirection = state;
-    redirect_code(&redirection->module->functions.items[function].body, redirection->maps,
+    code_redirect(&redirection->module->functions.items[function].body, redirection->maps,
                   &worker->bodies);
 }
 

@@ -37,6 +37,10 @@ void module_visit_outside_code(const Module *module, ReferenceVisitor *visit, vo
 // the caller then forms the groups anew.
 void module_redirect(Module *module, Space space, const uint32_t *map);
 
+// The same for one piece of code, or for all of one entity but a function's body.
+void code_redirect(Code *code, const IdMaps *maps, Arena *arena);
+void entity_redirect(Module *module, Space space, uint32_t id, const IdMaps *maps);
+
 // Afterwards nothing names a type but by its canonical id.
 void module_redirect_duplicate_types(Module *module, Arena *scratch);
 

@@ -36,6 +36,12 @@ ValueType type_join(const Module *module, ValueType a, ValueType b);
 bool definition_is_subtype(const Module *module, const DefinedType *below,
                            const DefinedType *above);
 
+// Whether a table or memory with the first limits may be imported as one with the second.
+static inline bool limits_match(Limits given, Limits wanted) {
+    return given.address_type == wanted.address_type && given.minimum >= wanted.minimum &&
+           (!wanted.has_maximum || (given.has_maximum && given.maximum <= wanted.maximum));
+}
+
 // Sets `canonical` in each type of a group that was just added, and is otherwise complete.
 void module_canonicalize_group(Module *module, TypeId first);
 

@@ -1,6 +1,7 @@
 // Name minification: gives imports and exports the shortest names that JavaScript can write after a
 // dot, and prints a line such as `malloc => a` for each, so that the caller can rename its side.
 #include "passes/registry.h"
+#include "support/short_names.h"
 #include "text/characters.h"
 
 typedef struct Renaming {
@@ -17,41 +18,8 @@ typedef struct Minifier {
     uint64_t next_name;
 } Minifier;
 
-// The words of JavaScript that come up before the names outnumber any module's imports and exports.
-static bool is_reserved(Bytes name) {
-    static const char *const words[] = {"do",   "if",   "in",   "for",  "let",  "new",  "try",
-                                        "var",  "env",  "NaN",  "case", "else", "enum", "eval",
-                                        "null", "this", "true", "void", "with", "then"};
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        if (bytes_is(name, words[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
-// Counts through the identifiers, shortest first.
-static Bytes make_name(Minifier *minifier) {
-    static const char characters[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_$0123456789";
-    enum { FIRST_CHOICES = 54, LATER_CHOICES = 64, LONGEST = 12 };
-    uint8_t text[LONGEST];
-    Bytes name = {text, 0};
-    while (name.size == 0 || is_reserved(name)) {
-        const uint64_t number = minifier->next_name++;
-        text[0] = (uint8_t)characters[number % FIRST_CHOICES];
-        name.size = 1;
-        for (uint64_t rest = number / FIRST_CHOICES; rest != 0; rest = (rest - 1) / LATER_CHOICES) {
-            text[name.size++] = (uint8_t)characters[(rest - 1) % LATER_CHOICES];
-        }
-    }
-    return (Bytes){arena_copy(minifier->module->arena, text, name.size), name.size};
-}
-
 _Noreturn static void refuse(const Minifier *minifier, Bytes name, const char *reason) {
-    enum { LONGEST_SHOWN = 200 };
-    fail(&minifier->run->worker->failure, "cannot minify the name '%.*s': %s",
-         name.size < LONGEST_SHOWN ? (int)name.size : LONGEST_SHOWN, (const char *)name.data,
+    fail(&minifier->run->worker->failure, "cannot minify the name '%.*s': %s", PRINTF_BYTES(name),
          reason);
 }
 
@@ -78,7 +46,8 @@ static const Renaming *rename_once(Minifier *minifier, Bytes name, Bytes module)
     if (!fits_in_line(name)) {
         refuse(minifier, name, "a line 'old => new' cannot hold it");
     }
-    const Renaming renaming = {name, make_name(minifier), module};
+    const Renaming renaming = {name, short_name_next(&minifier->next_name, minifier->module->arena),
+                               module};
     hash_probe_insert(&probe, minifier->renamings.count);
     VECTOR_PUSH(minifier->by_old_name.arena, minifier->renamings, renaming);
     return &VECTOR_LAST(minifier->renamings);
