@@ -27,7 +27,10 @@ static void append_evaluation(Arena *arena, Plan *plan, PlannedPass evaluation) 
     }
 }
 
-static void append_with_clean_up(Arena *arena, Plan *plan, PlannedPass planned) {
+static void append_with_clean_up(Arena *arena, Plan *plan, Request request, PlannedPass planned) {
+    if (is_skipped(request, planned.pass->plain_form)) {
+        return;
+    }
     const Pass *const passes[] = {planned.pass->plain_form, &optimize_instructions_pass,
                                   &simplify_control_flow_pass};
     for (size_t i = 0; i < COUNT_OF(passes); i++) {
@@ -80,9 +83,7 @@ Plan plan_make(const Module *module, Request request, bool is_repeat) {
                 append_evaluation(arena, &plan, planned);
             }
         } else if (step->pass != NULL && step->pass->plain_form != NULL) {
-            if (!is_skipped(request, step->pass->plain_form)) {
-                append_with_clean_up(arena, &plan, planned);
-            }
+            append_with_clean_up(arena, &plan, request, planned);
         } else if (step->pass != NULL) {
             if (!is_repeat || !step->pass->changes_behaviour) {
                 VECTOR_PUSH(arena, plan, planned);

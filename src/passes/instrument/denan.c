@@ -30,7 +30,8 @@ static bool is_nan_constant(const Instruction *constant) {
                                                 : isnan(f64_value(constant->bits));
     }
     for (const uint8_t *lane = constant->bytes; lane != constant->bytes + 16; lane += 4) {
-        if (isnan(f32_value(lane[0] | lane[1] << 8 | lane[2] << 16 | (uint32_t)lane[3] << 24))) {
+        const uint32_t low = (uint32_t)(lane[0] | lane[1] << 8 | lane[2] << 16);
+        if (isnan(f32_value(low | (uint32_t)lane[3] << 24))) {
             return true;
         }
     }

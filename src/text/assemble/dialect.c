@@ -8,7 +8,8 @@ Dialect *dialect_make(Arena *arena, bool is_constant) {
     dialect->is_constant = is_constant;
     dialect->last.opcode = OP_NOP;
     dialect->function_values = output_make(arena);
-    VECTOR_PUSH(arena, dialect->constructs, (Construct){.arm = OP_BLOCK});
+    VECTOR_PUSH(arena, dialect->constructs,
+                (Construct){OP_BLOCK, .arm_number = ++dialect->arm_count});
     return dialect;
 }
 
@@ -97,9 +98,10 @@ static void note_branches(const Dialect *dialect, const Instruction *instruction
 static void end_arm(Dialect *dialect, Opcode next, Output *output) {
     Construct *const construct = &VECTOR_LAST(dialect->constructs);
     const bool lacks_else = construct->arm == OP_IF && next != OP_ELSE;
-    construct->is_left |= !construct->is_arm_dead || lacks_else;
-    construct->is_arm_dead = false;
+    construct->is_left |= construct->dead_ends == 0 || lacks_else;
+    construct->dead_ends = 0;
     construct->arm = next;
+    construct->arm_number = ++dialect->arm_count;
     if (!opcode_closes_construct(next) || dialect->constructs.count == 1) {
         return;
     }
@@ -107,7 +109,17 @@ static void end_arm(Dialect *dialect, Opcode next, Output *output) {
     dialect->last = (Instruction){.opcode = OP_END, .block_type = closed.type};
     if (closed.type == TYPE_NONE && !closed.is_left) {
         encode_instruction(&output->code, &(Instruction){.opcode = OP_UNREACHABLE});
-        VECTOR_LAST(dialect->constructs).is_arm_dead = true;
+        VECTOR_LAST(dialect->constructs).dead_ends++;
+    }
+}
+
+// The instruction has no type then, and a `select` need not say that it is of references.
+void dialect_follow_dead_operand(Opcode opcode, Output *output, size_t start) {
+    if (opcode == OP_SELECT) {
+        output_truncate(output, start);
+    }
+    if ((instruction_table[opcode].traits & ENDS_FLOW) == 0) {
+        encode_instruction(&output->code, &(Instruction){.opcode = OP_UNREACHABLE});
     }
 }
 
@@ -168,11 +180,12 @@ void dialect_follow(Dialect *dialect, Parser *parser, Opcode opcode, Output *out
     dialect->last = instruction;
     if (opcode_opens_construct(opcode)) {
         VECTOR_PUSH(parser->arena, dialect->constructs,
-                    (Construct){opcode, instruction.block_type, .is_loop = opcode == OP_LOOP});
+                    (Construct){opcode, instruction.block_type, ++dialect->arm_count,
+                                .is_loop = opcode == OP_LOOP});
     } else if (opcode_ends_arm(opcode)) {
         end_arm(dialect, opcode, output);
     } else if ((instruction_table[opcode].traits & ENDS_FLOW) != 0) {
-        VECTOR_LAST(dialect->constructs).is_arm_dead = true;
+        VECTOR_LAST(dialect->constructs).dead_ends++;
     } else if (instruction_names(opcode, SPACE_LOCAL)) {
         tuples_access_local(dialect, instruction, output, start);
     } else if (opcode == OP_BR_IF) { // It gives what the end of its construct would.

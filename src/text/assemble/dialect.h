@@ -33,8 +33,9 @@ typedef struct Extension {
 typedef struct Construct {
     Opcode arm; // What began its current part.
     BlockType type;
+    uint32_t arm_number; // Counts up through the body, from 1.
+    uint32_t dead_ends;  // How many instructions of this arm have ended the flow.
     bool is_loop;
-    bool is_arm_dead;
     bool is_left; // By a branch, or at the end of an earlier arm.
 } Construct;
 
@@ -45,9 +46,24 @@ typedef struct TupleLocal {
     uint32_t rest;
 } TupleLocal;
 
+// For a local that cannot be null: the arm whose write lets the standard read it. 0 before any.
+typedef struct LocalWrite {
+    bool is_needed;
+    bool is_relaxed;
+    uint32_t depth;
+    uint32_t arm_number;
+} LocalWrite;
+
+// What the code turns out to need of the locals, which are declared before it.
+typedef struct LocalNeeds {
+    IndexVector scratch_types; // Of the locals that `tuple.extract` takes.
+    IndexVector relaxed;       // The locals that must be nullable after all.
+} LocalNeeds;
+
 struct Dialect {
     bool is_constant;
     VECTOR(Construct) constructs;
+    uint32_t arm_count;
     VECTOR(Extension) waiting; // For their folded operands.
     Instruction last;          // For an `end`, with the type of its construct.
     TypeList popped;           // If the last is a `pop`.
@@ -55,8 +71,9 @@ struct Dialect {
 
     VECTOR(TupleLocal) tuples; // By local, up to the last tuple.
     uint32_t first_scratch;
-    IndexVector scratch_types; // Of the locals that `tuple.extract` has needed.
-    Output function_values;    // What `ref.func` names: four bytes each.
+    VECTOR(LocalWrite) writes; // By local.
+    LocalNeeds needs;
+    Output function_values; // What `ref.func` names: four bytes each.
 };
 
 // dialect.c
@@ -72,8 +89,22 @@ void dialect_parse_extension(Dialect *dialect, Parser *parser);
 // The output has gained an instruction, from `start` on.
 void dialect_follow(Dialect *dialect, Parser *parser, Opcode opcode, Output *output, size_t start);
 
+static inline uint32_t dialect_dead_ends(const Dialect *dialect) {
+    return VECTOR_LAST(dialect->constructs).dead_ends;
+}
+
+// For the folded instruction at `start`, one of whose operands never gives its value.
+void dialect_follow_dead_operand(Opcode opcode, Output *output, size_t start);
+
 // Adds a segment for the functions that only bodies have named in `ref.func`.
 void dialect_declare_functions(Assembly *assembly);
+
+// non_null_locals.c
+
+// Takes the types of all locals from `first` on, and makes the relaxed ones nullable.
+void non_null_locals_declare(Dialect *dialect, Arena *arena, uint32_t first, IndexVector types);
+
+void non_null_locals_encode(Dialect *dialect, Opcode access, uint32_t local, Output *output);
 
 // tuples.c
 
@@ -86,7 +117,7 @@ ValueType tuples_parse_local(Dialect *dialect, Parser *parser, uint32_t local);
 // Appends the types of the locals that the text does not declare. `first` is the first's index.
 void tuples_add_locals(Dialect *dialect, Arena *arena, uint32_t first, IndexVector *types);
 
-// If the instruction at `start` accesses a tuple, replaces it by one for each part.
+// Replaces the access at `start` by one for each part of the local.
 void tuples_access_local(Dialect *dialect, Instruction access, Output *output, size_t start);
 
 void tuples_extract(Dialect *dialect, Parser *parser, const Extension *extract, Output *output);

@@ -7,6 +7,7 @@ static void assemble_locals(Parser *parser, Body *body, Output *output) {
     parse_locals(parser, "local", body, &types);
     if (body->dialect != NULL) {
         tuples_add_locals(body->dialect, parser->arena, body->local_count + types.count, &types);
+        non_null_locals_declare(body->dialect, parser->arena, body->local_count, types);
     }
     Output runs = output_make(parser->arena);
     for (uint32_t start = 0, end = 0; start < types.count; start = end) {
@@ -26,9 +27,12 @@ typedef struct Job {
     bool is_shared;
 } Job;
 
-// Locals are declared before the code that turns out to need them. So if it needs more than
-// `scratch_types`, this adds them to that, and returns false.
-static bool assemble_with_scratch(const Job *job, IndexVector *scratch_types) {
+static uint32_t count_needs(const LocalNeeds *needs) {
+    return needs->scratch_types.count + needs->relaxed.count;
+}
+
+// If the code turns out to have more `needs`, this adds them, and returns false.
+static bool assemble_with_needs(const Job *job, LocalNeeds *needs) {
     const Field *const field = job->assembly->function_fields[job->function];
     Arena *const arena = &job->worker->temporary;
     Parser parser = parser_make(job->assembly, field->definition, arena);
@@ -38,7 +42,7 @@ static bool assemble_with_scratch(const Job *job, IndexVector *scratch_types) {
     const TypeId type = parse_type_use(&parser, &body);
     if (job->assembly->is_dialect) {
         body.dialect = dialect_make(arena, false);
-        body.dialect->scratch_types = *scratch_types;
+        body.dialect->needs = *needs;
     }
     if (field->import == NO_OFFSET) {
         body_add_hints(&body, 0, field->hints);
@@ -46,8 +50,8 @@ static bool assemble_with_scratch(const Job *job, IndexVector *scratch_types) {
         assemble_instructions(&parser, &body, &code);
     }
     expect_close(&parser);
-    if (body.dialect != NULL && body.dialect->scratch_types.count != scratch_types->count) {
-        *scratch_types = body.dialect->scratch_types;
+    if (body.dialect != NULL && count_needs(&body.dialect->needs) != count_needs(needs)) {
+        *needs = body.dialect->needs;
         return false;
     }
 
@@ -70,9 +74,9 @@ static bool assemble_with_scratch(const Job *job, IndexVector *scratch_types) {
 }
 
 static void run_job(void *state) {
-    IndexVector scratch_types = {0};
-    if (!assemble_with_scratch(state, &scratch_types)) {
-        assemble_with_scratch(state, &scratch_types);
+    LocalNeeds needs = {0};
+    if (!assemble_with_needs(state, &needs)) {
+        assemble_with_needs(state, &needs);
     }
 }
 

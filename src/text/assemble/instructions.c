@@ -26,6 +26,7 @@ typedef struct Frame {
     Opcode arm;     // Of a construct: the instruction that began its current part.
     size_t waiting; // Where its bytes start among those that wait.
     Source source;
+    uint32_t dead_ends; // In the dialect: their count before its operands.
 } Frame;
 
 typedef struct Label {
@@ -86,8 +87,10 @@ static void parse_repeated_label(Sequence *sequence) {
 }
 
 static inline void push_frame(Sequence *sequence, FrameKind kind, Opcode arm, Source source) {
+    const Dialect *const dialect = sequence->body->dialect;
     VECTOR_PUSH(sequence->parser->arena, sequence->frames,
-                (Frame){kind, arm, output_size(&sequence->waiting), source});
+                (Frame){kind, arm, output_size(&sequence->waiting), source,
+                        dialect != NULL ? dialect_dead_ends(dialect) : 0});
 }
 
 // Call this just before an instruction goes to the output.
@@ -132,6 +135,11 @@ static inline void emit_waiting(Sequence *sequence) {
     }
     waiting->size = frame->waiting;
     note_emitted(sequence, frame->arm, start);
+    const Dialect *const dialect = sequence->body->dialect;
+    if (dialect != NULL && frame->kind == FRAME_OPERANDS &&
+        dialect_dead_ends(dialect) != frame->dead_ends) {
+        dialect_follow_dead_operand(frame->arm, sequence->output, start);
+    }
 }
 
 static Source here(const Sequence *sequence) {

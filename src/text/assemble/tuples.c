@@ -41,8 +41,8 @@ void tuples_add_locals(Dialect *dialect, Arena *arena, uint32_t first, IndexVect
         }
     }
     dialect->first_scratch = next;
-    for (uint32_t i = 0; i < dialect->scratch_types.count; i++) {
-        VECTOR_PUSH(arena, *types, dialect->scratch_types.items[i]);
+    for (uint32_t i = 0; i < dialect->needs.scratch_types.count; i++) {
+        VECTOR_PUSH(arena, *types, dialect->needs.scratch_types.items[i]);
     }
 }
 
@@ -56,16 +56,18 @@ static uint32_t part_of(const Dialect *dialect, uint32_t local, uint32_t index) 
 
 void tuples_access_local(Dialect *dialect, Instruction access, Output *output, size_t start) {
     const uint32_t arity = types_of_local(dialect, access.index).count;
+    output_truncate(output, start);
     if (arity == 0) {
+        non_null_locals_encode(dialect, access.opcode, access.index, output);
         return;
     }
-    output_truncate(output, start);
     for (uint32_t i = arity; access.opcode != OP_LOCAL_GET && i > 0; i--) {
-        encode_indexed(&output->code, OP_LOCAL_SET, part_of(dialect, access.index, i - 1));
+        non_null_locals_encode(dialect, OP_LOCAL_SET, part_of(dialect, access.index, i - 1),
+                               output);
     }
     dialect->reads_start = output_size(output);
     for (uint32_t i = 0; access.opcode != OP_LOCAL_SET && i < arity; i++) {
-        encode_indexed(&output->code, OP_LOCAL_GET, part_of(dialect, access.index, i));
+        non_null_locals_encode(dialect, OP_LOCAL_GET, part_of(dialect, access.index, i), output);
     }
 }
 
@@ -109,11 +111,12 @@ static TypeList last_results(const Dialect *dialect, const Parser *parser) {
 
 static uint32_t scratch_local(Dialect *dialect, Arena *arena, ValueType type) {
     uint32_t i = 0;
-    while (i < dialect->scratch_types.count && dialect->scratch_types.items[i] != type) {
+    while (i < dialect->needs.scratch_types.count &&
+           dialect->needs.scratch_types.items[i] != type) {
         i++;
     }
-    if (i == dialect->scratch_types.count) {
-        VECTOR_PUSH(arena, dialect->scratch_types, type);
+    if (i == dialect->needs.scratch_types.count) {
+        VECTOR_PUSH(arena, dialect->needs.scratch_types, type);
     }
     return dialect->first_scratch + i;
 }
@@ -127,7 +130,8 @@ void tuples_extract(Dialect *dialect, Parser *parser, const Extension *extract, 
     }
     if (types.count > 1 && instruction_names(last->opcode, SPACE_LOCAL)) {
         output_truncate(output, dialect->reads_start);
-        encode_indexed(&output->code, OP_LOCAL_GET, part_of(dialect, last->index, extract->index));
+        non_null_locals_encode(dialect, OP_LOCAL_GET, part_of(dialect, last->index, extract->index),
+                               output);
         return;
     }
     tuples_drop(extract->arity - 1 - extract->index, output);
@@ -139,7 +143,7 @@ void tuples_extract(Dialect *dialect, Parser *parser, const Extension *extract, 
         encode_indexed(&output->code, OP_LOCAL_SET, scratch);
         tuples_drop(extract->index, output);
         encode_indexed(&output->code, OP_LOCAL_GET, scratch);
-    } else if (VECTOR_LAST(dialect->constructs).is_arm_dead) {
+    } else if (dialect_dead_ends(dialect) != 0) {
         encode_instruction(&output->code, &(Instruction){.opcode = OP_UNREACHABLE});
     } else {
         fail_at(parser->lexer.failure, extract->offset,
