@@ -111,7 +111,7 @@ static const uint8_t *skip_name(const Lexer *lexer, const uint8_t *start, const 
     const bool is_quoted = start != lexer->end && *start == '"';
     const uint8_t *const end =
         is_quoted ? skip_string(lexer, start) : skip_characters(start, lexer->end, CHARACTER_WORD);
-    if (end - start == (is_quoted ? 2 : 0)) {
+    if (is_quoted ? end - start == 2 && !lexer->takes_empty_names : end == start) {
         fail_here(lexer, start - 1, if_empty);
     }
     return end;
@@ -226,13 +226,24 @@ static inline void scan(Lexer *lexer, const uint8_t *next) {
     } while (next != NULL);
 }
 
-Lexer lexer_make(Bytes source, size_t offset, Failure *failure) {
+static Lexer start_lexer(Bytes source, size_t offset, Failure *failure, bool takes_empty_names) {
     if (source.size == 0) {
         source = bytes_of("");
     }
-    Lexer lexer = {.end = source.data + source.size, .origin = source.data, .failure = failure};
+    Lexer lexer = {.end = source.data + source.size,
+                   .origin = source.data,
+                   .failure = failure,
+                   .takes_empty_names = takes_empty_names};
     scan(&lexer, source.data + (offset == 0 ? byte_order_mark_size(source) : offset));
     return lexer;
+}
+
+Lexer lexer_make(Bytes source, size_t offset, Failure *failure) {
+    return start_lexer(source, offset, failure, false);
+}
+
+Lexer lexer_make_for_dialect(Bytes source, size_t offset, Failure *failure) {
+    return start_lexer(source, offset, failure, true);
 }
 
 void lexer_advance(Lexer *lexer) {

@@ -31,10 +31,12 @@ typedef struct Lexer {
     const uint8_t *end;
     const uint8_t *origin; // Offsets count from here.
     Failure *failure;
+    bool takes_empty_names; // `$""`, which Binaryen prints.
 } Lexer;
 
 // Stands on the first token at or after `offset`.
 Lexer lexer_make(Bytes source, size_t offset, Failure *failure);
+Lexer lexer_make_for_dialect(Bytes source, size_t offset, Failure *failure);
 
 void lexer_advance(Lexer *lexer);
 

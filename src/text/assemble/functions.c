@@ -44,8 +44,10 @@ static bool assemble_with_needs(const Job *job, LocalNeeds *needs) {
         body.dialect = dialect_make(arena, false);
         body.dialect->needs = *needs;
     }
-    if (field->import == NO_OFFSET) {
+    if (field->import == NO_OFFSET || field->is_inside_import) {
         body_add_hints(&body, 0, field->hints);
+    }
+    if (field->import == NO_OFFSET) {
         assemble_locals(&parser, &body, &code);
         assemble_instructions(&parser, &body, &code);
     }

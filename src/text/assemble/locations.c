@@ -69,7 +69,8 @@ static void read_comments(Locator *locator, Bytes source, Arena *scratch) {
     VECTOR(SourcePlace) outer = {0}; // What holds again after each form that is open.
     SourcePlace place = NOWHERE;
     const uint8_t *gap = source.data + byte_order_mark_size(source);
-    for (Lexer lexer = lexer_make(source, 0, scratch->failure); lexer.token.kind != TOKEN_END;) {
+    for (Lexer lexer = lexer_make_for_dialect(source, 0, scratch->failure);
+         lexer.token.kind != TOKEN_END;) {
         const Bytes comment = lexer_location_comment(&lexer, gap);
         place = comment.data != NULL ? parse_place(locator, comment, place) : place;
         source_map_add(&locator->text, lexer_offset(&lexer), place, scratch);

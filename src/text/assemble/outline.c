@@ -42,6 +42,21 @@ static void count_inline_segment(Parser ahead, Space space) {
     }
 }
 
+// Those before a `(func`, if any.
+static Hints parse_function_hints(Parser *parser) {
+    const size_t start = lexer_offset(&parser->lexer);
+    Hints hints = NO_HINTS;
+    while (at_kind(parser, TOKEN_HINT)) {
+        hints = parse_hint(parser, hints);
+    }
+    if (hints != NO_HINTS &&
+        (hints_get(hints, HINT_BRANCH) != NO_HINT || !lexer_at_form(&parser->lexer, "func"))) {
+        fail_at(parser->lexer.failure, start,
+                "invalid target for a hint: outside code, only a function takes one");
+    }
+    return hints;
+}
+
 // Each of these leaves the parser at the field's definition.
 
 static void outline_import(Parser *parser, Field *field) {
@@ -49,6 +64,9 @@ static void outline_import(Parser *parser, Field *field) {
     field->import = lexer_offset(&parser->lexer);
     lexer_expect(&parser->lexer, TOKEN_STRING);
     lexer_expect(&parser->lexer, TOKEN_STRING);
+    if (parser->assembly->is_dialect) {
+        field->hints = parse_function_hints(parser);
+    }
     lexer_expect(&parser->lexer, TOKEN_OPEN);
     field->space = parse_external_kind(parser);
     field->index = declare_entity(parser, field->space);
@@ -89,7 +107,9 @@ static void declare_group_members(Parser ahead) {
 
 static Field outline_field(Parser *parser) {
     Lexer *const lexer = &parser->lexer;
-    Field field = {.start = lexer_offset(lexer), .exports = NO_OFFSET, .import = NO_OFFSET};
+    const Hints hints = parse_function_hints(parser);
+    Field field = {
+        .hints = hints, .start = lexer_offset(lexer), .exports = NO_OFFSET, .import = NO_OFFSET};
     if (lexer_take(lexer).kind == TOKEN_CUSTOM) {
         field.kind = FIELD_CUSTOM;
     } else if (lexer_take_word(lexer, "export")) {
@@ -112,28 +132,12 @@ static Field outline_field(Parser *parser) {
     return field;
 }
 
-static Field outline_hinted_field(Parser *parser) {
-    const size_t start = lexer_offset(&parser->lexer);
-    Hints hints = NO_HINTS;
-    while (at_kind(parser, TOKEN_HINT)) {
-        hints = parse_hint(parser, hints);
-    }
-    if (hints != NO_HINTS &&
-        (hints_get(hints, HINT_BRANCH) != NO_HINT || !lexer_at_form(&parser->lexer, "func"))) {
-        fail_at(parser->lexer.failure, start,
-                "invalid target for a hint: outside code, only a function takes one");
-    }
-    Field field = outline_field(parser);
-    field.hints = hints;
-    return field;
-}
-
 void outline_fields(Parser *parser) {
     Assembly *const assembly = parser->assembly;
     const char *defined = NULL; // The keyword of the latest definition that imports must precede.
     while (at_kind(parser, TOKEN_OPEN) || at_kind(parser, TOKEN_CUSTOM) ||
            at_kind(parser, TOKEN_HINT)) {
-        const Field field = outline_hinted_field(parser);
+        const Field field = outline_field(parser);
         if (field.import != NO_OFFSET && defined != NULL) {
             fail_at(parser->lexer.failure, field.start,
                     "import after a %s definition: imports come first", defined);

@@ -2,7 +2,8 @@
 
 Parser parser_make(Assembly *assembly, size_t offset, Arena *arena) {
     return (Parser){
-        .lexer = lexer_make(assembly->source, offset, arena->failure),
+        .lexer = (assembly->is_dialect ? lexer_make_for_dialect
+                                       : lexer_make)(assembly->source, offset, arena->failure),
         .assembly = assembly,
         .arena = arena,
     };
@@ -45,7 +46,8 @@ _Noreturn static void fail_about_name(const Parser *parser, size_t offset, const
     };
     Buffer message = {.arena = parser->arena};
     buffer_printf(&message, "%s %s", problem, scope < COUNT_OF(nouns) ? nouns[scope] : "field");
-    const Lexer lexer = lexer_make(parser->assembly->source, offset, parser->lexer.failure);
+    const Lexer lexer =
+        lexer_make_for_dialect(parser->assembly->source, offset, parser->lexer.failure);
     lexer_fail_about(&lexer, (const char *)message.data);
 }
 
