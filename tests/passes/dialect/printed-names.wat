@@ -6,3 +6,10 @@
   (import "env" "other" (func $other (type $"")))
   (func $f (drop (call $pure)) (drop (call $other))))
 ;; expected:
+;; (module
+;;   (type $.0 (@name "") (func (result i32)))
+;;   (type (;1;) (func))
+;;   (import "env" "pure" (func $pure (result i32)))
+;;   (import "env" "other" (func $other (result i32)))
+;;   (func $f
+;;     (drop (call $other))))

@@ -27,3 +27,4 @@
 ;;   (func (;3;) (param i32 f64) (result i32 f64)
 ;;     (local.get 0)
 ;;     (select (local.get 1) (f64.const 0) (f64.eq (local.get 1) (local.get 1)))))
+;; fuzz-exec: nothing compared, since denan changes behaviour

@@ -8,3 +8,4 @@
 ;;   (export "1" (func 1))
 ;;   (func (;1;)
 ;;     (call 0)))
+;; fuzz-exec: nothing compared, since extract-function-index changes behaviour

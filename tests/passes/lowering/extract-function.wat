@@ -19,3 +19,4 @@
 ;;     (call $log)
 ;;     (call $callee)
 ;;     (global.get $used)))
+;; fuzz-exec: nothing compared, since extract-function changes behaviour

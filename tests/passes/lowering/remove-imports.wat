@@ -26,3 +26,4 @@
 ;;   (func $g (result i32)
 ;;     (unreachable)
 ;;     (ref.is_null)))
+;; fuzz-exec: nothing compared, since remove-imports changes behaviour

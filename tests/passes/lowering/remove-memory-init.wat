@@ -15,3 +15,4 @@
 ;;   (func $f
 ;;     (data.drop $named))
 ;;   (data $named ""))
+;; fuzz-exec: nothing compared, since remove-memory-init changes behaviour

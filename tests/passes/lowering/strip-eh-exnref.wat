@@ -25,3 +25,4 @@
 ;;           (call $again (global.get $last)))
 ;;         (return)))))
 ;; --enable-reference-types
+;; fuzz-exec: nothing compared, since strip-eh changes behaviour

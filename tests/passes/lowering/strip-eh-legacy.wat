@@ -22,3 +22,4 @@
 ;;         (drop (br_if $block0 (i32.const 1) (local.get 0))))
 ;;       (call $f (i32.const 1))
 ;;       (unreachable))))
+;; fuzz-exec: nothing compared, since strip-eh changes behaviour

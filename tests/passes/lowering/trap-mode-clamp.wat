@@ -36,3 +36,4 @@
 ;;         (i32.const 0))
 ;;       (else
 ;;         (i32.div_s (local.get 0) (local.get 1))))))
+;; fuzz-exec: nothing compared, since trap-mode-clamp changes behaviour

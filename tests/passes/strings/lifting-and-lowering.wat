@@ -13,3 +13,4 @@
 ;;   (export "f" (func $f))
 ;;   (func $f (result i32)
 ;;     (call $length (global.get 0))))
+;; fuzz-exec: nothing compared, since string-lifting changes behaviour

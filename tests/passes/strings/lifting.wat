@@ -40,3 +40,4 @@
 ;;       (string.concat
 ;;         (call $other (string.const "hello") (global.get $elsewhere))
 ;;         (string.new_wtf16_array (local.get $units) (i32.const 0) (i32.const 1))))))
+;; fuzz-exec: nothing compared, since string-lifting changes behaviour
