@@ -52,6 +52,22 @@ static bool is_superseded(const Plan *plan, uint32_t index) {
     return false;
 }
 
+// Emscripten names `--fpcast-emu` after `-O`. Until it has run, a call through a cast pointer is a
+// trap, which the level would make final wherever it can tell the callee.
+static void emulate_casts_first(Plan *plan) {
+    uint32_t first = 0;
+    while (first < plan->count && plan->items[first].phase == PHASE_NAMED) {
+        first++;
+    }
+    for (uint32_t i = first; i < plan->count; i++) {
+        const PlannedPass planned = plan->items[i];
+        if (planned.pass == &fpcast_emu_pass) {
+            memmove(&plan->items[first + 1], &plan->items[first], (i - first) * sizeof planned);
+            plan->items[first++] = planned;
+        }
+    }
+}
+
 bool plan_keeps_dwarf(const Module *module, Request request) {
     for (uint32_t i = 0; i < request.steps.count; i++) {
         const Pass *const pass = request.steps.items[i].pass;
@@ -102,6 +118,7 @@ Plan plan_make(const Module *module, Request request, bool is_repeat) {
         }
     }
     plan.count = kept;
+    emulate_casts_first(&plan);
     asyncify_schedule(arena, &plan);
     if (request.emits_exnref && module->uses_legacy_exceptions) {
         VECTOR_PUSH(arena, plan,

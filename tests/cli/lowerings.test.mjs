@@ -106,6 +106,7 @@ test("fpcast-emu lets a call have too few arguments, and the wrong result", () =
     (func (export "call") (result i64) (call_indirect (param i32) (result i64) (i32.const 5) (i32.const 0))))`;
   assert.throws(instantiate(optimize(input)).call, TRAP);
   alsoOptimized(input, ["--fpcast-emu"], (output) => assert.equal(instantiate(output).call(), 5n));
+  assert.equal(instantiate(optimize(input, "-O3", "--fpcast-emu")).call(), 5n);
 });
 
 test("safe-heap reports null, wrapped, high and misaligned addresses", () => {

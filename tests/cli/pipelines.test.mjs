@@ -91,7 +91,7 @@ const CALLERS = {
   ],
   "emcc -sSIDE_MODULE": [LINEAR, emcc("", "--pass-arg=post-emscripten-side-module")],
   "emcc -sSAFE_HEAP": [LINEAR, emcc("--safe-heap", "")],
-  "emcc -sEMULATE_FUNCTION_POINTER_CASTS": [LINEAR, emcc("--fpcast-emu", "--fast-math --ignore-implicit-traps")],
+  "emcc -sEMULATE_FUNCTION_POINTER_CASTS": [LINEAR, emcc("", "--fpcast-emu --fast-math --ignore-implicit-traps")],
   "emcc -sAUTODEBUG": [LINEAR, emcc("", "--instrument-locals --log-execution --instrument-memory --legalize-js-interface")],
   "emcc -sASYNCIFY": [LINEAR, emcc("", "--asyncify --pass-arg=asyncify-propagate-addlist --pass-arg=asyncify-imports@env.offset,*.fd_sync")],
   "emcc -sMEMORY64=2": [WIDE, emcc("", "--memory64-lowering --table64-lowering", "memory64")],
