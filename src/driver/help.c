@@ -1,14 +1,9 @@
 #include "driver/help.h"
 
-#include <stdlib.h>
-
 #include "driver/catalogue.h"
 #include "wasm_opt_c.h"
 
 enum { INDENT = 2, SUMMARY_COLUMN = 32, LINE_WIDTH = 80 };
-
-// The release of wasm-opt whose command line this one follows.
-static const char WASM_OPT_RELEASE[] = "132";
 
 // Ends a line that has `column` characters so far with text that wraps to the column `margin`.
 static void print_wrapped(Buffer *output, size_t column, size_t margin, const char *text) {
@@ -48,8 +43,6 @@ void help_print(Buffer *output, const Tool *tool) {
 
 // Build tools read the third word, and some insist on the release that they pinned.
 void help_print_version(Buffer *output, const Tool *tool) {
-    const char *const pinned = getenv("WASM_OPT_C_VERSION");
-    buffer_printf(output, "%s version %s (wasm-opt-c %s)\n", tool->name,
-                  pinned != NULL && pinned[0] != '\0' ? pinned : WASM_OPT_RELEASE,
+    buffer_printf(output, "%s version %s (wasm-opt-c %s)\n", tool->name, tools_release(),
                   WASM_OPT_C_VERSION);
 }

@@ -1,5 +1,7 @@
 #include "driver/tool.h"
 
+#include <stdlib.h>
+
 #include "driver/spelling.h"
 
 static const Tool *const TOOLS[] = {
@@ -24,6 +26,11 @@ const Tool *tool_find(Arena *arena, const char *name) {
         speller_offer(&speller, "", TOOLS[i]->name);
     }
     fail(arena->failure, "unknown tool '%s'%s", name, speller_hint(&speller, arena));
+}
+
+const char *tools_release(void) {
+    const char *const pinned = getenv("WASM_OPT_C_VERSION");
+    return pinned != NULL && pinned[0] != '\0' ? pinned : "132";
 }
 
 const char *tool_command(const Tool *tool) {

@@ -48,6 +48,10 @@ const Tool *tool_at(size_t index);
 // Fails if there is none.
 const Tool *tool_find(Arena *arena, const char *name);
 
+// The release of Binaryen whose command lines the tools follow, or the one that the user has
+// pinned.
+const char *tools_release(void);
+
 // What users type to run it.
 const char *tool_command(const Tool *tool);
 

@@ -102,9 +102,12 @@ static FunctionId give_slot(Splitter *splitter, FunctionId function, uint32_t sl
         return NO_INDEX;
     }
     Buffer from = {.arena = splitter->arena};
-    buffer_printf(&from, "%s.", splitter->options->placeholder_prefix);
-    buffer_append(&from,
-                  splitter->partition.secondaries.items[splitter->partition.homes[function]]);
+    buffer_printf(&from, "%s", splitter->options->placeholder_prefix);
+    if (!splitter->options->has_bare_placeholders) {
+        buffer_append_byte(&from, '.');
+        buffer_append(&from,
+                      splitter->partition.secondaries.items[splitter->partition.homes[function]]);
+    }
     Buffer name = {.arena = splitter->arena};
     buffer_printf(&name, "%" PRIu32, slot);
     const FunctionId id = reserve_functions(module, 1);

@@ -14,6 +14,7 @@
 typedef struct SplitOptions {
     const char *import_namespace;
     const char *placeholder_prefix; // NULL leaves the slots empty.
+    bool has_bare_placeholders;     // The prefix is their whole namespace, without the secondary.
     const char *export_prefix;
     bool keeps_names; // New exports are named for their entities, and not as briefly as can be.
     bool may_add_table;

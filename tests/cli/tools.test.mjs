@@ -32,6 +32,15 @@ test("the program's name may have more around that of a tool", () => {
   }
 });
 
+test("a pinned release of 123 gets the placeholders that its Emscripten offers", () => {
+  const input = `(func $late) (func (export "main") (call $late))`;
+  for (const [release, module] of [["123", "placeholder"], ["", "placeholder.deferred"]]) {
+    const args = ["--split-funcs=late", "-o1", "first.wasm", "-o2", "second.wasm"];
+    assertSuccess(runTool("wasm-split", args, { input, cwd, env: { WASM_OPT_C_VERSION: release } }));
+    assert.equal(WebAssembly.Module.imports(new WebAssembly.Module(read("first.wasm")))[0].module, module);
+  }
+});
+
 test("a tool takes only its own options", () => {
   assertError(run(["--tool=wasm-diss"]), /unknown tool 'wasm-diss'; did you mean 'wasm-dis'/);
   assertError(run(["-q", "--tool=wasm-dis"]), /--tool must be the first argument/);

@@ -63,6 +63,29 @@ function checksStack(shop) {
   assert.match(attempt(process.execPath, [shop.path("main.cjs")]).stderr, /stack overflow \(Attempt to set SP/);
 }
 
+// The profile is taken before `main`, so all that it needs is loaded later.
+const TAKE_PROFILE = `Module["onRuntimeInitialized"] = () => {
+  const write = wasmExports["__write_profile"];
+  if (!write) return;
+  const size = write(0, 0);
+  const address = _malloc(size);
+  write(address, size);
+  fs.writeFileSync("profile.data", HEAPU8.subarray(address, address + size));
+};`;
+
+function splits(shop) {
+  writeFileSync(shop.path("profile.js"), TAKE_PROFILE);
+  const flags = ["-O3", "-sSPLIT_MODULE", "-Wno-experimental", "-sEXPORTED_FUNCTIONS=_main,_malloc"];
+  through("wasm-split", "workout.c", ...flags, "--pre-js", "profile.js")(shop);
+  const features = ["bulk-memory", "nontrapping-float-to-int"].map((name) => `--enable-${name}`);
+  const outputs = ["-o1", "main.wasm", "-o2", "main.deferred.wasm"];
+  shop.tool("wasm-split", "main.wasm.orig", ...features, "--profile=profile.data", "--export-prefix=%", ...outputs);
+  const { stdout, stderr } = attempt(process.execPath, ["main.cjs"], { cwd: shop.folder });
+  assert.equal(stdout, OUTPUTS["workout.c"], stderr);
+  assert.match(stderr, /instantiated deferred module/);
+  return `${shop.sizeOf("main.wasm")} of ${shop.sizeOf("main.wasm.orig")} bytes load first`;
+}
+
 function keepsBinaryensExports(shop) {
   const count = 200;
   const sides = [shop, shop.withBinaryen()];
@@ -194,6 +217,7 @@ export const CASES = {
   "emcc-old-browser": emcc("workout.c", "-O2", "-sMIN_SAFARI_VERSION=120000"),
   "emcc-side-module": linksDynamically("-O2"),
   "emcc-main-module": linksDynamically("-O3", "-sWASM_BIGINT=0", "-sSTACK_OVERFLOW_CHECK=2", "-sASSERTIONS=0"),
+  "emcc-split": splits,
   "metadce-graphs": keepsBinaryensExports,
   "clang-O2": clang("-O2"),
   "clang-Og": clang("-Og"),

@@ -8,6 +8,8 @@ import { execute } from "./tools.mjs";
 
 export const source = (name) => join(import.meta.dirname, "programs", name);
 
+const PINNED = { WASM_OPT_C_VERSION: "123" }; // The release that this Emscripten expects.
+
 const quoted = (word) => `'${word.replaceAll("'", "'\\''")}'`;
 
 export class Workshop {
@@ -31,7 +33,7 @@ export class Workshop {
   sizeOf = (name) => statSync(this.path(name)).size;
   execute = (command, args, env) => execute(command, args, { cwd: this.folder, env });
   node = (...args) => this.execute(process.execPath, ["--no-warnings", ...args]);
-  tool = (name, ...args) => this.execute(this.path(`bin/${name}`), args);
+  tool = (name, ...args) => this.execute(this.path(`bin/${name}`), args, PINNED);
   optimize = (...args) => this.tool("wasm-opt", ...args);
   withBinaryen = () => new Workshop(this.tools, this.path("binaryen"));
 
@@ -44,7 +46,7 @@ export class Workshop {
     return this.execute(join(emscripten, "bin", tool), args, {
       PATH: join(emscripten, "bin") + delimiter + process.env.PATH,
       EM_BINARYEN_ROOT: this.folder,
-      WASM_OPT_C_VERSION: "123", // The release that this Emscripten pins.
+      ...PINNED,
     });
   }
 

@@ -1,4 +1,6 @@
 // wasm-split's command line. Its modes are in split_modes.c.
+#include <stdlib.h>
+
 #include "driver/list_files.h"
 #include "driver/tool.h"
 #include "driver/tools/split_settings.h"
@@ -176,6 +178,9 @@ static void fill_in_defaults(Failure *failure, const Options *options) {
     split->placeholder_prefix = settings->omits_placeholders
                                     ? NULL
                                     : name_or(failure, split->placeholder_prefix, "placeholder");
+    // The loader of an Emscripten that pins such a release knows only the module `placeholder`.
+    split->has_bare_placeholders =
+        settings->manifest == NULL && strtoul(tools_release(), NULL, 10) <= 123;
     split->keeps_names = options->pass.keep_names;
     split->initial_table_size =
         settings->initial_table != NULL
