@@ -51,6 +51,14 @@ test("Emscripten's last call, with names", () => {
   assert.deepEqual(namesOf(read("out.wasm"), NAMES.functions), ["main"]);
 });
 
+test("wasm_of_ocaml's call", () => {
+  const features = "gc multivalue exception-handling reference-types tail-call bulk-memory nontrapping-float-to-int strings";
+  writeFileSync(join(cwd, "in.wat"), CYCLE);
+  metadce("", CYCLE_NODES, ...features.split(" ").map((name) => `--enable-${name}`), "-g", "in.wat", "--output-source-map", "out.map");
+  assert.equal(instantiate(read("out.wasm")).main(), 7);
+  assert.equal(JSON.parse(read("out.map")).version, 3);
+});
+
 test("an import that stays is never listed, and keeps what it reaches", () => {
   const holders = [
     "(func $start (call $f)) (start $start)",
