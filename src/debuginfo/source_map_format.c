@@ -260,7 +260,7 @@ typedef struct SourceDetails {
 } SourceDetails;
 
 // The value of a member that was read; `next` is NULL if the map has none that starts so.
-static Reader find_member(const SourceMap *map, const char *key, char opening, Arena *arena) {
+static Reader find_member(const SourceMap *map, const char *key, uint8_t opening, Arena *arena) {
     const Bytes members = map->members.size != 0 ? map->members : bytes_of("");
     for (Reader reader = reader_make(members, arena->failure); !reader_at_end(&reader);) {
         const bool is_wanted = bytes_is(json_read_string(&reader, arena), key);

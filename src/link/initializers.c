@@ -6,7 +6,7 @@
 #include "support/bits.h"
 
 // In all. Each global in a chain can double the size of the one before.
-enum { MOST_INLINED_BYTES = 1 << 26 };
+enum { MOST_INLINED_BYTES = 1 << 22 };
 
 static bool reads_definition(const Module *module, Reference reference) {
     return reference.use == USE_GLOBAL_GET && !module->globals.items[reference.id].entity.imported;

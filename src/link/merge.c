@@ -104,37 +104,42 @@ static const FunctionId *copy_entities(const Merger *merger) {
     return first_functions;
 }
 
-// No new name takes one that a later input exports.
-static void join_exports(const Merger *merger, ExportClash clash) {
-    Names all = {0};
+// With all their clashes. Returns the input of each.
+static IndexVector gather_exports(const Merger *merger) {
     IndexVector owners = {0};
     for (uint32_t input = 0; input < merger->inputs.count; input++) {
         const Module *const from = merger->inputs.items[input].module;
         for (uint32_t i = 0; i < from->exports.count; i++) {
-            VECTOR_PUSH(merger->arena, all, from->exports.items[i].name);
+            Export export = from->exports.items[i];
+            export.id = merger->copiers[input].ids[export.space][export.id];
+            VECTOR_PUSH(merger->arena, merger->module->exports, export);
             VECTOR_PUSH(merger->arena, owners, input);
         }
     }
-    UniqueNames names = unique_names_make(merger->arena, all);
-    uint32_t position = 0;
-    for (uint32_t input = 0; input < merger->inputs.count; input++) {
-        const Module *const from = merger->inputs.items[input].module;
-        for (uint32_t i = 0; i < from->exports.count; i++) {
-            Export export = from->exports.items[i];
-            const uint32_t first = name_set_find(&names.taken, export.name);
-            const bool clashes = first != position++;
-            if (clashes && clash == CLASH_FAILS) {
-                fail(merger->arena->failure,
-                     "both '%.*s' and '%.*s' export '%.*s': pass --rename-export-conflicts or "
-                     "--skip-export-conflicts",
-                     PRINTF_BYTES(merger->inputs.items[owners.items[first]].name),
-                     PRINTF_BYTES(merger->inputs.items[input].name), PRINTF_BYTES(export.name));
-            }
-            if (!clashes || clash == CLASH_RENAMES) {
-                export.name = clashes ? unique_names_claim(&names, export.name) : export.name;
-                export.id = merger->copiers[input].ids[export.space][export.id];
-                VECTOR_PUSH(merger->arena, merger->module->exports, export);
-            }
+    return owners;
+}
+
+// No new name takes one that a later input exports.
+static void join_exports(const Merger *merger, ExportClash clash) {
+    Module *const module = merger->module;
+    const IndexVector owners = gather_exports(merger);
+    UniqueNames names =
+        unique_names_make(merger->arena, module_export_names(module, merger->arena));
+    module->exports.count = 0;
+    for (uint32_t i = 0; i < owners.count; i++) {
+        Export export = module->exports.items[i];
+        const uint32_t first = name_set_find(&names.taken, export.name);
+        if (first != i && clash == CLASH_FAILS) {
+            const Bytes earlier = merger->inputs.items[owners.items[first]].name;
+            const Bytes later = merger->inputs.items[owners.items[i]].name;
+            fail(merger->arena->failure,
+                 "both '%.*s' and '%.*s' export '%.*s': pass --rename-export-conflicts or "
+                 "--skip-export-conflicts",
+                 PRINTF_BYTES(earlier), PRINTF_BYTES(later), PRINTF_BYTES(export.name));
+        }
+        if (first == i || clash == CLASH_RENAMES) {
+            export.name = first == i ? export.name : unique_names_claim(&names, export.name);
+            module->exports.items[module->exports.count++] = export;
         }
     }
 }
@@ -206,12 +211,12 @@ void merge_separate_names(Module *module) {
 
 Manifest merge_manifest(const Merge *merge) {
     const Module *const module = merge->module;
-    Manifest manifest = {0};
+    Manifest manifest = {.items = ARENA_ZEROS(module->arena, ManifestSection, merge->inputs.count)};
     NameSet modules = name_set_make(module->arena, (Names){0});
     for (uint32_t input = 1; input < merge->inputs.count; input++) {
         const Bytes name = merge->inputs.items[input].name;
         if (name_set_add(&modules, name)) {
-            VECTOR_PUSH(module->arena, manifest, (ManifestSection){.module = name});
+            manifest.items[manifest.count++].module = name;
         }
         Names *const functions = &manifest.items[name_set_find(&modules, name)].functions;
         for (FunctionId id = merge->first_functions[input]; id < merge->first_functions[input + 1];

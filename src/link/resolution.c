@@ -10,7 +10,8 @@ typedef struct Offer {
 typedef struct Resolver {
     MergeInputs inputs;
     Arena *arena;
-    VECTOR(Offer) offers;
+    Offer *offers; // With room for every export.
+    uint32_t offer_count;
     HashTable by_name;
     Provider **providers;
     // By input, space and id: the position of the import of an entity that is one.
@@ -26,7 +27,7 @@ static const Offer *find_offer(Resolver *resolver, HashProbe *probe, const Impor
     *probe = hash_table_probe(&resolver->by_name,
                               hash_bytes(hash_bytes(wanted->space, wanted->module), wanted->name));
     for (uint32_t i; hash_probe_next(probe, &i);) {
-        const Offer *const offer = &resolver->offers.items[i];
+        const Offer *const offer = &resolver->offers[i];
         if (offer->export->space == wanted->space &&
             bytes_equal(offer->export->name, wanted->name) &&
             bytes_equal(resolver->inputs.items[offer->input].name, wanted->module)) {
@@ -43,8 +44,8 @@ static void index_input(Resolver *resolver, uint32_t input) {
         const Import wanted = {resolver->inputs.items[input].name, export->name, export->space, 0};
         HashProbe probe;
         if (find_offer(resolver, &probe, &wanted) == NULL) {
-            hash_probe_insert(&probe, resolver->offers.count);
-            VECTOR_PUSH(resolver->arena, resolver->offers, (Offer){input, export});
+            hash_probe_insert(&probe, resolver->offer_count);
+            resolver->offers[resolver->offer_count++] = (Offer){input, export};
         }
     }
     resolver->providers[input] = ARENA_ONES(resolver->arena, Provider, module->imports.count);
@@ -84,9 +85,14 @@ static Provider follow(Resolver *resolver, uint32_t input, uint32_t position, Pa
 }
 
 const Provider *const *resolve_imports(MergeInputs inputs, Arena *arena) {
+    size_t export_count = 0;
+    for (uint32_t input = 0; input < inputs.count; input++) {
+        export_count += inputs.items[input].module->exports.count;
+    }
     Resolver resolver = {.inputs = inputs,
+                         .offers = ARENA_ARRAY(arena, Offer, export_count),
                          .arena = arena,
-                         .by_name = hash_table_make(arena, 0),
+                         .by_name = hash_table_make(arena, export_count),
                          .providers = ARENA_ARRAY(arena, Provider *, inputs.count)};
     resolver.imports = arena_allocate_filled(arena, inputs.count, sizeof *resolver.imports, 0);
     for (uint32_t input = 0; input < inputs.count; input++) {

@@ -31,6 +31,21 @@ static uint32_t find_segments(const SlotTable *slots, ElementSegment **last) {
     return count;
 }
 
+// The host chooses where such a segment goes, which could be where the new slots are.
+static void refuse_floating_segments(const SlotTable *slots) {
+    const Module *const module = slots->module;
+    for (ElementId id = 0; id < module->elements.count; id++) {
+        const ElementSegment *const segment = &module->elements.items[id];
+        uint64_t start;
+        if (segment->mode == SEGMENT_ACTIVE && segment->table == slots->table &&
+            !expression_gives_integer(module, &segment->offset, &start, module->arena->failure)) {
+            fail(module->arena->failure,
+                 "no slot of the imported table is sure to be free: a segment's offset is neither "
+                 "a constant nor env.__table_base");
+        }
+    }
+}
+
 // A shared library owns only the stretch of the table that starts at its base.
 static void find_layout(SlotTable *slots) {
     const Module *const module = slots->module;
@@ -39,6 +54,9 @@ static void find_layout(SlotTable *slots) {
     const uint32_t count = find_segments(slots, &segment);
     if (module->tables.items[slots->table].entity.imported) {
         slots->base = find_imported(module, SPACE_GLOBAL, "env", "__table_base");
+        if (slots->base == NO_INDEX) {
+            refuse_floating_segments(slots);
+        }
     }
     uint64_t start = 0;
     if (slots->base == NO_INDEX) {

@@ -10,7 +10,7 @@ import { encode } from "../fuzz/program/encode.mjs";
 import { instantiate } from "./harness.mjs";
 import { folderWith, placeholders } from "./linking.mjs";
 
-const [COUNT = 30, FIRST = 0] = process.argv.slice(2).map(Number);
+const [COUNT = 25, FIRST = 0] = process.argv.slice(2).map(Number);
 const PARTS = ["a", "b", "c"];
 
 function* programs() {

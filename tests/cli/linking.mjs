@@ -1,5 +1,6 @@
 // A folder in which to run wasm-merge and wasm-split.
 
+import assert from "node:assert/strict";
 import fs from "node:fs";
 import { join } from "node:path";
 import { assertSuccess, emptyFolder, run } from "./harness.mjs";
@@ -31,4 +32,13 @@ export function placeholders(primary, onCall) {
     }
   }
   return imports;
+}
+
+// The run fails with one message, and leaves the folder as it was.
+export function assertRefused(folder, attempt, pattern) {
+  const before = folder.snapshot();
+  const result = attempt();
+  assert.match(result.stderr, pattern);
+  assert.equal(result.status, 1);
+  assert.deepEqual(folder.snapshot(), before);
 }

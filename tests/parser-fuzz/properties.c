@@ -245,3 +245,38 @@ bool check_graph(Bytes input) {
     wasm_opt_c_destroy(job);
     return is_accepted;
 }
+
+// The functions of tests/samples/split. `file` is the name of the one side input.
+static bool split_with(const char *const *arguments, size_t count, const char *file, Bytes input) {
+    static const char module[] = "(table 1 funcref) (elem (i32.const 0) $pointed) (func $rare)"
+                                 "(func $common) (func $main (export \"a\") call $rare) (start 1)"
+                                 "(func $pointed call $rare) (func $exported (export \"b\"))";
+    WasmOptCJob *const job = wasm_opt_c_create_tool("wasm-split", arguments, count);
+    wasm_opt_c_supply(job, 0, input.data, input.size);
+    const bool is_accepted = wasm_opt_c_run(job, module, sizeof module - 1);
+    if (!is_accepted && !bytes_start_with(bytes_of(wasm_opt_c_error(job)), file)) {
+        report_breach("splitting", wasm_opt_c_error(job));
+    }
+    wasm_opt_c_destroy(job);
+    return is_accepted;
+}
+
+bool check_manifest(Bytes input) {
+    static const char *const arguments[] = {"--multi-split", "--manifest=manifest", "-o=out",
+                                            "-j1"};
+    return split_with(arguments, COUNT_OF(arguments), "manifest:", input);
+}
+
+bool check_profile(Bytes input) {
+    static const char *const splitting[] = {"--profile=profile", "-o1=a", "-o2=b", "-j1"};
+    static const char *const merging[] = {"--merge-profiles", "first", "second", "-j1"};
+    split_with(splitting, COUNT_OF(splitting), "profile:", input);
+    WasmOptCJob *const job = wasm_opt_c_create_tool("wasm-split", merging, COUNT_OF(merging));
+    wasm_opt_c_supply(job, 0, input.data, input.size);
+    const bool is_accepted = wasm_opt_c_run(job, input.data, input.size);
+    if (is_accepted && !bytes_equal(private_bytes(wasm_opt_c_output(job)), input)) {
+        report_breach("merging a profile with itself", "it has changed");
+    }
+    wasm_opt_c_destroy(job);
+    return is_accepted;
+}

@@ -29,4 +29,10 @@ bool check_dwarf(Bytes input);
 // With a graph that is read, wasm-metadce succeeds. What is refused has a place in the graph.
 bool check_graph(Bytes input);
 
+// With a manifest that is read, wasm-split succeeds. What is refused is blamed on the manifest.
+bool check_manifest(Bytes input);
+
+// A profile that is read is the same when merged with itself, and can guide a split or is blamed.
+bool check_profile(Bytes input);
+
 #endif

@@ -1,5 +1,6 @@
 // Finds the modules in .wat and .wast files, each as text, as binary and inside a component.
 // A .wasm file is a seed for DWARF, a .map file for source maps, and a .json file for graphs.
+// A .manifest and a .profile file are wasm-split's.
 //
 //   parser_seeds FILE...              checks the properties on each, and on seeded mutants of it
 //   parser_seeds --save DIR FILE...   writes them to a folder of DIR for each format
@@ -25,6 +26,8 @@ static const Format COMPONENT = {"component", check_component, 2};
 static const Format SOURCE_MAP = {"source_map", check_source_map, 300};
 static const Format DWARF = {"dwarf", check_dwarf, 300};
 static const Format GRAPH = {"graph", check_graph, 300};
+static const Format MANIFEST = {"manifest", check_manifest, 300};
+static const Format PROFILE = {"profile", check_profile, 100};
 
 typedef struct Harvest {
     Context *context;
@@ -164,14 +167,20 @@ static Bytes read_file(const char *path, Arena *arena) {
 static void use_file(void *state) {
     Harvest *const harvest = state;
     const Bytes source = read_file(harvest->path, harvest->arena);
+    static const struct {
+        const char *extension;
+        const Format *format;
+    } whole_files[] = {{".wasm", &DWARF},
+                       {".map", &SOURCE_MAP},
+                       {".json", &GRAPH},
+                       {".manifest", &MANIFEST},
+                       {".profile", &PROFILE}};
     const char *const extension = strrchr(harvest->path, '.');
-    if (extension != NULL && (strcmp(extension, ".wasm") == 0 || strcmp(extension, ".map") == 0)) {
-        use_seed(harvest, source, strcmp(extension, ".map") == 0 ? SOURCE_MAP : DWARF);
-        return;
-    }
-    if (extension != NULL && strcmp(extension, ".json") == 0) {
-        use_seed(harvest, source, GRAPH);
-        return;
+    for (size_t i = 0; extension != NULL && i < COUNT_OF(whole_files); i++) {
+        if (strcmp(extension, whole_files[i].extension) == 0) {
+            use_seed(harvest, source, *whole_files[i].format);
+            return;
+        }
     }
     if (strstr(harvest->path, ".wast") == NULL) {
         use_text(harvest, source);
