@@ -75,9 +75,14 @@ typedef struct Condition {
     uint64_t value;
 } Condition;
 
+// Of memory, or else of a field: then the address is the object, and the offset the field's index.
 typedef struct Access {
     Value address;
     uint64_t offset;
+    uint32_t size;
+    bool is_write;
+    const MemoryInstance *memory; // Or NULL.
+    Mark *mark;                   // Of the instruction. No run reaches it.
 } Access;
 
 // That a value should be `bits`, or else just other than it is.
@@ -108,10 +113,10 @@ typedef struct Journal {
     VECTOR(Mark *) trail; // In the order of their first visits.
     VECTOR(Decision) decisions;
     VECTOR(Condition) conditions;
-    VECTOR(Access) accesses; // Of memory.
-    TermId first_new_term;   // From before the first mark that is not yet compared, or NO_TERM.
-    int64_t fuel_at_news;    // When the trail last grew.
-    Cycle cycle;             // Since then.
+    VECTOR(Access) accesses;
+    TermId first_new_term; // From before the first mark that is not yet compared, or NO_TERM.
+    int64_t fuel_at_news;  // When the trail last grew.
+    Cycle cycle;           // Since then.
 
     // If the run ended early: where, and what might have let it go on.
     Mark *obstacle;

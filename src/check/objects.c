@@ -159,10 +159,16 @@ static void check_elements(Trial *trial, Value array, Value start, Value count) 
     journal_require(journal, fits, 1);
 }
 
+static void note_access(const Trial *trial, const Instruction *instruction, Value object,
+                        bool is_write) {
+    trial_note_access(trial, (Access){object, instruction->second, .is_write = is_write});
+}
+
 static Value get(Trial *trial, const Instruction *instruction, const Value *operands,
                  bool is_signed) {
     const DefinedType *const type = &trial->instance.module->types.items[instruction->index];
     const bool is_array = type->kind == KIND_ARRAY;
+    note_access(trial, instruction, operands[0], false);
     if (is_array) {
         check_elements(trial, operands[0], operands[1], (Value){1, NO_TERM});
     }
@@ -245,9 +251,11 @@ void trial_use_heap(Trial *trial, const Instruction *instruction, Value *operand
         operands[0] = get(trial, instruction, operands, true);
         break;
     case OP_STRUCT_SET:
+        note_access(trial, instruction, operands[0], true);
         write_field(trial, require_object(trial, operands[0]), instruction->second, operands[1]);
         break;
     case OP_ARRAY_SET:
+        note_access(trial, instruction, operands[0], true);
         fill(trial, operands, (Value){1, NO_TERM});
         break;
     case OP_ARRAY_FILL:

@@ -1,7 +1,7 @@
 #include "check/trial.h"
 #include "eval/memory.h"
 
-enum { WORD = 4, LOW_MEMORY = 1024, ACCESS_COST = 3, MOST_ACCESSES = 1 << 12 };
+enum { WORD = 4, LOW_MEMORY = 1024, ACCESS_COST = 3 };
 
 static const char OUT_OF_BOUNDS[] = "out of bounds";
 
@@ -175,10 +175,9 @@ static uint64_t check_access(Trial *trial, const MemoryInstance *memory, Value a
         trial_stumble(trial, is_outside ? OUTCOME_TRAP : OUTCOME_UNKNOWN, OUT_OF_BOUNDS,
                       (Demand){address, better, false});
     }
-    Journal *const journal = trial->journal;
-    if (journal != NULL && address.high != NO_TERM && journal->accesses.count < MOST_ACCESSES) {
-        VECTOR_PUSH(journal->arena, journal->accesses, (Access){address, offset});
-    }
+    const uint32_t operation = trial->step->operation;
+    const bool is_write = operation >= STEP_STORE8 && operation <= STEP_STORE64;
+    trial_note_access(trial, (Access){address, offset, (uint32_t)size, is_write, memory, NULL});
     store_charge_steps(trial->store, ACCESS_COST);
     return start;
 }

@@ -1,6 +1,8 @@
 // Makes the worlds in which a wrong rewrite is likely to show, though the code runs as before.
 #include "check/searcher.h"
 
+enum { REACH = 6 }; // How many accesses back another may matter.
+
 // More often than not, one from the part of the run that was new.
 static const World *make_awkward(Search *search) {
     const Journal *const journal = &search->journal;
@@ -25,7 +27,6 @@ static const World *make_awkward(Search *search) {
 }
 
 static const World *make_overlap(Search *search) {
-    enum { REACH = 6 };
     const Journal *const journal = &search->journal;
     if (journal->accesses.count < 2) {
         return NULL;
@@ -34,6 +35,9 @@ static const World *make_overlap(Search *search) {
     const Access moved = journal->accesses.items[later];
     const Access met =
         journal->accesses.items[later - 1 - search_random(search, later < REACH ? later : REACH)];
+    if (moved.memory == NULL || met.memory == NULL) {
+        return NULL;
+    }
     const uint64_t slip = search_random(search, 2) == 0 ? 0 : search_random(search, 7) - 3;
     return search_propose(search,
                           (Demand){moved.address,
@@ -66,4 +70,50 @@ void search_add_probe(Search *search) {
         world = other;
     }
     search_add_goal(search, TO_PROBE, world, NULL);
+}
+
+// Whether an earlier access through the same address would trap too, if this one just did.
+static bool reaches_as_far(const Access *earlier, const Access *access) {
+    return earlier->address.high == access->address.high &&
+           earlier->offset + earlier->size >= access->offset + access->size;
+}
+
+// After a write, the object of an access may be the one that was written. Or an access may be the
+// first through its address to leave the memory, so that only a part of the writes are done.
+static bool find_strain(const Access *accesses, uint32_t index, Demand *demand) {
+    const Access *const access = &accesses[index];
+    bool is_found = false;
+    for (uint32_t i = index; i-- > 0 && index - i <= REACH;) {
+        const Access *const earlier = &accesses[i];
+        const bool has_same_address = earlier->address.high == access->address.high;
+        if (earlier->memory != access->memory) {
+            continue;
+        }
+        if (access->memory == NULL && earlier->is_write && !has_same_address &&
+            earlier->offset == access->offset) {
+            *demand = (Demand){access->address, earlier->address.low, false};
+            return true;
+        }
+        if (access->memory != NULL && reaches_as_far(earlier, access)) {
+            return false;
+        }
+        is_found |= access->memory != NULL && earlier->is_write && has_same_address;
+    }
+    if (is_found) {
+        *demand = (Demand){access->address,
+                           access->memory->size + 1 - access->offset - access->size, false};
+    }
+    return is_found;
+}
+
+void search_strain_accesses(Search *search) {
+    const Journal *const journal = &search->journal;
+    for (uint32_t i = 0; i < journal->accesses.count; i++) {
+        Mark *const mark = journal->accesses.items[i].mark;
+        Demand demand;
+        if (mark->tries == 0 && find_strain(journal->accesses.items, i, &demand)) {
+            mark->tries++;
+            search_add_goal(search, TO_STRAIN, search_propose(search, demand, 0, true).world, NULL);
+        }
+    }
 }

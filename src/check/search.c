@@ -127,6 +127,7 @@ static void pursue(Search *search, const World *world, bool is_probe) {
     search_steer(search);
     if (is_fruitful) {
         VECTOR_PUSH(search->arena, search->fruitful_worlds, world);
+        search_strain_accesses(search);
         search_add_probe(search);
     }
 }
@@ -156,8 +157,10 @@ static void spend(Search *search, const World *first, Effort effort) {
         const uint64_t start = search->steps_taken;
         const uint32_t fruitful_count = search->fruitful_worlds.count;
         Goal goal;
-        if (start - probing < effort.steering && take_goal(search, TO_GO_ON, TO_PROBE, &goal)) {
+        if (start - probing < effort.steering && take_goal(search, TO_GO_ON, TO_STRAIN, &goal)) {
             pursue(search, goal.world, false);
+        } else if (start < effort.steering && take_goal(search, TO_STRAIN, TO_PROBE, &goal)) {
+            try_world(search, goal.world, true);
         } else if ((probing < effort.probing &&
                     probe_count <= (fruitful_count + 1) * PROBES_PER_WORLD) ||
                    (search->has_missed_code && start < effort.steering &&

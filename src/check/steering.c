@@ -136,6 +136,10 @@ static void aim_at_cases(Search *search, uint32_t index, const Decision *decisio
             aim(search, index, (Demand){decision->value, i, false}, mark, stretch_from(target));
         }
     }
+    Mark *const negative = body_mark(decision->body, step, true);
+    if (is_wanted(search, negative)) {
+        aim(search, index, (Demand){decision->value, UINT32_MAX, false}, negative, NULL);
+    }
 }
 
 // Each call should throw once, and each handler catch once.

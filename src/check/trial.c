@@ -7,6 +7,7 @@
 
 enum {
     LEAST_PATIENCE = 250,
+    MOST_ACCESSES = 1 << 12,
     LARGEST_DRAWN_SIZE = 64,
     LARGEST_TOLERATED_SIZE = 4096,
     REMEDIAL_SIZE = 3,
@@ -43,6 +44,15 @@ void trial_require_small(Trial *trial, Value size) {
         (size.low > LARGEST_TOLERATED_SIZE ||
          body_mark(trial_body(trial), trial->step, false)->remedies < 2)) {
         trial_stumble(trial, OUTCOME_UNKNOWN, "a large size", (Demand){size, REMEDIAL_SIZE, false});
+    }
+}
+
+void trial_note_access(const Trial *trial, Access access) {
+    Journal *const journal = trial->journal;
+    if (journal_term_of(journal, access.address) != NO_TERM &&
+        journal->accesses.count < MOST_ACCESSES) {
+        access.mark = body_mark(trial_body(trial), trial->step, true);
+        VECTOR_PUSH(journal->arena, journal->accesses, access);
     }
 }
 
@@ -146,10 +156,13 @@ static const Step *branch(const Trial *trial, const Step *step, Value condition)
     return note_jump(trial, step, jump_if(trial->store, step, is_taken));
 }
 
-// Cases with one target share a mark.
+// Cases with one target share a mark. An index with its top bit set has the table's own too.
 static const Step *branch_by_table(const Trial *trial, const Step *step, Value index) {
     const Step *const jump = step + 1 + min_u32((uint32_t)index.low, step->count);
     decide(trial, step, index, jump + jump->distance, true);
+    if (trial->journal != NULL && index.low > INT32_MAX) {
+        journal_visit(trial->journal, body_mark(trial_body(trial), step, true));
+    }
     return transfer(trial->store, step, jump);
 }
 

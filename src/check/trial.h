@@ -85,6 +85,9 @@ _Noreturn void trial_stumble(Trial *trial, Outcome outcome, const char *reason, 
 // Sizes that the world draws are huge. Rather than spend the time, this asks for a small one.
 void trial_require_small(Trial *trial, Value size);
 
+// Of `trial->step`, which need not say its mark.
+void trial_note_access(const Trial *trial, Access access);
+
 // calls.c
 const Body *trial_translate(Trial *trial, FunctionId function);
 Cursor trial_call(Trial *trial, const Step *step, Value *slots);
