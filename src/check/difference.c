@@ -22,7 +22,11 @@ static void describe_place(Place place, Buffer *text) {
                       place.owner);
         break;
     case REGION_GLOBALS:
-        buffer_printf(text, "global %" PRIu64, place.owner);
+        if (place.owner == NO_INDEX) {
+            buffer_printf(text, "a global that is imported several times");
+        } else {
+            buffer_printf(text, "global %" PRIu64, place.owner);
+        }
         break;
     case REGION_TABLES:
         buffer_printf(text, "slot %" PRIu64 " of table %" PRIu64, place.index, place.owner);

@@ -114,9 +114,10 @@ typedef struct Journal {
     VECTOR(Decision) decisions;
     VECTOR(Condition) conditions;
     VECTOR(Access) accesses;
-    TermId first_new_term; // From before the first mark that is not yet compared, or NO_TERM.
-    int64_t fuel_at_news;  // When the trail last grew.
-    Cycle cycle;           // Since then.
+    bool has_written_import; // A global.
+    TermId first_new_term;   // From before the first mark that is not yet compared, or NO_TERM.
+    int64_t fuel_at_news;    // When the trail last grew.
+    Cycle cycle;             // Since then.
 
     // If the run ended early: where, and what might have let it go on.
     Mark *obstacle;

@@ -31,9 +31,18 @@ void trial_write(Trial *trial, Place place, Value value) {
 
 // Globals and tables
 
+static bool is_imported(const Trial *trial, const GlobalInstance *global) {
+    return trial->instance.module->globals.items[global->id].entity.imported;
+}
+
+static Place place_of_global(const Trial *trial, const GlobalInstance *global) {
+    const bool is_joined = trial->state.world->joins_imports && is_imported(trial, global);
+    return (Place){REGION_GLOBALS, global->type, is_joined ? NO_INDEX : global->id, 0};
+}
+
 Value trial_get_global(Trial *trial, const GlobalInstance *global) {
     if (global->is_mutable) {
-        return trial_read(trial, (Place){REGION_GLOBALS, global->type, global->id, 0});
+        return trial_read(trial, place_of_global(trial, global));
     }
     if (global->is_unknown) {
         store_stop(trial->store, OUTCOME_UNKNOWN, "a global that could not be made");
@@ -42,7 +51,10 @@ Value trial_get_global(Trial *trial, const GlobalInstance *global) {
 }
 
 void trial_set_global(Trial *trial, const GlobalInstance *global, Value value) {
-    trial_write(trial, (Place){REGION_GLOBALS, global->type, global->id, 0}, value);
+    if (trial->journal != NULL) {
+        trial->journal->has_written_import |= is_imported(trial, global);
+    }
+    trial_write(trial, place_of_global(trial, global), value);
 }
 
 // A table has a slot for every index.

@@ -341,6 +341,7 @@ static void journal_reset(Journal *journal, uint64_t fuel) {
     journal->decisions.count = 0;
     journal->conditions.count = 0;
     journal->accesses.count = 0;
+    journal->has_written_import = false;
     journal->first_new_term = NO_TERM;
     journal->fuel_at_news = (int64_t)fuel;
     journal->cycle = (Cycle){0};

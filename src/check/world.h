@@ -25,7 +25,8 @@ typedef struct World {
     const Choice *choices;
     uint32_t choice_count;
     uint32_t seed;
-    uint32_t wildness; // How many values in WILDEST are awkward. The others would do as pointers.
+    uint32_t wildness;  // How many values in WILDEST are awkward. The others would do as pointers.
+    bool joins_imports; // The imported mutable globals of one type are all the same global.
 } World;
 
 // Only for an inhabited type. Its ids are StoreTypeIds, here and throughout this folder.

@@ -93,6 +93,30 @@ test("it steers to code that chance would not reach", () => {
   for (const body of bodies) differenceIn(holding(body), BREAK);
 });
 
+test("it makes accesses meet, and tables take negative indices", () => {
+  // The two sides differ only if the value is not zero.
+  const unless = (value) => `(return (i32.xor ${value} (i32.const -1)))`;
+  const bodies = [
+    [
+      `(struct.set $cell 0 (local.get $cell) (i32.const 0))
+       (struct.set $cell 0 (global.get $other) (i32.const 1))
+       ${unless("(struct.get $cell 0 (local.get $cell))")}`,
+      "(global $other (mut (ref null $cell)) (ref.null none))",
+    ],
+    [
+      `(block $out (block $in (br_table $out $in (local.get $x)))
+         ${unless("(i32.shr_u (local.get $x) (i32.const 31))")})`,
+    ],
+  ];
+  for (const [body, fields] of bodies) differenceIn(holding(body, fields), BREAK);
+  differenceIn(
+    `(module (import "a" "g" (global $a (mut i32))) (import "b" "g" (global $b (mut i32)))
+       (func $victim (result i32)
+         (global.set $a (i32.const 0)) (global.set $b (i32.const 1)) ${unless("(global.get $a)")}))`,
+    BREAK,
+  );
+});
+
 test("it runs the callees that were inlined", () => {
   const input = holding("(call $log (call $part (local.get $y)))", `(func $part (param $y i32) (result i32) ${WRONG})`);
   assert.match(differenceIn(input, "--inlining", BREAK).stderr, /test-break-meaning changes/);
