@@ -103,6 +103,12 @@ typedef struct Cycle {
     uint8_t patience;
 } Cycle;
 
+// A value that would put one instruction under strain. No run reaches the mark.
+typedef struct Strain {
+    Demand demand;
+    Mark *mark;
+} Strain;
+
 enum { VISITS_RECORDED = 3 };
 
 typedef struct Journal {
@@ -114,6 +120,7 @@ typedef struct Journal {
     VECTOR(Decision) decisions;
     VECTOR(Condition) conditions;
     VECTOR(Access) accesses;
+    VECTOR(Strain) strains;
     bool has_written_import; // A global.
     TermId first_new_term;   // From before the first mark that is not yet compared, or NO_TERM.
     int64_t fuel_at_news;    // When the trail last grew.

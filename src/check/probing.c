@@ -106,12 +106,20 @@ static bool find_strain(const Access *accesses, uint32_t index, Demand *demand) 
     return is_found;
 }
 
-void search_strain_accesses(Search *search) {
+void search_add_strains(Search *search) {
     const Journal *const journal = &search->journal;
     if (journal->has_written_import && search->fruitful_worlds.count == 1) {
         World *const world = search_derive(search, NULL, 0);
         world->joins_imports = true;
         search_add_goal(search, TO_STRAIN, world, NULL);
+    }
+    for (uint32_t i = 0; i < journal->strains.count; i++) {
+        const Strain strain = journal->strains.items[i];
+        if (strain.mark->tries < 2) {
+            strain.mark->tries++;
+            search_add_goal(search, TO_STRAIN, search_propose(search, strain.demand, 0, true).world,
+                            NULL);
+        }
     }
     for (uint32_t i = 0; i < journal->accesses.count; i++) {
         Mark *const mark = journal->accesses.items[i].mark;

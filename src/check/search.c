@@ -127,7 +127,7 @@ static void pursue(Search *search, const World *world, bool is_probe) {
     search_steer(search);
     if (is_fruitful) {
         VECTOR_PUSH(search->arena, search->fruitful_worlds, world);
-        search_strain_accesses(search);
+        search_add_strains(search);
         search_add_probe(search);
     }
 }

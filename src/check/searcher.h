@@ -20,7 +20,7 @@ typedef enum Urgency {
     TO_GO_ON, // Past what ended a run.
     TO_NEW_CODE,
     TO_TRY,    // A new way to old code, or a world that the solver is not sure of.
-    TO_STRAIN, // An access. From here on, the sides are compared though nothing is new.
+    TO_STRAIN, // One instruction. From here on, the sides are compared though nothing is new.
     TO_PROBE,
     URGENCY_COUNT,
 } Urgency;
@@ -78,7 +78,7 @@ void search_add_goal(Search *search, Urgency urgency, const World *world, Mark *
 
 // Each adds goals, from the last run.
 void search_steer(Search *search);
-void search_strain_accesses(Search *search);
+void search_add_strains(Search *search);
 void search_add_probe(Search *search);
 
 #endif

@@ -76,6 +76,26 @@ static void refuse_nan(const Trial *trial, uint64_t bits) {
     }
 }
 
+static bool is_float_arithmetic(Opcode opcode) {
+    return (opcode >= OP_F32_ADD && opcode <= OP_F32_DIV) ||
+           (opcode >= OP_F64_ADD && opcode <= OP_F64_DIV);
+}
+
+// Arithmetic with 0 or 1 looks like an identity, but for a signalling NaN it is none.
+static void note_identity(const Trial *trial, const Step *step, Opcode opcode, Value a, Value b) {
+    Journal *const journal = trial->journal;
+    const bool is_double = opcode >= OP_F64_ADD;
+    const uint64_t fixed = a.high == NO_TERM ? a.low : b.low;
+    const double magnitude = fabs(is_double ? f64_value(fixed) : f32_value(fixed));
+    if ((a.high == NO_TERM) != (b.high == NO_TERM) && (magnitude == 0 || magnitude == 1) &&
+        journal->strains.count < MOST_ACCESSES) {
+        const uint64_t nan = (is_double ? f64_result(INFINITY) : f32_result(INFINITY)) | 1;
+        VECTOR_PUSH(journal->arena, journal->strains,
+                    (Strain){{a.high == NO_TERM ? b : a, nan, false},
+                             body_mark(trial_body(trial), step, true)});
+    }
+}
+
 static bool watches_nans(const Trial *trial) {
     return trial->stage->licence.fast_math && trial->side == BEFORE;
 }
@@ -281,6 +301,8 @@ static void run(Trial *trial, Cursor cursor) {
         cursor.slots[step->result] = journal_derive(journal, opcode, left, right, bits);
         if (refuses_nans) {
             refuse_nan(trial, bits);
+        } else if (is_float_arithmetic(opcode) && journal != NULL) {
+            note_identity(trial, step, opcode, left, right);
         }
     }
 }
@@ -341,6 +363,7 @@ static void journal_reset(Journal *journal, uint64_t fuel) {
     journal->decisions.count = 0;
     journal->conditions.count = 0;
     journal->accesses.count = 0;
+    journal->strains.count = 0;
     journal->has_written_import = false;
     journal->first_new_term = NO_TERM;
     journal->fuel_at_news = (int64_t)fuel;
