@@ -10,7 +10,7 @@
 #include "eval/heap.h"
 #include "wasm/signature.h"
 
-enum { SMALL_BODY = 160, CALL_COST = 12, MOST_OPERANDS = 5 };
+enum { SMALL_BODY = 160, LARGE_BODY = 16 * 1024, CALL_COST = 12, MOST_OPERANDS = 5 };
 
 // What an exception has if no module declares its tag.
 static const TagInstance FOREIGN_TAG = {.id = NO_INDEX};
@@ -22,15 +22,18 @@ const Body *trial_translate(Trial *trial, FunctionId function) {
             return trial->bodies.items[index];
         }
     }
+    const size_t size = trial->instance.module->functions.items[function].body.bytes.size;
+    const bool is_owned =
+        function == trial->subject || trial->stage->owners[function] == trial->subject;
+    if (!is_owned && size > LARGE_BODY && trial->side == BEFORE) {
+        store_stop(trial->store, OUTCOME_UNKNOWN, "too large to translate for each of its callers");
+    }
     Arena *const arena = trial->store->arena;
     FunctionInstance own = *trial->instance.functions[function];
     own.instance = &trial->instance;
     Body *const body = ARENA_ARRAY(arena, Body, 1);
-    const size_t size = trial->instance.module->functions.items[function].body.bytes.size;
     *body = (Body){*routine_from_function(&own, MARKERS_STRETCHES), function,
-                   function == trial->subject || trial->stage->owners[function] == trial->subject ||
-                       size <= SMALL_BODY,
-                   NULL};
+                   is_owned || size <= SMALL_BODY, NULL};
     if (trial->journal != NULL) {
         body->marks = ARENA_ZEROS(arena, Mark, (size_t)2 * body->routine.step_count);
     }

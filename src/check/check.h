@@ -4,6 +4,8 @@
 //   stage.h   the two sides, and which calls must be run
 //   world.h   what a function finds around it
 //   trial.h   one run, and its events
+//   journal.h what a run records of how it came to each branch
+//   solver.h  from there to other worlds
 //   search.h  which worlds to run
 #ifndef CHECK_CHECK_H
 #define CHECK_CHECK_H

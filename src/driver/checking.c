@@ -13,7 +13,8 @@
 enum { LEAST_EXPORT_STEPS = 200000, EXPORT_STEPS_PER_BYTE = 3 };
 
 // A function can be run alone only if the step took nothing for granted about the rest of the
-// module: in a made-up world, such facts are false. Other steps are compared from the exports.
+// module: in a made-up world, such facts are false. Other steps are compared from the exports, and
+// so is any new pass that sees the whole module.
 typedef enum Way {
     BY_FUNCTION,
     IN_BOTH_WAYS,
