@@ -239,6 +239,7 @@ static void colour_by_extent(Colourer *colourer) {
     sort_keys(ends, count);
 
     SpareTable spares = {.places = hash_table_make(colourer->arena, 0)};
+    VECTOR_RESERVE(colourer->arena, spares.lists, 1);
     for (uint32_t i = 0, ended = 0; i < count; i++) {
         for (; sort_key_rank(ends[ended]) <= sort_key_rank(starts[i]); ended++) {
             const VirtualRegister *const web = web_at(colourer, sort_key_id(ends[ended]));

@@ -1,5 +1,6 @@
 #include "ir/frame.h"
 
+#include "binary/reader.h"
 #include "support/bits.h"
 #include "support/budget.h"
 
@@ -25,6 +26,27 @@ FrameSize frame_allowance(const Module *module, FunctionId id, FrameSurvey surve
     const uint32_t growth = input.words / TOLERANCE + (function->recurs_tightly ? 0 : LOOSE_WORDS);
     const uint32_t words = frame_recurs(survey) ? input.words + growth : UINT32_MAX;
     return (FrameSize){max_u32(locals, survey.own.locals), max_u32(words, survey.own.words)};
+}
+
+// About three quarters of a caller's words are in use at a call, and half of the arguments need a
+// local of their own. The calls that are not lifted yet are hoped to leave the allowance as it is.
+bool frame_may_take_in(const Module *module, FunctionId id, FrameSurvey survey, FunctionId callee,
+                       const Code *code, Failure *failure) {
+    const CycleId cycle = module->functions.items[id].cycle;
+    Reader declarations = reader_make(code->bytes, failure);
+    uint32_t groups = read_u32(&declarations);
+    if (cycle == NO_CYCLE || groups == 0 ||
+        (module->functions.items[callee].cycle == cycle && !frame_recurs(survey))) {
+        return true;
+    }
+    uint32_t words = survey.own.words - (survey.own.words - FRAME_HEADER_WORDS) / 4 +
+                     module_function_type(module, callee)->parameters.count / 2;
+    for (; groups != 0; groups--) {
+        const uint32_t count = read_u32(&declarations);
+        words += count * frame_words(read_value_type(&declarations));
+    }
+    survey.saved_words = frame_recurs(survey) ? survey.saved_words : 0;
+    return words <= frame_allowance(module, id, survey).words;
 }
 
 void frame_settle(Module *module, FunctionId id, FrameSurvey survey) {

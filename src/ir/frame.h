@@ -47,6 +47,11 @@ FrameSize frame_allowance(const Module *module, FunctionId id, FrameSurvey surve
 // How many values the back end may keep on the stack across a call, and still expect to fit.
 uint32_t frame_waiting_room(const Module *module, FunctionId id, FrameSurvey survey);
 
+// Guesses, from the survey so far, whether the function stays within its allowance if `code` takes
+// the place of a call. A wrong yes costs a second, thrifty lifting of the whole body.
+bool frame_may_take_in(const Module *module, FunctionId id, FrameSurvey survey, FunctionId callee,
+                       const Code *code, Failure *failure);
+
 // Records that the function has a new body, so that later ones are held to the same allowance.
 void frame_settle(Module *module, FunctionId id, FrameSurvey survey);
 

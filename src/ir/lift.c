@@ -157,7 +157,9 @@ static bool try_to_inline(Lifter *lifter, FunctionId callee, bool is_last) {
     }
     Graph *const graph = lifter->graph;
     const Function *const functions = lifter->module->functions.items;
-    if (!code_may_move(&functions[callee], &functions[graph->function])) {
+    if (!code_may_move(&functions[callee], &functions[graph->function]) ||
+        !frame_may_take_in(lifter->module, graph->function, graph->frame, callee, code,
+                           graph->arena->failure)) {
         return false;
     }
     const uint32_t parameter_count = module_function_type(lifter->module, callee)->parameters.count;

@@ -112,6 +112,14 @@ static bool try_to_replace_body(const Job *job, bool is_thrifty) {
     return fits || is_last_try;
 }
 
+// A long function in a tight cycle has next to no room, and two in three miss it at the first try.
+static bool starts_thrifty(const Group *group, FunctionId id) {
+    enum { LONG_BODY = 6000 };
+    const Function *const function = &group->runner->module->functions.items[id];
+    return group->lifting.inlining.inlinees != NULL && function->recurs_tightly &&
+           function->body.bytes.size > LONG_BODY;
+}
+
 static void optimize_function(void *state, Worker *worker, FunctionId function) {
     const Group *const group = state;
     const Runner *const runner = group->runner;
@@ -126,7 +134,8 @@ static void optimize_function(void *state, Worker *worker, FunctionId function) 
                                            needs != NULL && need == NEED_RUN),
                      need};
     const ArenaMark mark = arena_mark(&worker->scratch);
-    if (job.stages.first < job.stages.end && !try_to_replace_body(&job, false)) {
+    if (job.stages.first < job.stages.end &&
+        (starts_thrifty(group, function) || !try_to_replace_body(&job, false))) {
         arena_release(&worker->scratch, mark);
         try_to_replace_body(&job, true);
     }
