@@ -111,14 +111,14 @@ void search_add_strains(Search *search) {
     if (journal->has_written_import && search->fruitful_worlds.count == 1) {
         World *const world = search_derive(search, NULL, 0);
         world->joins_imports = true;
-        search_add_goal(search, TO_STRAIN, world, NULL);
+        search_add_goal(search, TO_STRAIN_OPERATOR, world, NULL);
     }
     for (uint32_t i = 0; i < journal->strains.count; i++) {
         const Strain strain = journal->strains.items[i];
         if (strain.mark->tries < 2) {
             strain.mark->tries++;
-            search_add_goal(search, TO_STRAIN, search_propose(search, strain.demand, 0, true).world,
-                            NULL);
+            search_add_goal(search, TO_STRAIN_OPERATOR,
+                            search_propose(search, strain.demand, 0, true).world, NULL);
         }
     }
     for (uint32_t i = 0; i < journal->accesses.count; i++) {
@@ -126,7 +126,8 @@ void search_add_strains(Search *search) {
         Demand demand;
         if (mark->tries == 0 && find_strain(journal->accesses.items, i, &demand)) {
             mark->tries++;
-            search_add_goal(search, TO_STRAIN, search_propose(search, demand, 0, true).world, NULL);
+            search_add_goal(search, TO_STRAIN_ACCESS, search_propose(search, demand, 0, true).world,
+                            NULL);
         }
     }
 }

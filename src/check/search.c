@@ -157,10 +157,13 @@ static void spend(Search *search, const World *first, Effort effort) {
         const uint64_t start = search->steps_taken;
         const uint32_t fruitful_count = search->fruitful_worlds.count;
         Goal goal;
-        if (start - probing < effort.steering && take_goal(search, TO_GO_ON, TO_STRAIN, &goal)) {
+        if (start - probing < effort.steering &&
+            take_goal(search, TO_GO_ON, TO_STRAIN_OPERATOR, &goal)) {
             pursue(search, goal.world, false);
-        } else if (start < effort.steering && take_goal(search, TO_STRAIN, TO_PROBE, &goal)) {
+        } else if ((start < effort.steering || probing < effort.probing / 2) &&
+                   take_goal(search, TO_STRAIN_OPERATOR, TO_PROBE, &goal)) {
             try_world(search, goal.world, true);
+            probing += start < effort.steering ? 0 : search->steps_taken - start;
         } else if ((probing < effort.probing &&
                     probe_count <= (fruitful_count + 1) * PROBES_PER_WORLD) ||
                    (search->has_missed_code && start < effort.steering &&

@@ -19,8 +19,9 @@ typedef struct Queue {
 typedef enum Urgency {
     TO_GO_ON, // Past what ended a run.
     TO_NEW_CODE,
-    TO_TRY,    // A new way to old code, or a world that the solver is not sure of.
-    TO_STRAIN, // One instruction. From here on, the sides are compared though nothing is new.
+    TO_TRY,             // A new way to old code, or a world that the solver is not sure of.
+    TO_STRAIN_OPERATOR, // From here on, the sides are compared though nothing is new.
+    TO_STRAIN_ACCESS,
     TO_PROBE,
     URGENCY_COUNT,
 } Urgency;
