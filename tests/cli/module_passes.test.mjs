@@ -171,3 +171,21 @@ test("similarity never takes a short index from a function that is called most",
   assert.equal(once.length, optimize(text(1)).length);
   assert.equal(optimize(once, "--reorder-functions").length, once.length);
 });
+
+test("a hot global moves forward although it reads an import", () => {
+  const text = `(import "env" "base" (global $base i32))
+    ${repeat(140, (i) => `(global (export "g${i}") i32 (i32.const ${i}))`)}
+    (global $hot i32 (global.get $base))
+    (func (export "run") (result i32) (i32.const 0) ${repeat(9, () => "(i32.add (global.get $hot))")})`;
+  const output = optimize(text, "--reorder-globals");
+  assert.ok(output.length < optimize(text).length);
+  assert.equal(instantiate(output, { env: { base: 5 } }).run(), 45);
+});
+
+test("without GC, a hoisted reference to a far function is a plain funcref", () => {
+  const text = `(import "env" "take" (func $take (param funcref)))
+    ${repeat(17000, () => "(func)")} (func $far) (elem declare func $far)
+    (func (export "run") ${repeat(9, () => "(call $take (ref.func $far))")})`;
+  const flags = ["--mvp-features", "--enable-reference-types", "--const-hoisting", "-S"];
+  assert.match(optimize(text, ...flags).toString(), /\(local funcref\)/);
+});

@@ -21,6 +21,7 @@ static const Row ROWS[] = {
     {hold_across_region,      12, 0},
     {change_opcode,           30, 0},
     {change_immediate,        30, 1},
+    {change_constants,        20, 0},
     {change_local_type,        6, 0},
     {replace_region,           6, 2},
     {delete_region,            8, 20},
@@ -58,6 +59,7 @@ typedef struct Breeder {
     Module *module;
     Mutation *mutation; // The one being tried,
     FunctionId subject; // and its function.
+    bool has_names;
     Bytes mutant;
 } Breeder;
 
@@ -136,9 +138,11 @@ static void mutate(Breeder *breeder) {
     if (!one_in(random, 8)) {
         module_prune(breeder->module);
     }
+    breeder->has_names = one_in(random, 4);
 }
 
 static void shrink(Breeder *breeder) {
+    breeder->has_names = one_in(breeder->random, 3); // The fault may need them.
     breeder->subject = draw_function(breeder);
     try_mutation(breeder, draw_mutation(breeder->random, true));
     if (one_in(breeder->random, 2)) {
@@ -183,7 +187,11 @@ static void run_job(void *state) {
     Breeder *const breeder = &job->breeder;
     breeder->module = read_module(breeder, breeder->parent);
     job->change(breeder);
-    const Bytes written = binary_write(breeder->module, (WriteOptions){0});
+    if (breeder->has_names) {
+        module_name_everything(breeder->module);
+    }
+    const Bytes written =
+        binary_write(breeder->module, (WriteOptions){.keep_names = breeder->has_names});
     binary_validate(breeder->context, written);
     breeder->mutant = written;
 }

@@ -169,6 +169,22 @@ void change_immediate(Edit *edit) {
     }
 }
 
+// Rules often want two constants to be equal, so all the copies of one change together.
+void change_constants(Edit *edit) {
+    const Items items = edit->draft.items;
+    const Instruction old = items.items[choose_point(edit)].instruction;
+    if (old.opcode != OP_I32_CONST && old.opcode != OP_I64_CONST) {
+        edit_give_up(edit);
+    }
+    const Instruction fresh = choose_constant(edit, instruction_table[old.opcode].result);
+    for (uint32_t i = 0; i < items.count; i++) {
+        Instruction *const instruction = &items.items[i].instruction;
+        if (instruction->opcode == old.opcode && instruction->bits == old.bits) {
+            *instruction = fresh;
+        }
+    }
+}
+
 void change_local_type(Edit *edit) {
     ValueType *const type = &edit->draft.locals.items[choose_local(edit)];
     if (!type_is_reference(*type)) {

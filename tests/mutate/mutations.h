@@ -14,6 +14,7 @@ Mutation transform_top;
 Mutation hold_across_region;
 Mutation change_opcode;
 Mutation change_immediate;
+Mutation change_constants;
 Mutation change_local_type;
 Mutation replace_region;
 Mutation delete_region;

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "code/locals.h"
 #include "wasm/mentions.h"
 #include "wasm/subtyping.h"
 
@@ -16,13 +17,17 @@ typedef struct Pruner {
     VECTOR(Needed) pending;
 } Pruner;
 
+static Bytes numeral(Arena *arena, uint32_t number) {
+    Buffer name = {.arena = arena};
+    buffer_printf(&name, "n%" PRIu32, number);
+    return buffer_bytes(&name);
+}
+
 static void import_instead(Module *module, FunctionId id) {
-    Buffer name = {.arena = module->arena};
-    buffer_printf(&name, "%" PRIu32, id);
     Function *const function = &module->functions.items[id];
     *function = (Function){.entity.imported = true, .type = function->type};
     VECTOR_PUSH(module->arena, module->imports,
-                (Import){bytes_of("cut"), buffer_bytes(&name), SPACE_FUNCTION, id});
+                (Import){bytes_of("cut"), numeral(module->arena, id), SPACE_FUNCTION, id});
 }
 
 static void need(void *state, Space space, uint32_t id) {
@@ -180,4 +185,29 @@ void module_join(Module *module, Module *donor) {
         }
     }
     module->used_features |= donor->used_features;
+}
+
+static InnerNames numerals(Arena *arena, uint32_t count) {
+    InnerName *const names = ARENA_ARRAY(arena, InnerName, count);
+    for (uint32_t i = 0; i < count; i++) {
+        names[i] = (InnerName){i, numeral(arena, i)};
+    }
+    return (InnerNames){names, count};
+}
+
+void module_name_everything(Module *module) {
+    Arena *const arena = module->arena;
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        Function *const function = &module->functions.items[id];
+        function->entity.name = numeral(arena, id);
+        if (function_has_body(function)) {
+            const uint32_t count = module_function_type(module, id)->parameters.count +
+                                   locals_count(&function->body, arena->failure);
+            function->local_names = numerals(arena, count);
+        }
+    }
+    for (TypeId id = 0; id < module->types.count; id++) {
+        DefinedType *const type = &module->types.items[id];
+        type->field_names = numerals(arena, type->kind == KIND_STRUCT ? type->fields.count : 0);
+    }
 }

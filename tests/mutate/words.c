@@ -72,6 +72,13 @@ Words words_draw(Random *random, Arena *arena) {
                    {"--fast-math", 10},
                    {"--all-features", 4},
                    {"--converge", 60},
+                   {"--debuginfo", 3},
+                   {"--no-inline=*1", 30},
+                   {"--no-partial-inline=*2", 30},
+                   {"--flexible-inline-max-function-size=200", 20},
+                   {"--one-caller-inline-max-function-size=10", 30},
+                   {"--inline-max-combined-binary-size=100", 30},
+                   {"--limit-segments=1", 40},
                    {"--optimize-for=download", 20},
                    {"--partial-inlining-ifs=2", 8},
                    {"--always-inline-max-function-size=100", 10},
@@ -90,6 +97,12 @@ Words words_draw(Random *random, Arena *arena) {
         if (one_in(random, options[i].rarity)) {
             VECTOR_PUSH(arena, words, options[i].word);
         }
+    }
+    if (one_in(random, 8)) { // Bisection stops anywhere, and must leave a module that works.
+        Buffer word = {.arena = arena};
+        buffer_printf(&word, "--rewrite-limit=%u",
+                      (unsigned)random_below(random, 1U << random_below(random, 5)));
+        VECTOR_PUSH(arena, words, (const char *)word.data);
     }
     return words;
 }

@@ -3,7 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { basename, dirname } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { addSwitches, findGuards } from "./find_guards.mjs";
 import { CORPUS, FILE_TESTS, ROOT, SEEDS, SOURCES, build, filesIn } from "./scope.mjs";
@@ -24,6 +24,9 @@ const PROGRAM = `${FOLDER}/wasm-opt-c`;
 const LOG = `${FOLDER}/met.log`;
 const LARGEST_CHECKED = 200_000;
 
+// Those of tests/cli that are about what the optimizer writes.
+const CLI_TESTS = /^(debugging|dwarf|harm|memory_packing|module_passes|source_map|values)\.test/;
+
 const { values: options, positionals: picked } = parseArgs({
   allowPositionals: true,
   options: {
@@ -41,6 +44,7 @@ if (options.help) {
   process.exit(0);
 }
 process.chdir(ROOT);
+process.env.WASM_OPT_C = resolve(PROGRAM);
 
 // By a hash of its name, so that a change to the source changes little of the sample.
 function sample() {
@@ -85,10 +89,11 @@ function buildWithSwitches(/** @type {ReturnType<typeof sample>} */ guards) {
  * Whether the command fails, crashes or hangs. The limit also binds the processes that it starts.
  * @param {number} id
  * @param {string[]} command
+ * @param {number} seconds
  */
-function fails(id, command, seconds = 5) {
+function fails(id, command, seconds) {
   const limited = ["-c", `ulimit -t ${seconds} && exec "$@"`, "bash", ...command];
-  const env = { ...process.env, GUARD: String(id), GUARD_LOG: LOG };
+  const env = { ...process.env, GUARD: String(id), GUARD_LOG: resolve(LOG) };
   return spawnSync("bash", limited, { env, stdio: "ignore" }).status !== 0;
 }
 
@@ -104,15 +109,22 @@ const fileTests = (/** @type {string[]} */ paths) => [
 ];
 
 /**
- * Runs commands with no guard removed, to learn which guards each depends on.
+ * A judge that first runs the commands as they are, to learn which guards each depends on.
  * @param {string[][]} commands
+ * @param {number} seconds
  */
-function survey(commands) {
-  takeLog();
-  return commands.map((command) => {
+function bySurvey(commands, seconds) {
+  /** @type {{command: string[], met: Set<number>}[] | undefined} */
+  let runs;
+  const survey = (/** @type {string[]} */ command) => {
+    takeLog();
     if (fails(-1, command, 60)) throw new Error(`this fails as it is: ${command.join(" ")}`);
     return { command, met: takeLog() };
-  });
+  };
+  return (/** @type {number} */ id) =>
+    (runs ??= commands.map(survey)).some(
+      ({ command, met }) => met.has(id) && fails(id, command, seconds),
+    );
 }
 
 function makeJudges() {
@@ -120,20 +132,20 @@ function makeJudges() {
   const checks = CORPUS.filter((path) => statSync(path).size < LARGEST_CHECKED).flatMap((path) =>
     ["-O3", "-Oz"].map((level) => [PROGRAM, level, "--check", "--strip-dwarf", "-j1", "-q", path]),
   );
-  const bySurvey = (/** @type {ReturnType<typeof survey>} */ runs) => (/** @type {number} */ id) =>
-    runs.some(({ command, met }) => met.has(id) && fails(id, command));
+  const scripts = filesIn("tests/cli", CLI_TESTS).map((path) => [process.execPath, path]);
   const common = ["--stop-after", "1", "--findings", `${FOLDER}/findings`];
   const mutate = [`${FOLDER}/tests/mutate/mutate`, ...common, "--count", options.mutants];
   const generate = [process.execPath, "tests/fuzz/fuzz.mjs", ...common, "--no-reduce"];
   generate.push("--server", `${FOLDER}/tests/fuzz/fuzz-server`, "--count", options.programs);
   mkdirSync(`${FOLDER}/findings`, { recursive: true });
   return Object.entries({
-    "file tests": bySurvey(survey(batches)),
+    "file tests": bySurvey(batches, 5),
     mutants: (/** @type {number} */ id) =>
       fails(id, [...mutate, "--seed", String(id), ...SEEDS], 20 + Number(options.mutants) / 200),
     "generated programs": (/** @type {number} */ id) =>
       fails(id, generate, 20 + Number(options.programs) / 20),
-    "--check": bySurvey(survey(checks)),
+    "--check": bySurvey(checks, 20),
+    "tests of the program": bySurvey(scripts, 60),
   });
 }
 

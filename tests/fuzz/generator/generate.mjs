@@ -1,5 +1,6 @@
 // A seed to a valid program that terminates: see program/encode.mjs for what a program is.
 import { defineClasses } from "./classes.mjs";
+import { defineCrowd } from "./crowd.mjs";
 import {
   defineArrayElements,
   defineGlobals,
@@ -48,6 +49,7 @@ export function generate(seed, { needsConstructor = false, needsGC = false } = {
   if (world.random.chance(0.5)) defineSampler(world);
   if (world.program.mayTrap) world.random.list(1, 3, () => defineHazard(world));
   if (world.random.chance(0.1)) defineClones(world);
+  if (world.random.chance(0.015)) defineCrowd(world);
   if (world.features.has("GC") && world.random.chance(0.5)) defineClasses(world);
   world.program.functions = world.random.shuffled(world.program.functions);
   return world.program;

@@ -53,10 +53,10 @@ export function countedLoop(body, trips, make) {
   return [...start, block(label, [...nodes, branchIf(label, [], step())])];
 }
 
-// Runs the statements of `make` again whenever they throw: a catch clause is the only way back.
+// Runs the statements of `make` again whenever they throw: a handler is the only way back.
 export function retryLoop(body, make = () => body.statements(3)) {
   const trips = body.trips();
-  if (trips < 2 || !body.has("EXNREF")) return null;
+  if (trips < 2 || !(body.has("EXNREF") || body.has("LEGACY_EXCEPTIONS"))) return null;
   const { start, step } = counter(body, trips);
   const [done, again] = [new Label([], []), new Label([], [], true)];
   body.handlers++;
@@ -65,7 +65,12 @@ export function retryLoop(body, make = () => body.statements(3)) {
   );
   body.handlers--;
   const attempt = construct(OP.TRY_TABLE, new Label([], []), [], [arm(null, nodes)]);
-  attempt.second = [{ tag: null, payload: [], withReference: false, label: again }];
+  if (body.has("EXNREF")) {
+    attempt.second = [{ tag: null, payload: [], withReference: false, label: again }];
+  } else {
+    attempt.op = OP.TRY;
+    attempt.arms.push(arm(OP.CATCH_ALL, [branch(again)]));
+  }
   const loop = block(again, [branchIf(done, [], unary("EQZ", step())), attempt]);
   return sequence([], [...start, block(done, [loop])]);
 }

@@ -109,7 +109,7 @@ const STATEMENTS = [
   [control.assertion, 1.5],
   [control.repeatedExit, 1],
   [loops.dispatchLoop, 1.5],
-  [(body) => loops.retryLoop(body), 1.5, "EXNREF"],
+  [(body) => loops.retryLoop(body), 1.5, "EXCEPTION_HANDLING"],
   [calls.callStatement, 12],
   [calls.recursiveTailCall, 1, "TAIL_CALL", EFFECTS],
   [calls.callExport, 1, EFFECTS],
