@@ -237,3 +237,14 @@ void disable_features(Module *module, FeatureSet features) {
     module->declared_features &= ~features;
     module->allowed_features &= ~features;
 }
+
+void module_sweep_exports(Module *module) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < module->exports.count; i++) {
+        if (module->exports.items[i].id != NO_INDEX) {
+            module->exports.items[kept++] = module->exports.items[i];
+        }
+    }
+    module->exports.count = kept;
+    module_invalidate_analyses(module);
+}

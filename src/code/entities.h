@@ -82,4 +82,7 @@ void define_import(Module *module, FunctionId id, Bytes from, Bytes name, TypeId
 // From now on the module neither declares these features nor lets a pass introduce them.
 void disable_features(Module *module, FeatureSet features);
 
+// Removes the exports whose `id` was set to NO_INDEX. The others keep their order.
+void module_sweep_exports(Module *module);
+
 #endif

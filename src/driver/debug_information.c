@@ -15,17 +15,12 @@ bool wants_source_locations(const Options *options) {
     return prints || options->output_source_map != NULL;
 }
 
-static void remark(const Run *run, const char *message) {
-    if (!run->options->quiet) {
-        buffer_printf(run->log, "%s\n", message);
-    }
-}
-
 static void read_source_map(Run *run) {
     const Options *const options = run->options;
     if (text_is_likely(run->input)) {
-        remark(run, "warning: the input is text, so its locations are those of its comments, not "
-                    "of the source map");
+        run_remark(run,
+                   "warning: the input is text, so its locations are those of its comments, not "
+                   "of the source map");
         return;
     }
     Worker *const worker = context_main_worker(run->context);
@@ -106,18 +101,21 @@ void debug_information_finish(const Run *run) {
         side_files_write(options->pass.files, options->output_source_map,
                          source_map_write(run->source_map, run->module->arena));
     } else if (options->source_map_url != NULL) {
-        remark(run, "warning: --output-source-map-url has no effect without --output-source-map");
+        run_remark(run,
+                   "warning: --output-source-map-url has no effect without --output-source-map");
     }
     if ((run->dropped & OFFSETS_DWARF) != 0) {
-        remark(run, options->pass.keep_names
-                        ? "note: debug information that cannot follow the code is dropped"
-                        : "note: the code has changed, so its DWARF is dropped; -g updates it");
+        run_remark(run, options->pass.keep_names
+                            ? "note: debug information that cannot follow the code is dropped"
+                            : "note: the code has changed, so its DWARF is dropped; -g updates it");
     }
     if ((run->dropped & OFFSETS_EXTERNAL_DWARF) != 0) {
-        remark(run, "note: the external debug file no longer matches, so its address is dropped");
+        run_remark(run,
+                   "note: the external debug file no longer matches, so its address is dropped");
     }
     if ((run->dropped & OFFSETS_SOURCE_MAP) != 0) {
-        remark(run, "note: the source map no longer matches, so its address is dropped; -ism and "
-                    "-osm update it");
+        run_remark(run,
+                   "note: the source map no longer matches, so its address is dropped; -ism and "
+                   "-osm update it");
     }
 }

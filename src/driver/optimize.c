@@ -131,9 +131,9 @@ void run_write_output(Run *run) {
     finish_output(run);
 }
 
-static void warn(const Run *run, const char *message) {
+void run_remark(const Run *run, const char *message) {
     if (!run->options->quiet) {
-        buffer_printf(run->log, "warning: %s\n", message);
+        buffer_printf(run->log, "%s\n", message);
     }
 }
 
@@ -148,7 +148,7 @@ void optimize_module(Run *run) {
         report_add_input(run->report, run->module);
     }
     if (!options->names_passes) {
-        warn(run, "no passes specified, not doing any work");
+        run_remark(run, "warning: no passes specified, not doing any work");
     }
 
     const Plan plan = plan_make(run->module, options_request(options), false);

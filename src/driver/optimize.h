@@ -44,4 +44,7 @@ void optimize_module(Run *run);
 // In place of the second, for a tool that has done all its work: writes and checks `run->module`.
 void run_write_output(Run *run);
 
+// Adds a line to the log, unless the run is quiet.
+void run_remark(const Run *run, const char *message);
+
 #endif

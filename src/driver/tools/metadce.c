@@ -1,6 +1,7 @@
 // wasm-metadce: removes the exports that the host's live code does not reach, and then all that is
 // unused, and lists the host's dead code for the caller to remove.
 #include "analysis/host_graph.h"
+#include "code/entities.h"
 #include "driver/tool.h"
 #include "passes/registry.h"
 #include "text/characters.h"
@@ -43,14 +44,12 @@ static HostGraph read_graph(Run *run) {
 }
 
 static void keep_exports(Module *module, BitSet live) {
-    uint32_t kept = 0;
     for (uint32_t i = 0; i < module->exports.count; i++) {
-        if (bit_set_has(live, i)) {
-            module->exports.items[kept++] = module->exports.items[i];
+        if (!bit_set_has(live, i)) {
+            module->exports.items[i].id = NO_INDEX;
         }
     }
-    module->exports.count = kept;
-    module_invalidate_analyses(module);
+    module_sweep_exports(module);
 }
 
 // The list must not run into a binary module on standard output.

@@ -5,6 +5,7 @@
 //
 // The original functions are never edited, since other code may call them too: an export or the
 // start section is pointed at a new function instead, and dead code removal takes the rest.
+#include "code/entities.h"
 #include "eval/instance.h"
 #include "passes/constructors/rehearsal.h"
 #include "passes/constructors/remainder.h"
@@ -89,20 +90,10 @@ static FunctionId add_constant_function(const Evaluation *evaluation, const Snap
                                  &writer);
 }
 
-// An export of NO_INDEX is left for `drop_cancelled_exports`.
+// An export of NO_INDEX is left for `module_sweep_exports`.
 static void redirect_export(const Evaluation *evaluation, uint32_t position, FunctionId function) {
     const Bytes name = evaluation->names.items[position - evaluation->first_named];
     evaluation->module->exports.items[name_set_find(&evaluation->exports, name)].id = function;
-}
-
-static void drop_cancelled_exports(Module *module) {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < module->exports.count; i++) {
-        if (module->exports.items[i].id != NO_INDEX) {
-            module->exports.items[kept++] = module->exports.items[i];
-        }
-    }
-    module->exports.count = kept;
 }
 
 static void replay(Snapshot *snapshot, DeferredCall call) {
@@ -141,7 +132,7 @@ static bool write_back(const Evaluation *evaluation) {
     if (rest != NO_INDEX && !stopped_in_start) {
         redirect_export(evaluation, finished, rest);
     }
-    drop_cancelled_exports(evaluation->module);
+    module_sweep_exports(evaluation->module);
     for (uint32_t i = 0; i < rehearsal->deferred.count; i++) {
         replay(&snapshot, rehearsal->deferred.items[i]);
     }

@@ -159,15 +159,14 @@ static void legalize_exports(Legalizer *legalizer, bool keeps_originals) {
 // The linker exports the two only for this pass to find.
 static void remove_helper_exports(const Legalizer *legalizer) {
     Module *const module = legalizer->module;
-    uint32_t kept = 0;
     for (uint32_t i = 0; i < module->exports.count; i++) {
         const Export export = module->exports.items[i];
-        if (!bytes_is(export.name, legalizer->setter.export_name) &&
-            !bytes_is(export.name, legalizer->getter.export_name)) {
-            module->exports.items[kept++] = export;
+        if (bytes_is(export.name, legalizer->setter.export_name) ||
+            bytes_is(export.name, legalizer->getter.export_name)) {
+            module->exports.items[i].id = NO_INDEX;
         }
     }
-    module->exports.count = kept;
+    module_sweep_exports(module);
 }
 
 static void run(const PassRun *run, Module *module) {

@@ -1,4 +1,5 @@
 // Removes exports by name. What they alone kept alive stays until a later pass removes it.
+#include "code/entities.h"
 #include "passes/registry.h"
 #include "support/name_list.h"
 #include "support/pattern.h"
@@ -12,13 +13,12 @@ static void run(const PassRun *run, Module *module) {
     const Names names = module_export_names(module, arena);
     PatternSet *const patterns =
         pattern_set_make(arena, name_list_read(arena, "remove-exports", run->argument, names));
-    uint32_t kept = 0;
     for (uint32_t i = 0; i < module->exports.count; i++) {
-        if (!pattern_set_match(patterns, names.items[i])) {
-            module->exports.items[kept++] = module->exports.items[i];
+        if (pattern_set_match(patterns, names.items[i])) {
+            module->exports.items[i].id = NO_INDEX;
         }
     }
-    module->exports.count = kept;
+    module_sweep_exports(module);
     if (!run->options->quiet) {
         pattern_set_warn_of_unmatched(patterns, "remove-exports names no export", run->log);
     }

@@ -3,6 +3,7 @@
 //     (try (do A) (catch $e B))  =>  (block A)
 //     (throw $e X)               =>  X unreachable
 #include "code/cursor.h"
+#include "code/entities.h"
 #include "code/visitor.h"
 #include "passes/legalize/retyping.h"
 #include "passes/registry.h"
@@ -41,13 +42,12 @@ static void remove_tags(Module *module) {
     for (TagId id = 0; id < module->tags.count; id++) {
         module->tags.items[id].entity.removed = true;
     }
-    uint32_t kept = 0;
     for (uint32_t i = 0; i < module->exports.count; i++) {
-        if (module->exports.items[i].space != SPACE_TAG) {
-            module->exports.items[kept++] = module->exports.items[i];
+        if (module->exports.items[i].space == SPACE_TAG) {
+            module->exports.items[i].id = NO_INDEX;
         }
     }
-    module->exports.count = kept;
+    module_sweep_exports(module);
 }
 
 // With nothing caught, each reference to an exception is null, and any kind of null will do.

@@ -127,16 +127,15 @@ static void blank_section(Module *module, const ScriptSection *section, Arena *t
 // its bounds.
 static void remove_exports(Module *module, const ScriptSection *section, bool is_loaded) {
     const bool has_items = section->item_prefix != NULL;
-    uint32_t kept = 0;
     for (uint32_t i = 0; i < module->exports.count; i++) {
         const Bytes name = module->exports.items[i].name;
         const bool is_bound = bytes_is(name, section->start) || bytes_is(name, section->stop);
         const bool is_item = has_items && bytes_start_with(name, section->item_prefix);
-        if (is_loaded ? !(is_bound && has_items) : !(is_bound || is_item)) {
-            module->exports.items[kept++] = module->exports.items[i];
+        if (is_loaded ? is_bound && has_items : is_bound || is_item) {
+            module->exports.items[i].id = NO_INDEX;
         }
     }
-    module->exports.count = kept;
+    module_sweep_exports(module);
 }
 
 void embedded_scripts_remove(Module *module, bool is_side_module, Arena *temporary) {
