@@ -198,6 +198,7 @@ const char *search_function(const Stage *stage, FunctionId subject, Effort effor
     Search search = {.stage = stage,
                      .arena = arena,
                      .journal.arena = arena,
+                     .most_steps = effort.steering + effort.probing,
                      .fuel = LEAST_FUEL + effort.steering / 8};
     for (StageSide side = BEFORE; side < BOTH_SIDES; side++) {
         trial_prepare(&search.trials[side], stage, side, subject, arena);

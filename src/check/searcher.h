@@ -35,7 +35,8 @@ typedef struct Search {
     IndexVector also_open;
     Queue queues[URGENCY_COUNT];
     uint64_t steps_taken;
-    uint64_t fuel;                         // For one run.
+    uint64_t most_steps; // One run may have very many decisions: past this, none is solved.
+    uint64_t fuel;       // For one run.
     VECTOR(const World *) fruitful_worlds; // That compared something new.
     const char *difference;
     bool has_missed_code; // Steering has seen some that it could not solve for.

@@ -34,6 +34,9 @@ void search_add_goal(Search *search, Urgency urgency, const World *world, Mark *
 Proposal search_propose(Search *search, Demand demand, uint32_t condition_count,
                         bool is_first_try) {
     Solver *const solver = &search->solver;
+    if (search->steps_taken > search->most_steps) {
+        return (Proposal){NULL, SOLUTION_NONE};
+    }
     solver->work = 0;
     const Solution solution = solver_solve(solver, demand, condition_count, is_first_try);
     search->steps_taken += OVERHEAD + solver->work;
