@@ -28,18 +28,32 @@ FrameSize frame_allowance(const Module *module, FunctionId id, FrameSurvey surve
     return (FrameSize){max_u32(locals, survey.own.locals), max_u32(words, survey.own.words)};
 }
 
-// About three quarters of a caller's words are in use at a call, and half of the arguments need a
-// local of their own. The calls that are not lifted yet are hoped to leave the allowance as it is.
+// Whether the function is short, and calls only one function of its cycle.
+static bool recurs_only_through(const Module *module, FunctionId id, FunctionId callee) {
+    enum { MOST_REFERENCES = 32 };
+    const Function *const functions = module->functions.items;
+    const Code *const body = &functions[id].body;
+    bool is_only =
+        functions[callee].cycle == functions[id].cycle && body->reference_count <= MOST_REFERENCES;
+    for (uint32_t i = 0; is_only && i < body->reference_count; i++) {
+        const Reference reference = body->references[i];
+        is_only = reference_space(reference) != SPACE_FUNCTION || reference.id == callee ||
+                  functions[reference.id].cycle != functions[id].cycle;
+    }
+    return is_only;
+}
+
+// About seven eighths of a caller's words are in use at a call, and half of the arguments need a
+// local of their own. A callee that every turn passes through adds its frame to the allowance.
 bool frame_may_take_in(const Module *module, FunctionId id, FrameSurvey survey, FunctionId callee,
                        const Code *code, Failure *failure) {
-    const CycleId cycle = module->functions.items[id].cycle;
     Reader declarations = reader_make(code->bytes, failure);
     uint32_t groups = read_u32(&declarations);
-    if (cycle == NO_CYCLE || groups == 0 ||
-        (module->functions.items[callee].cycle == cycle && !frame_recurs(survey))) {
+    if (module->functions.items[id].cycle == NO_CYCLE || groups == 0 ||
+        recurs_only_through(module, id, callee)) {
         return true;
     }
-    uint32_t words = survey.own.words - (survey.own.words - FRAME_HEADER_WORDS) / 4 +
+    uint32_t words = survey.own.words - (survey.own.words - FRAME_HEADER_WORDS) / 8 +
                      module_function_type(module, callee)->parameters.count / 2;
     for (; groups != 0; groups--) {
         const uint32_t count = read_u32(&declarations);
