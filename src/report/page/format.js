@@ -22,8 +22,17 @@ function formatGrowth(sizes) {
   if (sizes.before === 0) return "new";
   if (sizes.after === 0) return "removed";
   if (growth(sizes) >= 1) return `\u00d7${(sizes.after / sizes.before).toFixed(growth(sizes) < 9 ? 1 : 0)}`;
-  return `${signOf(growth(sizes))}${Math.abs(growth(sizes) * 100).toFixed(1)}%`;
+  const percent = Math.abs(growth(sizes) * 100);
+  return percent < 0.05 ? "<0.1%" : `${signOf(growth(sizes))}${percent.toFixed(1)}%`;
 }
+
+const formatChange = (sizes) => `${formatDifference(sizes, formatSize)} (${formatGrowth(sizes)})`;
+
+// "3 functions", after the number that there were if that differs.
+const formatFunctions = ({ before, after }) =>
+  `${before === after ? "" : `${formatCount(before)} \u2192 `}${plural(after, "function")}`;
+
+const byId = (id) => document.getElementById(id);
 
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);

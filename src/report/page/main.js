@@ -1,52 +1,16 @@
-// Puts the page together, and keeps the map and the tables on the same group.
-
-const byId = (id) => document.getElementById(id);
-const choice = (id) => byId(id).querySelector(":checked").value;
+// Puts the page together, and keeps the map, the tables and the browser's history on the same group.
 
 const report = JSON.parse(byId("data").textContent);
 const fileName = visible(report.input.path?.split(/[/\\]/).pop() ?? "-").replace(/^-$/, "module");
-const leaves = makeLeaves(report);
+const root = makeTree(fileName, makeLeaves(report));
 const treemap = new Treemap(document.querySelector("canvas"));
-let place; // The group in view.
+let place = root; // The group in view.
 
-function showTotals() {
-  const file = { before: report.input.size, after: report.output.size };
-  const count = (side) => report.functions.filter((row) => row[side] > 0).length;
-  const total = (title, text, className = "") =>
-    element("div", {}, element("dt", {}, title), element("dd", { className }, text));
-  document.title = `${fileName}: wasm-opt-c report`;
-  byId("title").textContent = fileName;
-  byId("subtitle").textContent =
-    `${formatCount(file.before)} bytes in, ${formatCount(file.after)} out \u00b7 wasm-opt-c ${report.version}`;
-  byId("totals").append(
-    total("Before", formatSize(file.before)),
-    total("After", formatSize(file.after)),
-    total("Change", `${formatDifference(file, formatSize)} (${formatGrowth(file)})`, trend(file)),
-    total("Functions", `${formatCount(count("before"))} \u2192 ${formatCount(count("after"))}`),
-  );
-}
+const choice = (id) => byId(id).querySelector(":checked").value;
+const filterText = () => byId("filter").value.trim();
 
-function showTip(event, node) {
-  const tip = byId("tip");
-  tip.hidden = !node;
-  if (!node) return;
-  const name = node.name ?? lineageOf(node).slice(1).map(({ label }) => label).join(" \u203a ");
-  const indices = ["input", "output"]
-    .filter((side) => node.row?.[`${side}_index`] !== undefined)
-    .map((side) => `${node.row[`${side}_index`]} in the ${side}`);
-  tip.replaceChildren(
-    element("b", {}, cut(name, 1000)),
-    `${formatCount(node.before)} \u2192 ${plural(node.after, "byte")}, `,
-    element("span", { className: trend(node) }, formatGrowth(node)),
-    element("small", {}, node.row ? `Function ${indices.join(", ")}` : node.count ? plural(node.count, "function") : ""),
-  );
-  const below = event.clientY + 16;
-  tip.style.left = "0"; // So that it is measured with all the room.
-  tip.style.left = `${Math.max(4, Math.min(event.clientX + 12, innerWidth - tip.offsetWidth - 20))}px`;
-  tip.style.top = `${below + tip.offsetHeight < innerHeight ? below : event.clientY - tip.offsetHeight - 12}px`;
-}
-
-const zoomButton = (node) => element("button", { onclick: () => zoomTo(node) }, node.label);
+const zoomButton = (group, text = group.label) => element("button", { onclick: () => zoomTo(group) }, text);
+const scopeOf = (leaf) => (leaf.parent.scope ??= labelsTo(leaf.parent).slice(1).join(" \u203a "));
 const labelColumn = (title, key, cell = key) => ({ title, key, cell, startsAscending: true });
 const changeColumn = (title, key, cell) => ({ ...labelColumn(title, key, cell), showsTrend: true });
 const sizeColumns = (format) => [
@@ -56,36 +20,81 @@ const sizeColumns = (format) => [
 ];
 
 const contentsTable = new Table(byId("contents"), [
-  labelColumn("Contents", (node) => node.label, (node) => (node.children ? zoomButton(node) : node.label)),
+  labelColumn("Contents", (node) => node.label, distinctLabel),
   ...sizeColumns(formatSize),
-], showTip);
+], zoomTo);
 
 const functionsTable = new Table(byId("functions"), [
-  labelColumn("Functions", (node) => node.name),
+  labelColumn("Functions", (node) => node.label, distinctLabel),
+  labelColumn("In", scopeOf, (node) => element("bdi", {}, scopeOf(node))),
   labelColumn("Index", (node) => node.index),
   ...sizeColumns(formatCount),
   changeColumn("%", growth, formatGrowth),
-], showTip);
+], zoomTo);
 
 function drawMap() {
+  byId("legend").hidden = choice("colour") !== "change";
+  byId("growth").hidden = choice("area") !== "saved";
   treemap.draw(place, choice("area"), choice("colour"));
   const colours = [-1, -0.5, -0.1, 0, 0.1, 0.5, 1].map((change) => treemap.changeColour(change));
-  byId("legend").hidden = choice("colour") !== "change";
   byId("legend").firstElementChild.style.background = `linear-gradient(to right, ${colours})`;
 }
 
-function zoomTo(group) {
-  place = group;
-  byId("tip").hidden = true;
-  byId("trail").replaceChildren(...lineageOf(group).map(zoomButton));
-  contentsTable.show(group.children, choice("area"));
-  functionsTable.show(functionsUnder(group), choice("area"), plural(group.count, "function"));
+// What the map and the tables add up to, and a way to the matches that are not in view.
+function showSummary(leafCount) {
+  const filter = filterText();
+  const subject = filter ? `${plural(leafCount, "name")} matching \u201c${filter}\u201d in` : "Total of";
+  const sizes = element("b", {}, `${formatSize(place.before)} \u2192 ${formatSize(place.after)}`);
+  const change = element("span", { className: trend(place) }, formatChange(place));
+  const elsewhere = filter ? leavesUnder(root).length - leafCount : 0;
+  byId("summary").replaceChildren(
+    `${subject} ${cut(place.label, 80)}`,
+    ...(leafCount > 0 ? [": ", sizes, ", ", change] : []),
+    ...(elsewhere > 0 ? [". ", zoomButton(root, `${formatCount(elsewhere)} more elsewhere`)] : []),
+  );
+}
+
+function showPlace() {
+  const leaves = leavesUnder(place);
+  hideTip();
+  byId("trail").replaceChildren(...lineageOf(place).map((group) => zoomButton(group)));
+  showSummary(leaves.length);
+  contentsTable.show(place.shown, choice("area"));
+  functionsTable.show(leaves.filter((leaf) => leaf.row), choice("area"), formatFunctions(place.functions));
   drawMap();
 }
 
-function applyFilter() {
-  const wanted = byId("filter").value.toLowerCase();
-  zoomTo(makeTree(fileName, leaves.filter((leaf) => leaf.name.toLowerCase().includes(wanted))));
+// The view is kept in the history, so that it outlasts a reload or a visit to another page.
+const viewOf = (group) =>
+  ({ labels: labelsTo(group), filter: byId("filter").value, area: choice("area"), colour: choice("colour") });
+const saveView = () => history.replaceState(viewOf(place), "");
+
+function restoreView({ labels, filter, area, colour }) {
+  place = groupAtLabels(root, labels);
+  byId("filter").value = filter;
+  byId("area").querySelector(`[value=${area}]`).checked = true;
+  byId("colour").querySelector(`[value=${colour}]`).checked = true;
+}
+
+// Focus that was on a button or a row of the old place goes to the contents of the new one, and
+// after zooming out to the group that was left.
+function moveTo(group) {
+  const way = lineageOf(place).find((step) => step.parent === group);
+  const focused = document.activeElement;
+  place = group;
+  showPlace();
+  if (!focused.isConnected && !functionsTable.body.contains(document.activeElement)) contentsTable.focus(way);
+}
+
+function zoomTo(group) {
+  if (group === place) return;
+  history.pushState(viewOf(group), "");
+  moveTo(group);
+}
+
+function refilter() {
+  applyFilter(root, matcherOf(filterText()));
+  showPlace();
 }
 
 // A click on a leaf goes to the group that holds it.
@@ -95,20 +104,29 @@ function groupAt(event) {
   return group === place ? undefined : group;
 }
 
-treemap.canvas.onmousemove = (event) => {
-  showTip(event, treemap.nodeAt(event));
-  treemap.canvas.style.cursor = groupAt(event) ? "zoom-in" : "";
+tipOnHover(treemap.canvas, (event) => treemap.nodeAt(event));
+treemap.canvas.onmousemove = (event) => (treemap.canvas.style.cursor = groupAt(event) ? "zoom-in" : "");
+treemap.canvas.onclick = (event) => {
+  if (groupAt(event)) zoomTo(groupAt(event));
+  else if (treemap.nodeAt(event)) showTip(treemap.nodeAt(event), boxAround(event));
 };
-treemap.canvas.onmouseleave = (event) => showTip(event, null);
-treemap.canvas.onclick = (event) => groupAt(event) && zoomTo(groupAt(event));
-byId("filter").oninput = applyFilter;
-byId("area").onchange = () => zoomTo(place);
+byId("filter").oninput = refilter;
+byId("area").onchange = showPlace;
 byId("colour").onchange = drawMap;
+byId("controls").oninput = saveView;
+// Back and Forward change only the place, as Escape does.
+onpopstate = ({ state }) => {
+  moveTo(groupAtLabels(root, state?.labels ?? []));
+  saveView();
+};
 onkeydown = (event) => {
-  if (event.key === "Escape" && event.target !== byId("filter") && place.parent) zoomTo(place.parent);
+  const clearsFilter = event.target === byId("filter") && event.target.value !== "";
+  if (event.key === "Escape" && !clearsFilter && place.parent) zoomTo(place.parent);
 };
 matchMedia("(prefers-color-scheme: dark)").onchange = drawMap;
 
-showTotals();
-applyFilter();
-new ResizeObserver(drawMap).observe(byId("map"));
+showTotals(report, fileName);
+explainMissingNames(report);
+if (history.state) restoreView(history.state);
+refilter();
+new ResizeObserver(drawMap).observe(treemap.canvas);

@@ -2,22 +2,12 @@
 
 const LEGACY_ESCAPES = { SP: "@", BP: "*", RF: "&", LT: "<", GT: ">", LP: "(", RP: ")", C: "," };
 
-// The leading `3foo3bar` of a text as ["foo", "bar"], and what follows it.
-function readCountedNames(text) {
-  const names = [];
-  const length = /[1-9]\d{0,5}/y;
-  let position = 0;
-  for (let match; (match = length.exec(text)); length.lastIndex = position) {
-    position = length.lastIndex + Number(match[0]);
-    names.push(text.slice(length.lastIndex, position));
-  }
-  return [names, text.slice(position)];
-}
-
 // `_ZN4core3mem4drop17ha1760f3a4b638f36E` is `core::mem::drop`.
 function demangleLegacy(symbol) {
-  const [names, rest] = readCountedNames(symbol.slice("_ZN".length));
-  if (!/^h[0-9a-f]{16}$/.test(names.pop()) || !/^E($|\.)/.test(rest)) return null;
+  const scanner = new Scanner(symbol.slice("_ZN".length));
+  const names = [];
+  for (let name; (name = scanner.countedName()); ) names.push(name);
+  if (!/^h[0-9a-f]{16}$/.test(names.pop()) || !/^E($|\.)/.test(scanner.rest())) return null;
   const unescape = (whole, code) =>
     code[0] === "u" ? String.fromCodePoint(parseInt(code.slice(1), 16)) : LEGACY_ESCAPES[code] ?? whole;
   const decode = (name) =>
@@ -36,20 +26,8 @@ const BASE_62 = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 const MOST_SYMBOL_PARTS = 1000;
 
 // Reads the `_R` scheme, without lifetimes. Throws on what it does not know, such as Punycode.
-class SymbolReader {
-  position = 0;
+class RustReader extends Scanner {
   parts = 0;
-
-  constructor(symbol) {
-    this.text = symbol.slice("_R".length);
-  }
-
-  take(pattern) {
-    pattern.lastIndex = this.position;
-    const match = pattern.exec(this.text);
-    if (match) this.position = pattern.lastIndex;
-    return match?.[0];
-  }
 
   need(pattern) {
     const text = this.take(pattern);
@@ -96,8 +74,10 @@ class SymbolReader {
     }
     if (tag !== "Y") this.tagged(/s/y);
     if (tag === "C") return this.name();
-    if (tag !== "Y") this.path(); // Where the `impl` is.
-    return tag === "M" ? `<${this.type()}>` : `<${this.type()} as ${this.path()}>`;
+    const [home, type] = [tag !== "Y" && this.path(), this.type()];
+    if (tag !== "M") return `<${type} as ${this.path()}>`;
+    // A primitive type has no path, so the place of its `impl` stands in.
+    return /^(dyn )?\w+::/.test(type) ? `<${type}>` : `${home}::<impl ${type}>`;
   }
 
   argument() {
@@ -149,7 +129,7 @@ function demangleRust(name) {
   if (name.startsWith("_ZN")) return demangleLegacy(name) ?? name;
   if (!name.startsWith("_R")) return name.replace(/\[[0-9a-f]{12,16}\](?=::)|::(?=<(?!impl ))/g, "");
   try {
-    const reader = new SymbolReader(name);
+    const reader = new RustReader(name.slice("_R".length));
     const path = reader.path();
     // What may follow is the crate that made this instance, and a suffix.
     return reader.take(/$|[.$BC]/y) !== undefined ? path : name;

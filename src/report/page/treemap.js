@@ -5,6 +5,11 @@ const GROUP_PADDING = 3;
 const LEAST_TILE_AREA = 24; // In pixels. Smaller nodes share one tile.
 const HUES = [250, 160, 70, 320, 200, 30, 120, 285];
 const [SMALLER_HUE, LARGER_HUE] = [175, 50];
+const REASONS_FOR_NO_TILES = {
+  before: "All of this is new.",
+  after: "All of this was removed.",
+  saved: "No size has changed here.",
+};
 
 // Fills a box with rows of nearly square tiles: Bruls, Huizing and van Wijk, "Squarified Treemaps".
 // `items` have an `area`, the largest first.
@@ -35,18 +40,22 @@ function squarify(items, { x, y, width, height }) {
 }
 
 function gatherSmall(nodes, parent) {
-  const sum = (key) => nodes.reduce((total, node) => total + node[key], 0);
-  return { label: `${formatCount(nodes.length)} more`, parent, before: sum("before"), after: sum("after"), saved: sum("saved") };
+  const sizes = { before: sumOf(nodes, (node) => node.before), after: sumOf(nodes, (node) => node.after) };
+  return { label: `${formatCount(nodes.length)} more`, parent, ...sizes };
 }
 
-// The tiles of a group's children, by the size called `measure`.
+// The tiles of a group's children. They share the box among themselves, since the savings of some
+// and the growth of others come to more than the group's.
 function layOut(group, measure, box) {
-  const scale = (box.width * box.height) / group[measure];
-  const present = group.children.filter((node) => node[measure] > 0).sort((a, b) => b[measure] - a[measure]);
-  const nodes = present.filter((node) => node[measure] * scale >= LEAST_TILE_AREA);
-  const small = present.slice(nodes.length);
-  if (small.length > 0) nodes.push(small.length > 1 ? gatherSmall(small, group) : small[0]);
-  const items = nodes.map((node) => ({ node, area: node[measure] * scale }));
+  const present = group.shown.filter((node) => weightOf(node, measure) > 0);
+  const scale = (box.width * box.height) / sumOf(present, (node) => weightOf(node, measure));
+  const all = present.map((node) => ({ node, area: weightOf(node, measure) * scale }));
+  const items = all.filter(({ area }) => area >= LEAST_TILE_AREA);
+  const small = all.filter(({ area }) => area < LEAST_TILE_AREA);
+  if (small.length > 0) {
+    const node = small.length > 1 ? gatherSmall(small.map(({ node }) => node), group) : small[0].node;
+    items.push({ node, area: sumOf(small, ({ area }) => area) });
+  }
   return squarify(items.sort((a, b) => b.area - a.area), box);
 }
 
@@ -82,13 +91,22 @@ class Treemap {
 
   label({ node, x, y, width, height }, isOpen) {
     if (width < 34 || height < 17) return;
-    const size = formatSize(node[this.measure]);
+    const size = this.measure === "saved" ? formatDifference(node, formatSize) : formatSize(node[this.measure]);
     const weight = node.children ? 600 : 400;
-    const used = this.write(node.label, x + 5, y + 14, width - 9, `${weight} 12px ${this.font}`, this.ink);
+    const room = width - 9;
+    const used = this.write(distinctLabel(node, room), x + 5, y + 14, room, `${weight} 12px ${this.font}`, this.ink);
     const [left, top] = isOpen ? [used + 12, 14] : [5, 28];
-    if (top + 4 < height && width - left > 52) {
+    if (top + 4 < height && width - left > 6.5 * size.length) {
       this.write(size, x + left, y + top, width - left, `11px ${this.font}`, `color-mix(in srgb, ${this.ink} 75%, transparent)`);
     }
+  }
+
+  // Among savings, growth always has its own colour.
+  fillOf(node, isOpen, depth, hue) {
+    if (this.colouring === "change" || (this.measure === "saved" && difference(node) > 0)) {
+      return isOpen ? this.shade(depth % 2 ? 0.2 : -0.6, 0.005, 250) : this.changeColour(growth(node));
+    }
+    return isOpen ? this.shade(depth % 2 ? 0.7 : -0.2, 0.03, hue) : this.shade(3, 0.07, hue);
   }
 
   // Groups take their own hues down to where the map first divides in earnest.
@@ -97,12 +115,8 @@ class Treemap {
       const { node, x, y, width, height } = tile;
       const isOpen = node.children && Math.min(width, height) > 3.5 * HEADING_HEIGHT;
       const hasOwnHue = !inherited.isFixed && (isOpen || !group.parent || (depth === 0 && node.children));
-      const hue = hasOwnHue ? HUES[this.hueCount++ % HUES.length] : inherited.hue;
-      if (this.colouring === "change") {
-        this.pen.fillStyle = isOpen ? this.shade(depth % 2 ? 0.2 : -0.6, 0.005, 250) : this.changeColour(growth(node));
-      } else {
-        this.pen.fillStyle = isOpen ? this.shade(depth % 2 ? 0.7 : -0.2, 0.03, hue) : this.shade(3, 0.07, hue);
-      }
+      const hue = hasOwnHue ? this.hues[this.hueCount++ % this.hues.length] : inherited.hue;
+      this.pen.fillStyle = this.fillOf(node, isOpen, depth, hue);
       const [left, top] = [Math.round(x), Math.round(y)];
       this.pen.fillRect(left, top, Math.round(x + width) - left - 1, Math.round(y + height) - top - 1);
       this.tiles.push(tile);
@@ -114,7 +128,7 @@ class Treemap {
           width: width - 2 * GROUP_PADDING,
           height: height - HEADING_HEIGHT - GROUP_PADDING,
         };
-        const isMinor = node[this.measure] < 0.6 * this.total;
+        const isMinor = width * height < 0.6 * this.area;
         this.paintChildren(node, inside, depth + 1, { hue, isFixed: inherited.isFixed || isMinor });
       }
     }
@@ -123,14 +137,17 @@ class Treemap {
   draw(group, measure, colouring) {
     const { clientWidth: width, clientHeight: height } = this.canvas;
     const style = getComputedStyle(this.canvas);
-    Object.assign(this, { measure, colouring, total: group[measure], tiles: [], hueCount: group.parent ? 1 : 0 });
+    Object.assign(this, { measure, colouring, area: width * height, tiles: [], hueCount: group.parent ? 1 : 0 });
     Object.assign(this, { font: style.fontFamily, ink: style.color });
+    this.hues = HUES.filter((hue) => measure !== "saved" || Math.abs(hue - LARGER_HUE) > 30);
     this.lightness = Number(style.getPropertyValue("--tile-lightness"));
     this.step = Number(style.getPropertyValue("--tile-step"));
     Object.assign(this.canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
     this.pen.scale(devicePixelRatio, devicePixelRatio);
-    if (this.total > 0) this.paintChildren(group, { x: 0, y: 0, width, height }, 0, { hue: HUES[0] });
-    else this.write("Nothing here has a size by this measure.", 12, 24, width, `13px ${this.font}`, this.ink);
+    this.paintChildren(group, { x: 0, y: 0, width, height }, 0, { hue: HUES[0] });
+    if (this.tiles.length > 0) return;
+    const reason = group.shown.length === 0 ? "Nothing here matches." : REASONS_FOR_NO_TILES[measure];
+    this.write(reason, 12, 24, width, `13px ${this.font}`, this.ink);
   }
 
   // The innermost node under a pointer event.
