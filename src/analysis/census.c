@@ -41,7 +41,7 @@ static void count_slice(void *state, Worker *worker, uint32_t index) {
             if (reference_space(reference) == census->space) {
                 table[reference.id].count++;
                 table[reference.id].as_value +=
-                    reference_is(reference, 1 << USE_SIGNED_TYPE | 1 << USE_REF_FUNC);
+                    reference_is(reference, USES_VALUE_TYPE | 1 << USE_REF_FUNC);
             }
         }
     }

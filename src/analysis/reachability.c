@@ -80,6 +80,12 @@ static void hold(void *state, Space space, uint32_t id) {
     }
 }
 
+static void call_type(Reachability *search, TypeId type) {
+    if (bit_set_add(search->called_types, type)) {
+        reach_dependents(search, search->type_callees[type]);
+    }
+}
+
 static void look_into_function(Reachability *search, const Function *function) {
     const Code *const body = &function->body;
     reach(search, SPACE_TYPE, function->type);
@@ -90,9 +96,8 @@ static void look_into_function(Reachability *search, const Function *function) {
         const Reference reference = body->references[i];
         const bool is_held = search->holds_references && reference.use == USE_REF_FUNC;
         (is_held ? hold : reach)(search, reference_space(reference), reference.id);
-        if (reference_is(reference, USES_INDIRECT_CALL) &&
-            bit_set_add(search->called_types, reference.id)) {
-            reach_dependents(search, search->type_callees[reference.id]);
+        if (reference_is(reference, USES_INDIRECT_CALL)) {
+            call_type(search, reference.id);
         }
     }
 }
@@ -104,7 +109,9 @@ static void look_into(Reachability *search, Mention mention) {
         look_into_function(search, &module->functions.items[mention.id]);
         return;
     }
-    if (mention.space == SPACE_TABLE) {
+    if (mention.space == SPACE_TYPE && module->types.items[mention.id].kind == KIND_CONTINUATION) {
+        call_type(search, continuation_signature_id(&module->types.items[mention.id]));
+    } else if (mention.space == SPACE_TABLE) {
         reach_dependents(search, search->table_segments[mention.id]);
     } else if (mention.space == SPACE_MEMORY) {
         reach_dependents(search, search->memory_segments[mention.id]);
@@ -195,6 +202,9 @@ static void consider_write(Reachability *search, Write write) {
 
 void reachability_add_noticed_segments(Reachability *search) {
     const Module *const module = search->module;
+    if (!search->options.traps_never_happen) {
+        module_visit_trapping_initializers(module, reach, search);
+    }
     for (ElementId id = 0; id < module->elements.count; id++) {
         const ElementSegment *const segment = &module->elements.items[id];
         if (segment->mode == SEGMENT_ACTIVE && !segment->entity.removed) {

@@ -24,7 +24,7 @@ Reachability *reachability_start(const Module *module, ReachOptions options, Are
 // Its state is the search.
 ReferenceVisitor reachability_add_root;
 
-// Adds the active segments that the host may notice: those that may trap, or write to an import.
+// Adds what the host may notice: segments and initializers that may trap, or write to an import.
 // From now on a table or memory brings its other active segments along. Call it once, after
 // following the roots so far.
 void reachability_add_noticed_segments(Reachability *search);

@@ -12,8 +12,23 @@ static void add_handler_type(Module *module, IndexVector *added, TypeList result
     }
 }
 
-IndexVector backend_add_handler_types(Module *module) {
+static void add_if_suspension(Module *module, IndexVector *added, TypeList types) {
+    const ValueType last = types.count != 0 ? types.items[types.count - 1] : TYPE_NONE;
+    if (type_names_id(last) && heap_top(module, type_heap(last)) == HEAP_CONT) {
+        add_handler_type(module, added, types);
+    }
+}
+
+IndexVector backend_add_handler_types(Module *module, const Module *lifted) {
     IndexVector added = {0};
+    const uint32_t count = module_uses(module, FEATURE_STACK_SWITCHING) ? lifted->types.count : 0;
+    for (TypeId id = 0; id < count; id++) {
+        const DefinedType type = lifted->types.items[id];
+        if (!type.entity.removed) {
+            add_if_suspension(module, &added, type.parameters);
+            add_if_suspension(module, &added, type.results);
+        }
+    }
     for (TagId tag = 0; module_allows(module, FEATURE_MULTIVALUE) && tag < module->tags.count;
          tag++) {
         if (module->tags.items[tag].entity.removed) {

@@ -7,8 +7,8 @@
 
 // Some handlers need a block type with several results, and workers cannot add types. So lowering
 // is bracketed by these two: the first adds every type that may be needed and lists them, and the
-// second removes those that were not.
-IndexVector backend_add_handler_types(Module *module);
+// second removes those that were not. The graphs come from `lifted`, which is usually the module.
+IndexVector backend_add_handler_types(Module *module, const Module *lifted);
 void backend_remove_unused_handler_types(Module *module, IndexVector types);
 
 typedef struct Lowered {

@@ -58,6 +58,20 @@ static void emit_access(Emitter *emitter, Opcode opcode, RegisterId web) {
     }
 }
 
+// If any clause has a label, the node ends its block.
+static void emit_resume(Emitter *emitter, const Node *resume) {
+    const Edge *edges = graph_block(emitter->graph, resume->block)->edges;
+    const Instruction instruction = node_instruction(resume);
+    const ResumeClauses clauses = emitter->graph->resume_clauses.items[resume->resume.clauses];
+    encode_instruction(&emitter->writer, &instruction);
+    write_unsigned(&emitter->writer.buffer, clauses.count);
+    for (uint32_t i = 0; i < clauses.count; i++) {
+        ResumeClause clause = clauses.items[i];
+        clause.label = clause.is_switch ? 0 : edge_index(emitter, edges++);
+        encode_resume_clause(&emitter->writer, clause);
+    }
+}
+
 static void emit_node(Emitter *emitter, const Node *node) {
     Instruction instruction = node_instruction(node);
     if (node->type >= TYPE_F32 && node->operand_count == 0 &&
@@ -70,10 +84,22 @@ static void emit_node(Emitter *emitter, const Node *node) {
         }
         return;
     }
-    if (node->opcode == OP_SELECT && type_is_reference(node->type)) {
-        instruction = (Instruction){.opcode = OP_SELECT_TYPED, .named_type = node->type};
-    } else if (node->opcode == OP_RETHROW) {
+    switch (node->opcode) {
+    case OP_BARRIER:
+        return;
+    case OP_RESUME:
+    case OP_RESUME_THROW:
+    case OP_RESUME_THROW_REF:
+        emit_resume(emitter, node);
+        return;
+    case OP_RETHROW:
         instruction.index = scope_index(emitter, node->index);
+        break;
+    default:
+        if (node->opcode == OP_SELECT && type_is_reference(node->type)) {
+            instruction = (Instruction){.opcode = OP_SELECT_TYPED, .named_type = node->type};
+        }
+        break;
     }
     encode_instruction(&emitter->writer, &instruction);
 }
@@ -81,6 +107,10 @@ static void emit_node(Emitter *emitter, const Node *node) {
 static void emit_branch(Emitter *emitter, BlockId id) {
     const Block *const block = graph_block(emitter->graph, id);
     const Node *const node = graph_node(emitter->graph, block->terminator);
+    if (opcode_resumes(node->opcode)) {
+        emit_resume(emitter, node);
+        return;
+    }
     if (node->opcode != OP_BR_TABLE) {
         Instruction instruction = node_instruction(node);
         instruction.index = edge_index(emitter, &block->edges[0]);

@@ -45,7 +45,7 @@ typedef enum StepKind {
     STEP_START,
     STEP_RESUME, // What follows, up to the next start, runs straight after the block's terminator.
     STEP_JUMP,   // Takes one of its edges, by a `br` or by falling through.
-    STEP_BRANCH, // Its terminator: a `br_if` along one edge, a `br_table` or a `br_on_*`.
+    STEP_BRANCH, // Its terminator: a `br_if` along one edge, a `br_table`, `br_on_*` or `resume`.
 
     // The subject is a construct.
     STEP_OPEN,

@@ -43,12 +43,13 @@ static bool only_passes_on(const Graph *graph, const Edge *edge) {
         return false;
     }
     const Edge *const arrival = block->incoming[0];
-    const bool is_first = arrival == graph_block(graph, arrival->from)->edges;
-    const Opcode opcode = graph_terminator(graph, arrival->from)->opcode;
-    return opcode == OP_TRY_TABLE ? !is_first : opcode != OP_TRY && is_first;
+    const Block *const source = graph_block(graph, arrival->from);
+    const Opcode opcode = graph_node(graph, source->terminator)->opcode;
+    return opcode != OP_TRY &&
+           arrival != &source->edges[opcode == OP_TRY_TABLE ? 0 : source->edge_count - 1];
 }
 
-// Lets a `br_on_*` or a catch clause name its final target. That then takes its one parameter on
+// Lets a `br_on_*` or a clause name its final target. That then takes its one parameter on
 // the stack, from every edge.
 static void bypass_landings(Lowering *lowering) {
     Graph *const graph = lowering->graph;

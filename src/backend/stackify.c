@@ -14,6 +14,7 @@
 #include "ir/edit.h"
 #include "ir/effects.h"
 #include "support/bits.h"
+#include "wasm/signature.h"
 
 enum { FARTHEST_MOVE = 48 };
 
@@ -103,16 +104,10 @@ static void count_uses(const Stackifier *stackifier, Operands operands) {
 }
 
 static uint32_t result_count(const Graph *graph, const Node *tuple) {
-    const Module *const module = graph->module;
-    switch (tuple->opcode) {
-    case OP_CALL:
-        return module_function_type(module, tuple->index)->results.count;
-    case OP_CALL_INDIRECT:
-    case OP_CALL_REF:
-        return module->types.items[tuple->index].results.count;
-    default:
-        return 2;
-    }
+    const Instruction instruction = node_instruction(tuple);
+    Signature signature;
+    instruction_signature(graph->module, &instruction, TYPE_NONE, &signature);
+    return signature.results.count;
 }
 
 static void survey_node(const Stackifier *stackifier, uint32_t index) {

@@ -48,7 +48,7 @@ static bool is_inline_edge(const Graph *graph, const Edge *edge) {
     case OP_TRY_TABLE:
         return edge == &source->edges[0];
     default:
-        return edge == &source->edges[1];
+        return edge == &source->edges[source->edge_count - 1];
     }
 }
 
@@ -337,6 +337,16 @@ static void lay_out_try(Structurer *structurer, BlockId id, BlockId next) {
     defer(structurer, STEP_START, block->edges[0].to, next);
 }
 
+// A `br_on_*` or a `resume`, which goes on along its last edge.
+static void lay_out_branch(Structurer *structurer, BlockId id, BlockId next) {
+    const Block *const block = graph_block(structurer->graph, id);
+    for (uint32_t e = 0; e + 1 < block->edge_count; e++) {
+        note_branch(structurer, &block->edges[e]);
+    }
+    append(structurer, (Step){.kind = STEP_BRANCH, .subject = id});
+    defer(structurer, STEP_START, block->edges[block->edge_count - 1].to, next);
+}
+
 static void lay_out_terminator(Structurer *structurer, BlockId id, BlockId next, bool is_label) {
     const Block *const block = graph_block(structurer->graph, id);
     switch (graph_node(structurer->graph, block->terminator)->opcode) {
@@ -354,16 +364,12 @@ static void lay_out_terminator(Structurer *structurer, BlockId id, BlockId next,
     case OP_TRY_TABLE:
         lay_out_try(structurer, id, next);
         break;
-    case OP_BR_ON_NULL:
-    case OP_BR_ON_NON_NULL:
-    case OP_BR_ON_CAST:
-    case OP_BR_ON_CAST_FAIL:
-        note_branch(structurer, &block->edges[0]);
-        append(structurer, (Step){.kind = STEP_BRANCH, .subject = id});
-        defer(structurer, STEP_START, block->edges[1].to, next);
-        break;
     default:
-        append(structurer, (Step){.kind = STEP_NODE, .subject = block->terminator});
+        if (block->edge_count != 0) {
+            lay_out_branch(structurer, id, next);
+        } else {
+            append(structurer, (Step){.kind = STEP_NODE, .subject = block->terminator});
+        }
     }
 }
 

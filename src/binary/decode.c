@@ -6,7 +6,7 @@
 #include "support/bits.h"
 #include "support/vector.h"
 
-// The proposal that an unknown opcode belongs to. `prefix` is 0 for a one-byte opcode.
+// The proposal that an unknown opcode belongs to.
 static FeatureSet proposal_of_opcode(uint8_t prefix, uint32_t code) {
     static const struct {
         uint8_t prefix;
@@ -14,9 +14,7 @@ static FeatureSet proposal_of_opcode(uint8_t prefix, uint32_t code) {
         uint16_t last;
         FeatureSet proposal;
     } ranges[] = {
-        {0, 0xE0, 0xE6, FEATURE_STACK_SWITCHING},
         {0xFB, 0x1F, 0x1F, FEATURE_SHARED_EVERYTHING},
-        {0xFB, 0x20, 0x26, FEATURE_CUSTOM_DESCRIPTORS},
         {0xFB, 0x80, 0xB8, FEATURE_STRINGS},
         {0xFC, 0x30, 0x31, FEATURE_FP16},
         {0xFD, 0x120, 0x14F, FEATURE_FP16},
@@ -36,7 +34,7 @@ static Opcode decode_prefixed_opcode(Reader *reader) {
     const uint8_t *const start = reader->next - 1;
     const uint8_t prefix = *start;
     if (prefix < FIRST_PREFIX || prefix > LAST_PREFIX) {
-        reader_fail_unknown(reader, start, "illegal opcode", prefix, proposal_of_opcode(0, prefix));
+        reader_fail_unknown(reader, start, "illegal opcode", prefix, FEATURE_MVP);
     }
     const uint32_t code = read_u32(reader);
     const uint32_t entry =
@@ -105,16 +103,34 @@ CatchClause decode_catch_clause(Reader *reader) {
     return clause;
 }
 
+ResumeClause decode_resume_clause(Reader *reader) {
+    const uint8_t kind = read_byte(reader);
+    if (kind > 1) {
+        reader_fail_unknown(reader, reader->next - 1, "malformed resume clause", kind, FEATURE_MVP);
+    }
+    ResumeClause clause = {.tag = read_u32(reader), .is_switch = kind == 1};
+    clause.label = clause.is_switch ? 0 : read_u32(reader);
+    return clause;
+}
+
+static void decode_resume(Reader *reader, Instruction *instruction) {
+    instruction->index = read_u32(reader);
+    instruction->resume.tag = instruction->opcode == OP_RESUME_THROW ? read_u32(reader) : 0;
+    const uint8_t *const start = reader->next;
+    for (uint32_t left = read_count(reader); left > 0; left--) {
+        decode_resume_clause(reader);
+    }
+    instruction->resume.clauses = (uint32_t)(reader->next - start);
+}
+
 static void decode_branch_cast(Reader *reader, Instruction *instruction) {
     const uint8_t flags = read_byte(reader);
     if (flags > (CAST_FLAG_SOURCE_NULLABLE | CAST_FLAG_TARGET_NULLABLE)) {
         reader_fail_unknown(reader, reader->next - 1, "malformed cast flags", flags, FEATURE_MVP);
     }
     instruction->index = read_u32(reader);
-    instruction->cast.source =
-        type_reference(read_heap_type(reader), (flags & CAST_FLAG_SOURCE_NULLABLE) != 0);
-    instruction->cast.target =
-        type_reference(read_heap_type(reader), (flags & CAST_FLAG_TARGET_NULLABLE) != 0);
+    instruction->cast.source = read_heap_type(reader, (flags & CAST_FLAG_SOURCE_NULLABLE) != 0);
+    instruction->cast.target = read_heap_type(reader, (flags & CAST_FLAG_TARGET_NULLABLE) != 0);
 }
 
 static void decode_rare_immediates(Reader *reader, Instruction *instruction, Immediate shape) {
@@ -167,11 +183,13 @@ static void decode_rare_immediates(Reader *reader, Instruction *instruction, Imm
         break;
     case IMMEDIATE_NULLABLE_TYPE:
     case IMMEDIATE_NON_NULL_TYPE:
-        instruction->named_type =
-            type_reference(read_heap_type(reader), shape == IMMEDIATE_NULLABLE_TYPE);
+        instruction->named_type = read_heap_type(reader, shape == IMMEDIATE_NULLABLE_TYPE);
         break;
     case IMMEDIATE_BRANCH_CAST:
         decode_branch_cast(reader, instruction);
+        break;
+    case IMMEDIATE_RESUME:
+        decode_resume(reader, instruction);
         break;
     default: // IMMEDIATE_ZERO_BYTE
         if (read_byte(reader) != 0) {

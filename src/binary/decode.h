@@ -14,4 +14,11 @@ uint32_t decode_local_count(Reader *reader);
 // For walking the vector of a `try_table`, with `reader_at(reader, instruction->bytes)`.
 CatchClause decode_catch_clause(Reader *reader);
 
+// The vector of a `resume` that `reader` has just decoded.
+static inline Reader resume_clauses(const Reader *reader, const Instruction *instruction) {
+    return reader_at(reader, reader->next - instruction->resume.clauses);
+}
+
+ResumeClause decode_resume_clause(Reader *reader);
+
 #endif

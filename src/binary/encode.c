@@ -35,10 +35,16 @@ static inline uint8_t *put_index(CodeWriter *writer, uint8_t *next, const Instru
                : put_unsigned(next, index);
 }
 
-static uint8_t *put_heap_type(CodeWriter *writer, uint8_t *next, HeapType heap) {
+// Of a reference type, or a block's signature.
+static uint8_t *put_heap_type(CodeWriter *writer, uint8_t *next, ValueType type) {
+    const HeapType heap = type_heap(type);
     if (!heap_is_defined(heap)) {
         *next = heap_byte(heap);
         return next + 1;
+    }
+    if (type_is_exact(type)) {
+        *next = BYTE_EXACT;
+        return put_id(writer, next + 1, USE_EXACT_TYPE, heap);
     }
     note_reference(writer, next, USE_SIGNED_TYPE, heap);
     return put_signed(next, heap);
@@ -48,7 +54,7 @@ static uint8_t *put_value_type(CodeWriter *writer, uint8_t *next, ValueType type
     const uint8_t first = type_first_byte(type);
     *next++ = first;
     const bool has_heap_type = first == BYTE_NULLABLE || first == BYTE_NON_NULL;
-    return has_heap_type ? put_heap_type(writer, next, type_heap(type)) : next;
+    return has_heap_type ? put_heap_type(writer, next, type) : next;
 }
 
 static uint8_t *put_block_type(CodeWriter *writer, uint8_t *next, BlockType type) {
@@ -56,7 +62,7 @@ static uint8_t *put_block_type(CodeWriter *writer, uint8_t *next, BlockType type
         *next = BYTE_EMPTY_BLOCK;
         return next + 1;
     }
-    return (type & BLOCK_SIGNATURE) != 0 ? put_heap_type(writer, next, type_heap(type))
+    return (type & BLOCK_SIGNATURE) != 0 ? put_heap_type(writer, next, type)
                                          : put_value_type(writer, next, type);
 }
 
@@ -77,8 +83,8 @@ static uint8_t *put_branch_cast(CodeWriter *writer, uint8_t *next, const Instruc
     *next++ = (type_is_nullable(instruction->cast.source) ? CAST_FLAG_SOURCE_NULLABLE : 0) |
               (type_is_nullable(instruction->cast.target) ? CAST_FLAG_TARGET_NULLABLE : 0);
     next = put_unsigned(next, instruction->index);
-    next = put_heap_type(writer, next, type_heap(instruction->cast.source));
-    return put_heap_type(writer, next, type_heap(instruction->cast.target));
+    next = put_heap_type(writer, next, instruction->cast.source);
+    return put_heap_type(writer, next, instruction->cast.target);
 }
 
 static uint8_t *put_rare_immediates(CodeWriter *writer, uint8_t *next,
@@ -112,9 +118,14 @@ static uint8_t *put_rare_immediates(CodeWriter *writer, uint8_t *next,
         return put_value_type(writer, next, instruction->named_type);
     case IMMEDIATE_NULLABLE_TYPE:
     case IMMEDIATE_NON_NULL_TYPE:
-        return put_heap_type(writer, next, type_heap(instruction->named_type));
+        return put_heap_type(writer, next, instruction->named_type);
     case IMMEDIATE_BRANCH_CAST:
         return put_branch_cast(writer, next, instruction);
+    case IMMEDIATE_RESUME:
+        next = put_id(writer, next, USE_OBJECT_TYPE, instruction->index);
+        return instruction->opcode == OP_RESUME_THROW
+                   ? put_id(writer, next, USE_TAG, instruction->resume.tag)
+                   : next;
     case IMMEDIATE_ZERO_BYTE:
         *next = 0;
         return next + 1;
@@ -162,6 +173,13 @@ void encode_catch_clause(CodeWriter *writer, CatchClause clause) {
         next = put_id(writer, next, USE_TAG, clause.tag);
     }
     stop_writing(writer, put_unsigned(next, clause.label));
+}
+
+void encode_resume_clause(CodeWriter *writer, ResumeClause clause) {
+    uint8_t *next = start_writing(writer);
+    *next++ = clause.is_switch;
+    next = put_id(writer, next, USE_TAG, clause.tag);
+    stop_writing(writer, clause.is_switch ? next : put_unsigned(next, clause.label));
 }
 
 void encode_value_type(CodeWriter *writer, ValueType type) {

@@ -35,9 +35,10 @@ static inline CodeWriter code_writer_make(Arena *scratch) {
     return (CodeWriter){.buffer = {.arena = scratch}};
 }
 
-// Writes all but the vectors of `br_table` and `try_table`, which the caller appends.
+// Writes all but the vectors of `br_table`, `try_table` and `resume`, which the caller appends.
 void encode_instruction(CodeWriter *writer, const Instruction *instruction);
 void encode_catch_clause(CodeWriter *writer, CatchClause clause);
+void encode_resume_clause(CodeWriter *writer, ResumeClause clause);
 void encode_value_type(CodeWriter *writer, ValueType type);
 
 // For an instruction whose only immediate is an index.

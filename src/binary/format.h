@@ -50,31 +50,31 @@ enum {
     BYTE_V128 = 0x7B,
     BYTE_I8 = 0x78,
     BYTE_I16 = 0x77,
-    BYTE_STRING = 0x67,
     BYTE_NON_NULL = 0x64,
     BYTE_NULLABLE = 0x63,
-    BYTE_FUNCTION_TYPE = 0x60, // Structs and arrays count down, in the order of TypeKind.
+    BYTE_EXACT = 0x62,
+    BYTE_FUNCTION_TYPE = 0x60, // The other kinds count down, in the order of TypeKind.
     BYTE_OPEN_SUBTYPE = 0x50,
     BYTE_FINAL_SUBTYPE = 0x4F,
     BYTE_GROUP = 0x4E,
+    BYTE_DESCRIPTOR = 0x4D,
+    BYTE_DESCRIBES = 0x4C,
     BYTE_EMPTY_BLOCK = 0x40,
     BYTE_TABLE_INITIALIZER = 0x40,
+    BYTE_EXACT_FUNCTION = 0x20, // The kind of an import.
     // After an empty name, in place of an import's kind: a group of imports from one module.
     BYTE_COMPACT_IMPORTS = 0x7F,      // Names, each with its type.
     BYTE_COMPACT_IMPORT_NAMES = 0x7E, // One type, then names.
 };
 
 static inline uint8_t heap_byte(HeapType abstract) {
-    return abstract == HEAP_STRING ? BYTE_STRING : (uint8_t)abstract;
+    return (uint8_t)abstract;
 }
 
 // HEAP_BOTTOM if the byte is not that of an abstract heap type.
 static inline HeapType heap_from_byte(uint8_t byte) {
     const HeapType heap = HEAP_ABSTRACT + (HeapType)byte;
-    if (heap >= HEAP_EXN && heap <= HEAP_NOEXN) {
-        return heap;
-    }
-    return byte == BYTE_STRING ? HEAP_STRING : HEAP_BOTTOM;
+    return heap >= FIRST_ABSTRACT_HEAP && heap <= LAST_ABSTRACT_HEAP ? heap : HEAP_BOTTOM;
 }
 
 enum { LIMITS_MAXIMUM = 1, LIMITS_SHARED = 2, LIMITS_64 = 4, LIMITS_PAGE_SIZE = 8 };

@@ -74,13 +74,20 @@ void output_index(Output *output, Space space, uint32_t id) {
     output_unsigned(output, output->numbering.indices.spaces[space][id]);
 }
 
+void output_signed_type_index(Output *output, TypeId id) {
+    uint8_t bytes[MAX_LEB128_SIZE];
+    const uint32_t index = output->numbering.indices.spaces[SPACE_TYPE][id];
+    output_bytes(output, (Bytes){bytes, (size_t)(put_signed(bytes, index) - bytes)});
+}
+
 void output_value_type(Output *output, ValueType type) {
     const uint8_t first = type_first_byte(type);
     output_byte(output, first);
-    if (type_names_id(type)) {
-        uint8_t bytes[MAX_LEB128_SIZE];
-        const uint32_t index = output->numbering.indices.spaces[SPACE_TYPE][type_heap(type)];
-        output_bytes(output, (Bytes){bytes, (size_t)(put_signed(bytes, index) - bytes)});
+    if (type_is_exact(type)) {
+        output_byte(output, BYTE_EXACT);
+        output_index(output, SPACE_TYPE, type_heap(type));
+    } else if (type_names_id(type)) {
+        output_signed_type_index(output, type_heap(type));
     } else if (first == BYTE_NON_NULL) {
         output_byte(output, heap_byte(type_heap(type)));
     }

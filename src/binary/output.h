@@ -56,6 +56,7 @@ void output_sized_bytes(Output *output, Bytes bytes);
 
 // These write final indices for ids.
 void output_index(Output *output, Space space, uint32_t id);
+void output_signed_type_index(Output *output, TypeId id);
 void output_value_type(Output *output, ValueType type);
 void output_code(Output *output, const Code *code);
 

@@ -17,8 +17,9 @@ static TypeId read_signature(Validator *validator) {
     return id;
 }
 
-static void add_function(Validator *validator, bool imported) {
-    const Function function = {.entity.imported = imported, .type = read_signature(validator)};
+static void add_function(Validator *validator, bool imported, bool is_exact) {
+    const Function function = {
+        .entity.imported = imported, .type = read_signature(validator), .is_inexact = !is_exact};
     VECTOR_PUSH(validator->lasting, validator->module->functions, function);
 }
 
@@ -112,8 +113,7 @@ static void add_tag(Validator *validator, bool imported) {
     }
     const Tag tag = {.entity.imported = imported, .type = read_signature(validator)};
     if (validator->module->types.items[tag.type].results.count != 0) {
-        VALIDATOR_FAIL(validator, "non-empty tag result type: the %s proposal is not supported",
-                       feature_name(FEATURE_STACK_SWITCHING));
+        validator_relax(validator, FEATURE_STACK_SWITCHING, "non-empty tag result type");
     }
     VECTOR_PUSH(validator->lasting, validator->module->tags, tag);
 }
@@ -130,7 +130,7 @@ static void add_global(Validator *validator, bool imported) {
 }
 
 void read_function(Validator *validator) {
-    add_function(validator, false);
+    add_function(validator, false, true);
 }
 
 void read_table(Validator *validator) {
@@ -159,11 +159,12 @@ static Space read_external_kind(Reader *reader, bool imported) {
     if (kind < EXTERNAL_KIND_COUNT) {
         return (Space)(FIRST_EXTERNAL_SPACE + kind);
     }
-    if (!imported) {
-        reader_fail_unknown(reader, reader->next - 1, "malformed export kind", kind, FEATURE_MVP);
+    if (imported && kind == BYTE_EXACT_FUNCTION) {
+        return SPACE_FUNCTION;
     }
-    reader_fail_unknown(reader, reader->next - 1, "malformed import kind", kind,
-                        kind == 0x20 ? FEATURE_CUSTOM_DESCRIPTORS : FEATURE_MVP);
+    reader_fail_unknown(reader, reader->next - 1,
+                        imported ? "malformed import kind" : "malformed export kind", kind,
+                        FEATURE_MVP);
 }
 
 // Reads the kind and the type.
@@ -172,11 +173,14 @@ static void add_import(Validator *validator, Bytes from, Bytes name) {
     reader_check_limit(reader, validator->at, validator->module->imports.count + 1, MAX_ENTITIES,
                        "imports");
     Import import = {.module = from, .name = name};
+    const bool is_exact = peek_byte(reader) == BYTE_EXACT_FUNCTION;
+    validator_use(validator, is_exact ? FEATURE_CUSTOM_DESCRIPTORS | FEATURE_GC : FEATURE_MVP,
+                  "an exact import");
     import.space = read_external_kind(reader, true);
     import.id = module_entity_count(validator->module, import.space);
     switch (import.space) {
     case SPACE_FUNCTION:
-        add_function(validator, true);
+        add_function(validator, true, is_exact);
         break;
     case SPACE_TABLE:
         add_table(validator, true, false);

@@ -312,6 +312,7 @@ static void finish_long_section(void *argument, Worker *worker, uint32_t chore) 
 
 static void read_bodies(void *argument) {
     ModuleReader *const state = argument;
+    state->validation.announced |= state->validator.used;
     validate_bodies(&state->validator,
                     (Chores){COUNT_OF(LONG_SECTIONS), finish_long_section, state});
 }
@@ -331,7 +332,8 @@ static void read_module(Module *module, Bytes input, FeatureFlags flags, Keeping
     Worker *const worker = context_main_worker(module->context);
     const ArenaMark mark = arena_mark(&worker->temporary);
     module->input = input.size == 0 ? bytes_of("") : input;
-    // Until they are known: `instruction_signature` gives the exact types only with GC.
+    // Until they are known: `instruction_signature` gives the narrowest types only with their
+    // features.
     module->used_features = FEATURES_ALL;
 
     ModuleReader state = {.module = module};
@@ -342,6 +344,7 @@ static void read_module(Module *module, Bytes input, FeatureFlags flags, Keeping
 
     state.validation = (Validation){.module = module,
                                     .accepted = features_accepted(module->declared_features, flags),
+                                    .announced = flags.enabled | module->declared_features,
                                     .keeps_references = keeps_module,
                                     .skips_instructions = keeping == KEEP_NOTHING_AND_SKIM,
                                     .measures = ARENA_ZEROS(&worker->temporary, Measures,
@@ -393,7 +396,7 @@ static Inspection inspect(Context *context, Bytes bytes, Keeping keeping) {
     Arena *const scratch = &context_main_worker(context)->scratch;
     const ArenaMark mark = arena_mark(scratch);
     Module *const module = module_create_in(context, scratch);
-    read_module(module, bytes, (FeatureFlags){0}, keeping);
+    read_module(module, bytes, ANY_FEATURES, keeping);
     const Inspection inspection = {module->used_features, module->measures};
     arena_release(scratch, mark);
     return inspection;

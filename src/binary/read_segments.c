@@ -53,8 +53,8 @@ static ElementItem read_expression_item(Validator *validator, ValueType type) {
     validator->reader.next++;
     const ElementItem item = read_function_item(validator);
     validator->reader.next++;
-    const TypeId signature = validator->module->functions.items[item.function].type;
-    check_subtype(validator, type_reference(signature, false), type, "the element segment");
+    check_subtype(validator, module_function_reference(validator->module, item.function), type,
+                  "the element segment");
     return item;
 }
 

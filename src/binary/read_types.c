@@ -68,28 +68,42 @@ static void read_fields(Validator *validator, DefinedType *type, uint32_t count)
     type->is_mutable = is_mutable;
 }
 
-static FeatureSet proposal_of_form(uint8_t form) {
-    switch (form) {
-    case 0x4C:
-    case 0x4D:
-        return FEATURE_CUSTOM_DESCRIPTORS;
-    case 0x5D:
-        return FEATURE_STACK_SWITCHING;
-    case 0x65:
-        return FEATURE_SHARED_EVERYTHING;
-    default:
-        return FEATURE_MVP;
+static ValueType read_named_type(Validator *validator) {
+    return type_reference(read_id(validator, SPACE_TYPE), false);
+}
+
+static void read_continuation(Validator *validator, DefinedType *type) {
+    static const bool is_mutable = false;
+    validator_use(validator, FEATURE_STACK_SWITCHING | FEATURE_GC, "a continuation type");
+    const ValueType signature = read_named_type(validator);
+    type->fields = type_list_copy(validator->lasting, (TypeList){&signature, 1});
+    type->is_mutable = &is_mutable;
+}
+
+// TYPE_NONE unless the clause comes next.
+static ValueType read_partner(Validator *validator, uint8_t clause) {
+    if (peek_byte(&validator->reader) != clause) {
+        return TYPE_NONE;
     }
+    validator->reader.next++;
+    validator_use(validator, FEATURE_CUSTOM_DESCRIPTORS, "a descriptor");
+    return read_named_type(validator);
 }
 
 static void read_composite_type(Validator *validator, DefinedType *type) {
     Reader *const reader = &validator->reader;
+    type->described = read_partner(validator, BYTE_DESCRIBES);
+    type->descriptor = read_partner(validator, BYTE_DESCRIPTOR);
     const uint8_t form = read_byte(reader);
-    if (form > BYTE_FUNCTION_TYPE || form < BYTE_FUNCTION_TYPE - KIND_ARRAY) {
+    if (form > BYTE_FUNCTION_TYPE || form < BYTE_FUNCTION_TYPE - KIND_CONTINUATION) {
         reader_fail_unknown(reader, reader->next - 1, "malformed definition type", form,
-                            proposal_of_form(form));
+                            form == 0x65 ? FEATURE_SHARED_EVERYTHING : FEATURE_MVP);
     }
     type->kind = (TypeKind)(BYTE_FUNCTION_TYPE - form);
+    if (type->kind == KIND_CONTINUATION) {
+        read_continuation(validator, type);
+        return;
+    }
     if (type->kind != KIND_FUNCTION) {
         read_fields(validator, type, type->kind == KIND_ARRAY ? 1 : read_count(reader));
         return;
@@ -120,6 +134,26 @@ static void read_supertype(Validator *validator, TypeId id) {
     }
     if (count == 1 || !types[id].is_final) {
         validator_use(validator, FEATURE_GC, "subtyping");
+    }
+}
+
+// A type and its descriptor are structs that name each other, and the descriptor comes later.
+static void check_partners(const Validator *validator, TypeId id) {
+    const DefinedType *const types = validator->module->types.items;
+    const TypeId descriptor = type_heap(types[id].descriptor);
+    const TypeId described = type_heap(types[id].described);
+    const ValueType own = type_reference(id, false);
+    if (types[id].kind != KIND_STRUCT) {
+        VALIDATOR_FAIL(validator, "type %" PRIu32 " must be a struct to have or be a descriptor",
+                       id);
+    }
+    if (types[id].descriptor != TYPE_NONE &&
+        (descriptor <= id || types[descriptor].described != own)) {
+        VALIDATOR_FAIL(validator, "type %" PRIu32 " is not described by a later descriptor", id);
+    }
+    if (types[id].described != TYPE_NONE && types[described].descriptor != own) {
+        VALIDATOR_FAIL(validator, "type %" PRIu32 " is not the descriptor of what it describes",
+                       id);
     }
 }
 
@@ -164,8 +198,16 @@ void read_type_group(Validator *validator) {
         read_composite_type(validator, &module->types.items[id]);
     }
 
-    module_canonicalize_group(module, first);
     validator->at = start;
+    for (TypeId id = first; id < first + size; id++) {
+        const DefinedType *const type = &module->types.items[id];
+        if (definition_is_paired(type)) {
+            check_partners(validator, id);
+        } else if (type->kind == KIND_CONTINUATION) {
+            check_defined_type(validator, continuation_signature_id(type), KIND_FUNCTION);
+        }
+    }
+    module_canonicalize_group(module, first);
     for (TypeId id = first; id < first + size; id++) {
         check_supertype(validator, id);
     }

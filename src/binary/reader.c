@@ -103,21 +103,16 @@ static FeatureSet proposal_of_type_byte(uint8_t byte) {
     case 0x61:
     case 0x66:
         return FEATURE_STRINGS;
-    case 0x62:
-        return FEATURE_CUSTOM_DESCRIPTORS;
     case 0x65:
         return FEATURE_SHARED_EVERYTHING;
-    case 0x68:
-    case 0x75:
-        return FEATURE_STACK_SWITCHING;
     default:
         return FEATURE_MVP;
     }
 }
 
-static TypeId read_type_index(Reader *reader) {
+static TypeId read_type_index(Reader *reader, bool is_signed) {
     const uint8_t *const start = reader->next;
-    const uint64_t index = read_signed(reader, 33);
+    const uint64_t index = is_signed ? read_signed(reader, 33) : read_u32(reader);
     if (index > UINT32_MAX) {
         READER_FAIL(reader, start, "malformed type: a negative index");
     }
@@ -127,17 +122,21 @@ static TypeId read_type_index(Reader *reader) {
     return (TypeId)index;
 }
 
-HeapType read_heap_type(Reader *reader) {
+ValueType read_heap_type(Reader *reader, bool nullable) {
     const uint8_t byte = peek_byte(reader);
     if (!is_type_byte(byte)) {
-        return read_type_index(reader);
+        return type_reference(read_type_index(reader, true), nullable);
+    }
+    if (byte == BYTE_EXACT) {
+        reader->next++;
+        return type_reference(read_type_index(reader, false), nullable) | TYPE_EXACT;
     }
     if (heap_from_byte(byte) == HEAP_BOTTOM) {
         reader_fail_unknown(reader, reader->next, "malformed heap type", byte,
                             proposal_of_type_byte(byte));
     }
     reader->next++;
-    return heap_from_byte(byte);
+    return type_reference(heap_from_byte(byte), nullable);
 }
 
 ValueType read_value_type(Reader *reader) {
@@ -146,7 +145,7 @@ ValueType read_value_type(Reader *reader) {
         return TYPE_I32 + (ValueType)(BYTE_I32 - byte);
     }
     if (byte == BYTE_NULLABLE || byte == BYTE_NON_NULL) {
-        return type_reference(read_heap_type(reader), byte == BYTE_NULLABLE);
+        return read_heap_type(reader, byte == BYTE_NULLABLE);
     }
     if (heap_from_byte(byte) == HEAP_BOTTOM) {
         reader_fail_unknown(reader, reader->next - 1, "malformed value type", byte,
@@ -161,5 +160,6 @@ BlockType read_block_type(Reader *reader) {
         reader->next++;
         return TYPE_NONE;
     }
-    return is_type_byte(byte) ? read_value_type(reader) : BLOCK_SIGNATURE | read_type_index(reader);
+    return is_type_byte(byte) ? read_value_type(reader)
+                              : BLOCK_SIGNATURE | read_type_index(reader, true);
 }

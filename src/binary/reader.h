@@ -90,7 +90,7 @@ Bytes read_name(Reader *reader);
 
 // These check the encoding, not that a type index exists.
 ValueType read_value_type(Reader *reader);
-HeapType read_heap_type(Reader *reader);
+ValueType read_heap_type(Reader *reader, bool nullable); // As a reference to it.
 BlockType read_block_type(Reader *reader);
 
 #endif

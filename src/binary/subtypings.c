@@ -58,6 +58,8 @@ void note_subtyping(const Validator *validator, ValueType found, ValueType expec
     }
 }
 
+// A cast by descriptor needs no note: the uses of the descriptor say which types it may let
+// through.
 void note_cast(const Validator *validator, const Instruction *instruction) {
     const Opcode opcode = instruction->opcode;
     if (names_tested_type(opcode)) {
@@ -148,6 +150,7 @@ Subtypings binary_find_subtypings(Module *module, Arena *arena) {
     const BitSet all_functions = {ARENA_ONES(arena, uint64_t, module->functions.count / 64 + 1)};
     Search search = {.validation = {.module = module,
                                     .accepted = FEATURES_ALL,
+                                    .announced = FEATURES_ALL,
                                     .has_data_count = true,
                                     .declared_functions = all_functions},
                      .by_worker = ARENA_ZEROS(arena, Subtypings, worker_count)};

@@ -18,6 +18,15 @@ void validator_use_new(Validator *validator, FeatureSet features, const char *us
     validator->used |= features;
 }
 
+void validator_relax(Validator *validator, FeatureSet feature, const char *complaint) {
+    // What other bodies use depends on the order in which the workers reach them.
+    const FeatureSet used = validator->frames.count == 0 ? validator->used : FEATURE_MVP;
+    if (((validator->validation->announced | used) & feature) == 0) {
+        VALIDATOR_FAIL(validator, "%s; that needs --enable-%s", complaint, feature_name(feature));
+    }
+    validator_use(validator, feature, complaint);
+}
+
 void check_id(const Validator *validator, Space space, uint64_t id) {
     if (id >= module_entity_count(validator->module, space)) {
         VALIDATOR_FAIL(validator, "unknown %s %" PRIu64, space_name(space), id);
@@ -34,6 +43,8 @@ void check_value_type(Validator *validator, ValueType type) {
     if (heap_is_defined(heap)) {
         check_id(validator, SPACE_TYPE, heap);
     }
+    features |= type_is_exact(type) ? FEATURE_CUSTOM_DESCRIPTORS : 0;
+    features |= heap == HEAP_CONT || heap == HEAP_NOCONT ? FEATURE_STACK_SWITCHING : 0;
     const bool is_exception = heap == HEAP_EXN || heap == HEAP_NOEXN;
     if (is_exception) {
         features |= FEATURE_EXCEPTION_HANDLING | USES_EXNREF;
@@ -45,7 +56,7 @@ void check_value_type(Validator *validator, ValueType type) {
 }
 
 const DefinedType *check_defined_type(const Validator *validator, TypeId id, TypeKind kind) {
-    static const char *const kinds[] = {"a function", "a struct", "an array"};
+    static const char *const kinds[] = {"a function", "a struct", "an array", "a continuation"};
     check_id(validator, SPACE_TYPE, id);
     const DefinedType *const type = &validator->module->types.items[id];
     if (type->kind != kind) {
@@ -56,7 +67,7 @@ const DefinedType *check_defined_type(const Validator *validator, TypeId id, Typ
 }
 
 typedef struct TypeText {
-    char text[32];
+    char text[40];
 } TypeText;
 
 static TypeText describe_type(ValueType type) {
@@ -69,7 +80,9 @@ static TypeText describe_type(ValueType type) {
         snprintf(result.text, sizeof result.text, "%s",
                  type_is_reference(type) ? "a reference" : plain[type]);
     } else if (heap_is_defined(heap)) {
-        snprintf(result.text, sizeof result.text, "(ref %s%" PRIu32 ")", null, heap);
+        snprintf(result.text, sizeof result.text,
+                 type_is_exact(type) ? "(ref %s(exact %" PRIu32 "))" : "(ref %s%" PRIu32 ")", null,
+                 heap);
     } else {
         snprintf(result.text, sizeof result.text, "(ref %s%s)", null, heap_name(heap));
     }
@@ -80,7 +93,8 @@ void check_subtype(const Validator *validator, ValueType found, ValueType expect
                    const char *user) {
     if (!type_is_subtype(validator->module, found, expected)) {
         const TypeText expected_text = describe_type(expected);
-        const TypeText found_text = describe_type(found);
+        const TypeText found_text =
+            describe_type(type_is_exact(expected) ? found : found & ~(ValueType)TYPE_EXACT);
         VALIDATOR_FAIL(validator, "type mismatch: %s expects %s but found %s", user,
                        expected_text.text, found_text.text);
     }
@@ -89,15 +103,23 @@ void check_subtype(const Validator *validator, ValueType found, ValueType expect
     }
 }
 
-static void note_heap_type(Validator *validator, const uint8_t *at, ValueType type) {
+// Returns the place after it.
+static const uint8_t *note_heap_type(Validator *validator, const uint8_t *at, ValueType type) {
     check_value_type(validator, type);
+    at += type_is_exact(type);
     if (type_names_id(type)) {
-        add_reference(validator, at, USE_SIGNED_TYPE, type_heap(type));
+        add_reference(validator, at, type_is_exact(type) ? USE_EXACT_TYPE : USE_SIGNED_TYPE,
+                      type_heap(type));
     }
+    return skip_leb128(at);
 }
 
 void note_value_type(Validator *validator, const uint8_t *at, ValueType type) {
-    note_heap_type(validator, at + 1, type);
+    if (type_names_id(type)) {
+        note_heap_type(validator, at + 1, type);
+    } else {
+        check_value_type(validator, type);
+    }
 }
 
 static void note_id(Validator *validator, const uint8_t *at, Use use, uint32_t id) {
@@ -128,6 +150,11 @@ static void note_block_type(Validator *validator, const uint8_t *at, BlockType b
     add_reference(validator, at, USE_SIGNED_TYPE, type_heap(block));
 }
 
+static void check_exception_tag(const Validator *validator, TagId tag) {
+    validator_require(validator, module_tag_type(validator->module, tag)->results.count == 0,
+                      "non-empty tag result type");
+}
+
 static void note_catch_clauses(Validator *validator, const Instruction *instruction) {
     Reader clauses = reader_at(&validator->reader, instruction->bytes);
     for (uint32_t left = read_u32(&clauses); left > 0; left--) {
@@ -135,7 +162,21 @@ static void note_catch_clauses(Validator *validator, const Instruction *instruct
         const CatchClause clause = decode_catch_clause(&clauses);
         if (catch_has_tag(clause.kind)) {
             note_id(validator, start + 1, USE_TAG, clause.tag);
+            check_exception_tag(validator, clause.tag);
         }
+    }
+}
+
+static void note_resume(Validator *validator, const uint8_t *at, const Instruction *instruction) {
+    note_id(validator, at, USE_OBJECT_TYPE, instruction->index);
+    if (instruction->opcode == OP_RESUME_THROW) {
+        note_id(validator, skip_leb128(at), USE_TAG, instruction->resume.tag);
+        check_exception_tag(validator, instruction->resume.tag);
+    }
+    Reader clauses = resume_clauses(&validator->reader, instruction);
+    for (uint32_t left = read_u32(&clauses); left > 0; left--) {
+        const uint8_t *const start = clauses.next;
+        note_id(validator, start + 1, USE_TAG, decode_resume_clause(&clauses).tag);
     }
 }
 
@@ -175,7 +216,7 @@ static void check_lane(const Validator *validator, uint32_t lane, uint32_t lane_
     }
 }
 
-static void require(const Validator *validator, bool holds, const char *complaint) {
+void validator_require(const Validator *validator, bool holds, const char *complaint) {
     if (!holds) {
         VALIDATOR_FAIL(validator, "%s, in %s", complaint,
                        instruction_table[validator->opcode].text);
@@ -183,22 +224,41 @@ static void require(const Validator *validator, bool holds, const char *complain
 }
 
 static void check_packing(const Validator *validator, ValueType field, bool extends) {
-    require(validator, (field != type_unpacked(field)) == extends,
-            extends ? "type mismatch: the field is not packed"
-                    : "type mismatch: the field is packed");
+    validator_require(validator, (field != type_unpacked(field)) == extends,
+                      extends ? "type mismatch: the field is not packed"
+                              : "type mismatch: the field is packed");
+}
+
+static void check_described(const Validator *validator, HeapType heap) {
+    validator_require(validator,
+                      heap_is_defined(heap) &&
+                          validator->module->types.items[heap].descriptor != TYPE_NONE,
+                      "the type has no descriptor");
+}
+
+static void check_cast_target(const Validator *validator, ValueType target) {
+    validator_require(validator, heap_top(validator->module, type_heap(target)) != HEAP_CONT,
+                      "invalid cast: to a continuation");
+    if (opcode_takes_descriptor(validator->opcode)) {
+        check_described(validator, type_heap(target));
+    }
 }
 
 static void check_struct_instruction(const Validator *validator, const Instruction *instruction) {
     const Opcode opcode = instruction->opcode;
     const DefinedType *const type = check_defined_type(validator, instruction->index, KIND_STRUCT);
-    if (opcode == OP_STRUCT_NEW || opcode == OP_STRUCT_NEW_DEFAULT) {
-        require(validator, opcode == OP_STRUCT_NEW || !type->lacks_default,
-                "type mismatch: a field has no default value");
+    if (opcode_makes_struct(opcode)) {
+        validator_require(validator, opcode_lists_fields(opcode) || !type->lacks_default,
+                          "type mismatch: a field has no default value");
+        validator_require(validator,
+                          opcode_takes_descriptor(opcode) == (type->descriptor != TYPE_NONE),
+                          type->descriptor != TYPE_NONE ? "the type needs a descriptor"
+                                                        : "the type has no descriptor");
         return;
     }
-    require(validator, instruction->second < type->fields.count, "unknown field");
+    validator_require(validator, instruction->second < type->fields.count, "unknown field");
     if (opcode == OP_STRUCT_SET) {
-        require(validator, type->is_mutable[instruction->second], "immutable field");
+        validator_require(validator, type->is_mutable[instruction->second], "immutable field");
     } else {
         check_packing(validator, type->fields.items[instruction->second], opcode != OP_STRUCT_GET);
     }
@@ -210,10 +270,12 @@ static void check_array_instruction(const Validator *validator, const Instructio
     const DefinedType *const type = check_defined_type(validator, instruction->index, KIND_ARRAY);
     const ValueType item = type->fields.items[0];
     const uint32_t second = (uint32_t)instruction->second;
-    require(validator, (info->traits & WRITES_HEAP) == 0 || type->is_mutable[0], "immutable array");
+    validator_require(validator, (info->traits & WRITES_HEAP) == 0 || type->is_mutable[0],
+                      "immutable array");
     switch (instruction->opcode) {
     case OP_ARRAY_NEW_DEFAULT:
-        require(validator, !type->lacks_default, "type mismatch: the items have no default value");
+        validator_require(validator, !type->lacks_default,
+                          "type mismatch: the items have no default value");
         break;
     case OP_ARRAY_NEW_FIXED:
         reader_check_limit(&validator->reader, validator->at, second, MAX_FIXED_ARRAY_LENGTH,
@@ -222,7 +284,8 @@ static void check_array_instruction(const Validator *validator, const Instructio
         break;
     case OP_ARRAY_NEW_DATA:
     case OP_ARRAY_INIT_DATA:
-        require(validator, !type_is_reference(item), "array type is not numeric or vector");
+        validator_require(validator, !type_is_reference(item),
+                          "array type is not numeric or vector");
         break;
     case OP_ARRAY_NEW_ELEM:
     case OP_ARRAY_INIT_ELEM:
@@ -235,7 +298,8 @@ static void check_array_instruction(const Validator *validator, const Instructio
         break;
     case OP_ARRAY_COPY: {
         const ValueType source = check_defined_type(validator, second, KIND_ARRAY)->fields.items[0];
-        require(validator, type_is_subtype(module, source, item), "array types do not match");
+        validator_require(validator, type_is_subtype(module, source, item),
+                          "array types do not match");
         check_subtype(validator, source, item, info->text);
         break;
     }
@@ -246,8 +310,8 @@ static void check_array_instruction(const Validator *validator, const Instructio
 
 static void check_global_get(Validator *validator, const Global *global) {
     if (validator->is_constant) {
-        require(validator, !global->is_mutable,
-                "constant expression required: the global is mutable");
+        validator_require(validator, !global->is_mutable,
+                          "constant expression required: the global is mutable");
         validator_use(validator, global->entity.imported ? FEATURE_MVP : FEATURE_GC,
                       "a constant expression that reads a global of this module");
     }
@@ -273,8 +337,8 @@ static void check_entities(Validator *validator, const Instruction *instruction)
         check_global_get(validator, &module->globals.items[instruction->index]);
         break;
     case OP_GLOBAL_SET:
-        require(validator, module->globals.items[instruction->index].is_mutable,
-                "immutable global");
+        validator_require(validator, module->globals.items[instruction->index].is_mutable,
+                          "immutable global");
         break;
     case OP_CALL_INDIRECT:
     case OP_RETURN_CALL_INDIRECT:
@@ -295,8 +359,22 @@ static void check_entities(Validator *validator, const Instruction *instruction)
     case OP_REF_FUNC:
         check_ref_func(validator, instruction->index);
         break;
+    case OP_THROW:
+    case OP_CATCH:
+        check_exception_tag(validator, instruction->index);
+        break;
+    case OP_CONT_NEW:
+    case OP_CONT_BIND:
+    case OP_SWITCH:
+        check_stack_switching(validator, instruction);
+        break;
+    case OP_REF_GET_DESC:
+        check_described(validator, instruction->index);
+        break;
     case OP_STRUCT_NEW:
     case OP_STRUCT_NEW_DEFAULT:
+    case OP_STRUCT_NEW_DESC:
+    case OP_STRUCT_NEW_DEFAULT_DESC:
     case OP_STRUCT_GET:
     case OP_STRUCT_GET_S:
     case OP_STRUCT_GET_U:
@@ -352,11 +430,18 @@ void check_immediates(Validator *validator, const Instruction *instruction) {
     case IMMEDIATE_NULLABLE_TYPE:
     case IMMEDIATE_NON_NULL_TYPE:
         note_heap_type(validator, at, instruction->named_type);
+        if (instruction->opcode != OP_REF_NULL) {
+            check_cast_target(validator, instruction->named_type);
+        }
         break;
     case IMMEDIATE_BRANCH_CAST:
-        at = skip_leb128(at + 1);
-        note_heap_type(validator, at, instruction->cast.source);
-        note_heap_type(validator, skip_leb128(at), instruction->cast.target);
+        at = note_heap_type(validator, skip_leb128(at + 1), instruction->cast.source);
+        note_heap_type(validator, at, instruction->cast.target);
+        check_cast_target(validator, instruction->cast.target);
+        break;
+    case IMMEDIATE_RESUME:
+        note_resume(validator, at, instruction);
+        check_stack_switching(validator, instruction);
         break;
     default:
         break;

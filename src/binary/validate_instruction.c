@@ -145,7 +145,7 @@ static ControlFrame *label_frame(const Validator *validator, uint32_t label) {
     return &validator->frames.items[validator->frames.count - 1 - label];
 }
 
-static TypeList label_types(const Validator *validator, uint32_t label) {
+TypeList label_types(const Validator *validator, uint32_t label) {
     const ControlFrame *const frame = label_frame(validator, label);
     return frame->opcode == OP_LOOP ? block_parameters(validator->module, &frame->type)
                                     : block_results(validator->module, &frame->type);
@@ -175,8 +175,18 @@ static void branch_on_cast(Validator *validator, const Instruction *instruction)
     const ValueType source = instruction->cast.source;
     const ValueType target = instruction->cast.target;
     const ValueType rest = type_is_nullable(target) ? type_as_non_null(source) : source;
-    const bool on_success = instruction->opcode == OP_BR_ON_CAST;
-    check_subtype(validator, target, source, current_text(validator));
+    const bool on_success = !opcode_branches_on_failure(instruction->opcode);
+    const Module *const module = validator->module;
+    if (type_is_subtype(module, target, source) ||
+        heap_top(module, type_heap(target)) != heap_top(module, type_heap(source))) {
+        check_subtype(validator, target, source, current_text(validator));
+    } else {
+        validator_relax(validator, FEATURE_CUSTOM_DESCRIPTORS,
+                        "type mismatch: a cast to a type that is not below its source");
+    }
+    if (opcode_takes_descriptor(instruction->opcode)) {
+        pop(validator, descriptor_operand(module, target));
+    }
     pop(validator, source);
     branch_carrying(validator, instruction->index, on_success ? target : rest);
     push(validator, on_success ? rest : target);
@@ -207,9 +217,7 @@ static void branch_by_table(Validator *validator, const Instruction *instruction
     }
 }
 
-// Checks that `sent`, and then `extra` unless it is TYPE_NONE, suit `expected`.
-static void check_sent(const Validator *validator, TypeList sent, ValueType extra,
-                       TypeList expected) {
+void check_sent(const Validator *validator, TypeList sent, ValueType extra, TypeList expected) {
     if (sent.count + (extra != TYPE_NONE) != expected.count) {
         fail_mismatch(validator, "passes on the wrong number of values");
     }
@@ -332,6 +340,7 @@ static void check_operands(Validator *validator, const Instruction *instruction)
         check_rethrow(validator, index);
         break;
     case OP_THROW_REF:
+    case OP_RESUME_THROW_REF:
         validator->used |= USES_EXNREF;
         apply_signature(validator, instruction);
         break;
@@ -359,6 +368,8 @@ static void check_operands(Validator *validator, const Instruction *instruction)
         break;
     case OP_BR_ON_CAST:
     case OP_BR_ON_CAST_FAIL:
+    case OP_BR_ON_CAST_DESC_EQ:
+    case OP_BR_ON_CAST_DESC_EQ_FAIL:
         branch_on_cast(validator, instruction);
         break;
     case OP_DROP:

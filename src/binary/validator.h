@@ -17,6 +17,7 @@ enum { LOCAL_UNSET = 1 << 30 };
 typedef struct Validation {
     Module *module;
     FeatureSet accepted;
+    FeatureSet announced; // By a flag, by `target_features` or, for bodies, by use before them.
     bool keeps_references;
     bool skips_instructions; // Those of bodies.
     bool has_data_count;
@@ -72,6 +73,10 @@ static inline void validator_use(Validator *validator, FeatureSet features, cons
     }
 }
 
+// For what is invalid but for a proposal that loosens a rule. That is far more often a mistake, so
+// it passes only if the feature is announced, or already used outside the bodies.
+void validator_relax(Validator *validator, FeatureSet feature, const char *complaint);
+
 // These fail unless what they are given exists, and record the features that it needs.
 void check_id(const Validator *validator, Space space, uint64_t id);
 void check_value_type(Validator *validator, ValueType type);
@@ -80,6 +85,15 @@ const DefinedType *check_defined_type(const Validator *validator, TypeId id, Typ
 // Fails unless `found` is a subtype of `expected`, which `user` expects.
 void check_subtype(const Validator *validator, ValueType found, ValueType expected,
                    const char *user);
+
+// Checks that `sent`, and then `extra` unless it is TYPE_NONE, suit `expected`.
+void check_sent(const Validator *validator, TypeList sent, ValueType extra, TypeList expected);
+
+// What a branch to the label carries.
+TypeList label_types(const Validator *validator, uint32_t label);
+
+// Fails with the complaint and the name of the instruction.
+void validator_require(const Validator *validator, bool holds, const char *complaint);
 
 // These add to `subtypings`; the second before the instruction takes its operands.
 void note_subtyping(const Validator *validator, ValueType found, ValueType expected);
@@ -95,6 +109,10 @@ void note_value_type(Validator *validator, const uint8_t *at, ValueType type);
 
 // Checks the immediates that name something in the module, and adds their references.
 void check_immediates(Validator *validator, const Instruction *instruction);
+
+// For an instruction of stack switching whose entities exist: checks that they and its labels suit
+// it.
+void check_stack_switching(Validator *validator, const Instruction *instruction);
 
 // Opens the outermost frame.
 void validate_begin(Validator *validator, BlockType results);

@@ -7,6 +7,13 @@ static void write_type_list(Output *output, TypeList types) {
     }
 }
 
+static void write_partner(Output *output, uint8_t clause, ValueType partner) {
+    if (partner != TYPE_NONE) {
+        output_byte(output, clause);
+        output_index(output, SPACE_TYPE, type_heap(partner));
+    }
+}
+
 static void write_defined_type(Output *output, const DefinedType *type) {
     const bool has_supertype = type->supertype != NO_INDEX;
     if (has_supertype || !type->is_final) {
@@ -16,7 +23,14 @@ static void write_defined_type(Output *output, const DefinedType *type) {
             output_index(output, SPACE_TYPE, type->supertype);
         }
     }
+    write_partner(output, BYTE_DESCRIBES, type->described);
+    write_partner(output, BYTE_DESCRIPTOR, type->descriptor);
     output_byte(output, BYTE_FUNCTION_TYPE - type->kind);
+    if (type->kind == KIND_CONTINUATION) {
+        // Some engines read this index as signed, and the others can read that too.
+        output_signed_type_index(output, continuation_signature_id(type));
+        return;
+    }
     if (type->kind == KIND_FUNCTION) {
         write_type_list(output, type->parameters);
         write_type_list(output, type->results);
@@ -226,7 +240,9 @@ static void write_entity(Output *output, Space space, uint32_t id) {
 }
 
 static void write_import_type(Output *output, const Import *import) {
-    output_byte(output, import->space - FIRST_EXTERNAL_SPACE);
+    const bool is_exact =
+        import->space == SPACE_FUNCTION && module_imports_exactly(output->module, import->id);
+    output_byte(output, is_exact ? BYTE_EXACT_FUNCTION : import->space - FIRST_EXTERNAL_SPACE);
     write_entity(output, import->space, import->id);
 }
 
@@ -238,7 +254,8 @@ static bool share_type(const Module *module, const Import *a, const Import *b) {
                globals[a->id].is_mutable == globals[b->id].is_mutable;
     }
     return a->space == SPACE_FUNCTION && b->space == SPACE_FUNCTION &&
-           module->functions.items[a->id].type == module->functions.items[b->id].type;
+           module->functions.items[a->id].type == module->functions.items[b->id].type &&
+           module_imports_exactly(module, a->id) == module_imports_exactly(module, b->id);
 }
 
 // One import, or a compact group of several from one module.

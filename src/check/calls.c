@@ -10,7 +10,7 @@
 #include "eval/heap.h"
 #include "wasm/signature.h"
 
-enum { SMALL_BODY = 160, LARGE_BODY = 16 * 1024, CALL_COST = 12, MOST_OPERANDS = 5 };
+enum { SMALL_BODY = 160, LARGE_BODY = 16 * 1024, CALL_COST = 12 };
 
 // What an exception has if no module declares its tag.
 static const TagInstance FOREIGN_TAG = {.id = NO_INDEX};
@@ -208,23 +208,30 @@ Cursor trial_throw_reference(Trial *trial, const Step *step, Handle exception) {
                           : exception);
 }
 
+// Alignment is only a hint, a type may go by several ids, and labels change.
+static uint64_t name_of(const Instruction *instruction) {
+    const Opcode opcode = instruction->opcode;
+    if (opcode_resumes(opcode)) {
+        return scramble(opcode, instruction->resume.tag);
+    }
+    const uint32_t index = instruction_table[opcode].immediate == IMMEDIATE_ACCESS
+                               ? instruction->access.memory
+                           : instruction_names(opcode, SPACE_TYPE) ? 0
+                                                                   : instruction->index;
+    return scramble(scramble(opcode, index), instruction->second);
+}
+
 void trial_abstract(Trial *trial, const Instruction *instruction, Value *operands) {
     Signature signature;
     instruction_signature(trial->instance.module, instruction, TYPE_NONE, &signature);
-    ValueType types[MOST_OPERANDS];
+    ValueType *const types =
+        ARENA_ARRAY(trial->store->arena, ValueType, signature_operand_count(&signature));
     const DefinedType type = {.parameters = {types, signature_operand_count(&signature)}};
     for (uint32_t i = 0; i < type.parameters.count; i++) {
         types[i] = signature_operand(&signature, i);
     }
-    // Alignment is only a hint, and a type may go by several ids.
-    const Immediate shape = instruction_table[instruction->opcode].immediate;
-    const uint32_t index = shape == IMMEDIATE_ACCESS ? instruction->access.memory
-                           : instruction_names(instruction->opcode, SPACE_TYPE)
-                               ? 0
-                               : instruction->index;
-    const Callee callee = {NO_INDEX,
-                           scramble(scramble(instruction->opcode, index), instruction->second), 0,
-                           &type, instruction_table[instruction->opcode].traits & ANY_EFFECT};
+    const Callee callee = {NO_INDEX, name_of(instruction), 0, &type,
+                           instruction_table[instruction->opcode].traits & ANY_EFFECT};
     store_charge_steps(trial->store, CALL_COST);
     read_values(trial, signature.results, take_effect(trial, &callee, operands), operands);
 }

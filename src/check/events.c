@@ -26,6 +26,9 @@ static uint64_t publish(Trial *trial, Handle handle) {
     trial->publications.items[handle_number(handle)] =
         (Publication){++trial->published_count, trial->state.epochs[REGION_HEAP]};
     see_cells_later(trial, object, type->fields, type->kind == KIND_ARRAY);
+    if (type->descriptor != TYPE_NONE) {
+        see_later(trial, type->descriptor, (Value){object->descriptor, NO_TERM});
+    }
     return scramble(object->type, object->length);
 }
 

@@ -36,8 +36,7 @@ bool trial_has_type(const Trial *trial, Handle handle, ValueType type) {
         return type_is_nullable(type);
     }
     return type_heap(type) == HEAP_ANY || type_heap(type) == HEAP_EXTERN ||
-           store_value_is_subtype(trial->store, type_reference(trial_heap_of(trial, handle), false),
-                                  type);
+           store_value_is_subtype(trial->store, type_exactly(trial_heap_of(trial, handle)), type);
 }
 
 static Handle require_object(Trial *trial, Value reference) {
@@ -48,8 +47,8 @@ static Handle require_object(Trial *trial, Value reference) {
     return reference.low;
 }
 
-static Value test(const Trial *trial, const Instruction *instruction, Value reference) {
-    const ValueType type = trial_type(trial, instruction->named_type);
+static Value test(const Trial *trial, ValueType named_type, Value reference) {
+    const ValueType type = trial_type(trial, named_type);
     const bool passes = trial_has_type(trial, reference.low, type);
     const Term term = {TERM_TEST,
                        {type},
@@ -57,6 +56,39 @@ static Value test(const Trial *trial, const Instruction *instruction, Value refe
                        .a = reference.low,
                        .value = passes};
     return (Value){passes, reference.high != NO_TERM ? journal_add(trial->journal, term) : NO_TERM};
+}
+
+static void require_success(Trial *trial, Value passes) {
+    if (passes.low == 0) {
+        trial_stumble(trial, OUTCOME_TRAP, "in a cast", (Demand){passes, 1, false});
+    }
+    journal_require(trial->journal, passes, 1);
+}
+
+// Descriptors
+
+// That of a foreign object goes by its whole handle, so it changes along with the object's type.
+static Value descriptor_of(Trial *trial, Handle handle) {
+    const HeapType heap = trial_heap_of(trial, handle);
+    const ValueType type =
+        trial_type(trial, trial->store->types.items[heap].definition->descriptor);
+    const Object *const object = real_object(trial, handle);
+    if (object == NULL) {
+        return trial_read(trial, (Place){REGION_FIXED, type | TYPE_EXACT, handle, UINT64_MAX});
+    }
+    const Value descriptor = {object->descriptor, NO_TERM};
+    return handle_is_constant(handle) ? value_from_constant(type, descriptor) : descriptor;
+}
+
+static Value test_descriptor(Trial *trial, ValueType named_type, const Value *operands) {
+    require_object(trial, operands[1]);
+    const Value has_type = test(trial, named_type, operands[0]);
+    if (has_type.low == 0 || operands[0].low == 0) {
+        return has_type;
+    }
+    journal_require(trial->journal, has_type, 1);
+    const Value own = descriptor_of(trial, operands[0].low);
+    return journal_derive(trial->journal, OP_I64_EQ, own, operands[1], own.low == operands[1].low);
 }
 
 // Fields and elements
@@ -212,9 +244,13 @@ static void create(Trial *trial, const Instruction *instruction, Value *operands
         operands[0].low > trial->instance.data[instruction->second].size) {
         trial_stumble(trial, OUTCOME_TRAP, "out of bounds", (Demand){operands[0], 0, false});
     }
+    if (opcode_takes_descriptor(opcode)) {
+        const TypeList fields = trial->instance.module->types.items[instruction->index].fields;
+        require_object(trial, operands[opcode_lists_fields(opcode) ? fields.count : 0]);
+    }
     const Value first = operands[0];
     heap_execute(&trial->instance, instruction, operands);
-    if (opcode == OP_STRUCT_NEW || opcode == OP_ARRAY_NEW_FIXED) {
+    if (opcode_lists_fields(opcode) || opcode == OP_ARRAY_NEW_FIXED) {
         for (uint32_t i = 0; i < store_object(trial->store, operands[0].low)->length; i++) {
             remember_term(trial, operands[0].low, i, i == 0 ? first : operands[i]);
         }
@@ -229,17 +265,23 @@ void trial_use_heap(Trial *trial, const Instruction *instruction, Value *operand
         break;
     case OP_REF_TEST:
     case OP_REF_TEST_NULL:
-        operands[0] = test(trial, instruction, operands[0]);
+        operands[0] = test(trial, instruction->named_type, operands[0]);
         break;
     case OP_REF_CAST:
-    case OP_REF_CAST_NULL: {
-        const Value passes = test(trial, instruction, operands[0]);
-        if (passes.low == 0) {
-            trial_stumble(trial, OUTCOME_TRAP, "in a cast", (Demand){passes, 1, false});
-        }
-        journal_require(trial->journal, passes, 1);
+    case OP_REF_CAST_NULL:
+        require_success(trial, test(trial, instruction->named_type, operands[0]));
         break;
-    }
+    case OP_REF_CAST_DESC_EQ:
+    case OP_REF_CAST_DESC_EQ_NULL:
+        require_success(trial, test_descriptor(trial, instruction->named_type, operands));
+        break;
+    case OP_BR_ON_CAST_DESC_EQ:
+    case OP_BR_ON_CAST_DESC_EQ_FAIL:
+        operands[1] = test_descriptor(trial, instruction->cast.target, operands);
+        break;
+    case OP_REF_GET_DESC:
+        operands[0] = descriptor_of(trial, require_object(trial, operands[0]));
+        break;
     case OP_STRUCT_GET:
     case OP_STRUCT_GET_U:
     case OP_ARRAY_GET:

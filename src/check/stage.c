@@ -16,8 +16,8 @@ static bool lists_equal(TypeList a, TypeList b) {
 
 static bool definitions_equal(const DefinedType *a, const DefinedType *b) {
     return a->kind == b->kind && a->supertype == b->supertype && a->canonical == b->canonical &&
-           lists_equal(a->parameters, b->parameters) && lists_equal(a->results, b->results) &&
-           lists_equal(a->fields, b->fields);
+           a->descriptor == b->descriptor && lists_equal(a->parameters, b->parameters) &&
+           lists_equal(a->results, b->results) && lists_equal(a->fields, b->fields);
 }
 
 bool stage_is_possible(const Module *before, const Module *after) {

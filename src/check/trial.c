@@ -245,6 +245,9 @@ static Cursor execute(Trial *trial, const Step *step, Value *slots) {
     case STEP_HEAP:
         trial_use_heap(trial, step->instruction, result);
         break;
+    case STEP_SWITCHING: // The other stack is part of the world, so no handler runs.
+        trial_abstract(trial, step->instruction, result);
+        break;
     case STEP_STRING:
         use_string(trial, step->instruction, result);
         break;

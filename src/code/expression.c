@@ -150,3 +150,52 @@ void module_visit_offsets(const Module *module, ExpressionVisitor *visit, void *
         }
     }
 }
+
+bool expression_may_trap(Expression expression) {
+    for (uint32_t i = 0; i < expression.count; i++) {
+        // The last operand ends just before its user.
+        if (opcode_takes_descriptor(expression.items[i].instruction.opcode) &&
+            type_is_nullable(expression.items[i - 1].type)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool code_may_trap(const Module *module, const Code *code) {
+    if (code == NULL || !code_has_use(code, 1 << USE_OBJECT_TYPE)) {
+        return false;
+    }
+    Arena *const arena = &context_main_worker(module->context)->step;
+    const ArenaMark mark = arena_mark(arena);
+    const bool may_trap = expression_may_trap(expression_decode(module, code, arena));
+    arena_release(arena, mark);
+    return may_trap;
+}
+
+static bool initializer_may_trap(const Module *module, Space space, uint32_t id) {
+    if (space != SPACE_ELEMENT) {
+        return code_may_trap(module, space == SPACE_GLOBAL ? &module->globals.items[id].initializer
+                                                           : &module->tables.items[id].initializer);
+    }
+    const ElementSegment *const segment = &module->elements.items[id];
+    bool may_trap = false;
+    for (uint32_t i = 0; !may_trap && i < segment->items.count; i++) {
+        may_trap = code_may_trap(module, segment->items.items[i].expression);
+    }
+    return may_trap;
+}
+
+void module_visit_trapping_initializers(const Module *module, ReferenceVisitor *visit,
+                                        void *state) {
+    static const Space holders[] = {SPACE_GLOBAL, SPACE_TABLE, SPACE_ELEMENT};
+    for (size_t i = 0; module_uses(module, FEATURE_CUSTOM_DESCRIPTORS) && i < COUNT_OF(holders);
+         i++) {
+        for (uint32_t id = 0; id < module_entity_count(module, holders[i]); id++) {
+            if (!module_entity(module, holders[i], id)->removed &&
+                initializer_may_trap(module, holders[i], id)) {
+                visit(state, holders[i], id);
+            }
+        }
+    }
+}

@@ -2,6 +2,7 @@
 #ifndef CODE_EXPRESSION_H
 #define CODE_EXPRESSION_H
 
+#include "wasm/mentions.h"
 #include "wasm/module.h"
 
 // Its only instruction; a `nop` if it has several.
@@ -46,5 +47,11 @@ void module_visit_expressions(const Module *module, ExpressionVisitor *visit, vo
 
 // Visits the others: the offsets of active segments.
 void module_visit_offsets(const Module *module, ExpressionVisitor *visit, void *state);
+
+// Only an allocation can, if its descriptor is null.
+bool expression_may_trap(Expression expression);
+
+// Visits the globals, tables and element segments that have such an expression.
+void module_visit_trapping_initializers(const Module *module, ReferenceVisitor *visit, void *state);
 
 #endif

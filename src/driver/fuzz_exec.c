@@ -39,7 +39,7 @@ void fuzz_exec(const Run *run, Bytes output) {
     }
     // The passes edited the module in place, so the input is read anew.
     const Module *const before = binary_read(run->context, run->module->input, options->features);
-    const Module *const after = binary_read(run->context, output, (FeatureFlags){0});
+    const Module *const after = binary_read(run->context, output, ANY_FEATURES);
     ComparisonOptions assumed = comparison_options(before, &options->pass, constructor_list);
     assumed.is_brief = options->fuzz_exec_briefly;
     const ComparisonCounts counts =

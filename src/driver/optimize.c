@@ -75,7 +75,7 @@ static Inspection read_output(Run *run) {
         return (run->options->no_validation ? binary_skim : binary_validate)(run->context,
                                                                              run->output);
     }
-    run->to_print = binary_read(run->context, run->output, (FeatureFlags){0});
+    run->to_print = binary_read(run->context, run->output, ANY_FEATURES);
     return (Inspection){run->to_print->used_features, run->to_print->measures};
 }
 

@@ -27,8 +27,8 @@ static void optimize_core_module(void *state) {
              run->options->pass.files->outputs.items[0].path);
     }
     if (may_change_interface(run->options)) {
-        const Module *const before = binary_read(run->context, run->input, (FeatureFlags){0});
-        const Module *const after = binary_read(run->context, run->output, (FeatureFlags){0});
+        const Module *const before = binary_read(run->context, run->input, ANY_FEATURES);
+        const Module *const after = binary_read(run->context, run->output, ANY_FEATURES);
         interface_check_kept(before, after, &worker->lasting);
     }
 }

@@ -49,3 +49,26 @@ Cursor throw_from(Store *store, const Step *step, Handle exception) {
     store->exception = exception;
     store_stop(store, OUTCOME_EXCEPTION, "uncaught exception");
 }
+
+Cursor invoke(Store *store, FunctionInstance *callee, uint32_t base, const Step *call) {
+    while (callee->import != NULL) {
+        store_charge_steps(store, CALL_STEPS);
+        const HostReply reply =
+            callee->host(callee->host_state, callee, reserve_call(store, callee->signature, base));
+        if (reply.exception != 0) {
+            return throw_from(store, call, reply.exception);
+        }
+        if (reply.tail_call == NULL) {
+            return continue_at(store, call + 1);
+        }
+        callee = reply.tail_call;
+        if (reply.passes_zeros) {
+            memset(reserve_call(store, callee->signature, base), 0,
+                   callee->signature->parameters.count * sizeof(Value));
+        }
+    }
+    if (callee->routine == NULL) {
+        callee->routine = routine_from_function(callee, MARKERS_NONE);
+    }
+    return enter(store, callee->routine, base, call);
+}

@@ -15,6 +15,9 @@ typedef struct Cursor {
 // Empties the stack. Returns the call from which to enter the first routine: STEP_HALT follows it.
 const Step *begin_run(Store *store);
 
+// Calls from the step `call` of the top frame, with the arguments in place at `base`.
+Cursor invoke(Store *store, FunctionInstance *callee, uint32_t base, const Step *call);
+
 // `step` is in the top frame. Stops the store if nothing catches the exception.
 Cursor throw_from(Store *store, const Step *step, Handle exception);
 

@@ -77,16 +77,21 @@ Handle exception_create(Store *store, const TagInstance *tag, const Value *paylo
     return object_publish(store, exception);
 }
 
-static bool function_has_type(Store *store, const FunctionInstance *function, StoreTypeId type) {
+Handle continuation_create(Store *store, StoreTypeId type, Continuation *continuation) {
+    Object *const object = object_allocate(store, type, (TypeList){NULL, 0}, 0);
+    object->continuation = continuation;
+    return object_publish(store, object);
+}
+
+// Ahead of time, an import may yet turn out to have any subtype of its type.
+static bool function_has_type(Store *store, const FunctionInstance *function, ValueType type) {
     store_charge_steps(store, function->signature->depth);
-    if (store_is_subtype(store, function->type, type)) {
-        return true;
-    }
-    if (store->is_ahead_of_time && function->import != NULL &&
-        store_is_subtype(store, type, function->type)) {
+    const bool has_type = store_value_is_subtype(store, type_exactly(function->type), type);
+    if (store->is_ahead_of_time && function->import != NULL && (!has_type || type_is_exact(type)) &&
+        store_is_subtype(store, type_heap(type), function->type)) {
         store_stop(store, OUTCOME_UNKNOWN, "cast of an imported function");
     }
-    return false;
+    return has_type;
 }
 
 bool handle_has_type(Store *store, Handle handle, ValueType type) {
@@ -104,14 +109,14 @@ bool handle_has_type(Store *store, Handle handle, ValueType type) {
         return heap == HEAP_STRING;
     case HANDLE_FUNCTION:
         return heap_is_defined(heap) &&
-               function_has_type(store, store_function(store, handle), heap);
+               function_has_type(store, store_function(store, handle), type);
     case HANDLE_OBJECT: {
         const StoreTypeId actual = store_object(store, handle)->type;
         if (actual == NO_INDEX) {
             return false;
         }
         store_charge_steps(store, store->types.items[actual].definition->depth);
-        return store_value_is_subtype(store, type_reference(actual, false), type);
+        return store_value_is_subtype(store, type_exactly(actual), type);
     }
     default:
         return false;
@@ -204,6 +209,8 @@ static uint64_t length_to_create(const Access *access) {
     switch (access->instruction->opcode) {
     case OP_STRUCT_NEW:
     case OP_STRUCT_NEW_DEFAULT:
+    case OP_STRUCT_NEW_DESC:
+    case OP_STRUCT_NEW_DEFAULT_DESC:
         return access->type->fields.count;
     case OP_ARRAY_NEW_DEFAULT:
         return access->operands[0].low;
@@ -222,13 +229,22 @@ static uint64_t length_to_create(const Access *access) {
     }
 }
 
+static Handle require_descriptor(Store *store, Value operand) {
+    store_trap_if(store, operand.low == 0, "null descriptor reference");
+    return operand.low;
+}
+
 static Handle create(const Access *access) {
     const Opcode opcode = access->instruction->opcode;
     const TypeList fields = access->type->fields;
     const uint64_t length = length_to_create(access);
     Object *const object = object_allocate(
         access->store, access->instance->types[access->instruction->index], fields, length);
-    if (opcode == OP_STRUCT_NEW) {
+    if (opcode_takes_descriptor(opcode)) {
+        object->descriptor = require_descriptor(
+            access->store, access->operands[opcode_lists_fields(opcode) ? fields.count : 0]);
+    }
+    if (opcode_lists_fields(opcode)) {
         set_fields(object, fields, access->operands);
     } else if (opcode == OP_ARRAY_NEW) {
         fill(access, object, 0, access->operands[0], length);
@@ -300,6 +316,14 @@ static bool passes_cast(const Instance *instance, const Instruction *instruction
                            type_in_store(instance->types, instruction->named_type));
 }
 
+static bool has_descriptor(Store *store, const Value *operands, ValueType type) {
+    const Handle descriptor = require_descriptor(store, operands[1]);
+    const Handle handle = operands[0].low;
+    return handle_kind(handle) == HANDLE_OBJECT
+               ? store_object(store, handle)->descriptor == descriptor
+               : handle == 0 && type_is_nullable(type);
+}
+
 void heap_execute(Instance *instance, const Instruction *instruction, Value *operands) {
     Store *const store = instance->store;
     uint64_t *const top = &operands[0].low;
@@ -314,6 +338,19 @@ void heap_execute(Instance *instance, const Instruction *instruction, Value *ope
     case OP_REF_CAST:
     case OP_REF_CAST_NULL:
         store_trap_if(store, !passes_cast(instance, instruction, *top), "cast failure");
+        break;
+    case OP_REF_CAST_DESC_EQ:
+    case OP_REF_CAST_DESC_EQ_NULL:
+        store_trap_if(store, !has_descriptor(store, operands, instruction->named_type),
+                      "descriptor cast failure");
+        break;
+    case OP_BR_ON_CAST_DESC_EQ:
+    case OP_BR_ON_CAST_DESC_EQ_FAIL:
+        operands[1].low = has_descriptor(store, operands, instruction->cast.target);
+        break;
+    case OP_REF_GET_DESC:
+        store_trap_if(store, *top == 0, "null reference");
+        *top = store_object(store, *top)->descriptor;
         break;
     case OP_REF_I31:
         *top = handle_make(HANDLE_I31, (uint32_t)(*top & low_bits(31)));

@@ -106,8 +106,10 @@ static bool import_matches(const Instance *instance, uint32_t id, const Instance
                            const Export *export) {
     switch (export->space) {
     case SPACE_FUNCTION:
-        return store_is_subtype(instance->store, provider->functions[export->id]->type,
-                                instance->functions[id]->type);
+        return instance->module->functions.items[id].is_inexact
+                   ? store_is_subtype(instance->store, provider->functions[export->id]->type,
+                                      instance->functions[id]->type)
+                   : provider->functions[export->id]->type == instance->functions[id]->type;
     case SPACE_TABLE:
         return limits_match(provider->tables[export->id]->limits, instance->tables[id]->limits) &&
                provider->tables[export->id]->element_type == instance->tables[id]->element_type;

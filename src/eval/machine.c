@@ -7,30 +7,6 @@
 #include "eval/table.h"
 #include "wasm/numeric_floats.h"
 
-// Calls from the step `call` of the top frame, with the arguments in place at `base`.
-static Cursor invoke(Store *store, FunctionInstance *callee, uint32_t base, const Step *call) {
-    while (callee->import != NULL) {
-        store_charge_steps(store, CALL_STEPS);
-        const HostReply reply =
-            callee->host(callee->host_state, callee, reserve_call(store, callee->signature, base));
-        if (reply.exception != 0) {
-            return throw_from(store, call, reply.exception);
-        }
-        if (reply.tail_call == NULL) {
-            return continue_at(store, call + 1);
-        }
-        callee = reply.tail_call;
-        if (reply.passes_zeros) {
-            memset(reserve_call(store, callee->signature, base), 0,
-                   callee->signature->parameters.count * sizeof(Value));
-        }
-    }
-    if (callee->routine == NULL) {
-        callee->routine = routine_from_function(callee, MARKERS_NONE);
-    }
-    return enter(store, callee->routine, base, call);
-}
-
 static Cursor call(Store *store, const Step *step, FunctionInstance *callee) {
     const Frame frame = prepare_call(store, step, callee->signature);
     return invoke(store, callee, frame.base, frame.call);
@@ -96,6 +72,7 @@ static void run(Store *store, Cursor cursor) {
         const uint64_t a = slots[step->a].low;
         uint64_t b = 0;
         switch (step->operation) {
+#include "eval/switching.h"
 #include "wasm/numeric_scalars.def"
         case STEP_CONSTANT:
             slots[step->result].low = step->bits;
@@ -189,6 +166,9 @@ static void run(Store *store, Cursor cursor) {
         case STEP_STRING:
             store_charge_reach(store);
             string_execute(step->instance, step->instruction, &slots[step->result]);
+            break;
+        case STEP_SWITCHING:
+            cursor = switching_execute(store, step);
             break;
         case STEP_CHECKPOINT:
             pass_checkpoint(store, step);

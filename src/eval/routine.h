@@ -47,6 +47,12 @@ enum {
     STEP_TABLE,
     STEP_HEAP,
     STEP_STRING,
+    // Likewise, for stack switching, with a `handler`. A `resume` is followed by a jump over its
+    // clauses, each of which is one of the next two.
+    STEP_SWITCHING,
+    STEP_ON_SUSPEND, // With `tag`. The next step is its branch, which finds its values from result
+                     // on.
+    STEP_ON_SWITCH,  // With `tag`.
 
     STEP_UNREACHABLE,
     STEP_UNKNOWN,    // Stops with `reason`.

@@ -14,6 +14,7 @@ typedef struct Routine Routine;
 typedef struct Step Step;
 typedef struct Object Object;
 typedef struct Chunk Chunk;
+typedef struct Continuation Continuation;
 
 // A number, or a Handle in `low`. Only for a vector does `high` mean anything.
 typedef Number Value;
@@ -264,7 +265,7 @@ bool store_value_is_subtype(const Store *store, ValueType below, ValueType above
 
 static inline ValueType type_in_store(const StoreTypeId *types, ValueType type) {
     return type_is_reference(type) && heap_is_defined(type_heap(type))
-               ? type_reference(types[type_heap(type)], type_is_nullable(type))
+               ? type_with_heap(type, types[type_heap(type)])
                : type;
 }
 

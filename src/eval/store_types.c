@@ -2,7 +2,7 @@
 // group, with its own members named by position and all other types by StoreTypeId.
 #include "eval/store.h"
 
-enum { KEY_WITHIN_GROUP = 1 << 28, KEY_MUTABLE = 1 << 29 };
+enum { KEY_WITHIN_GROUP = 1 << 29, KEY_MUTABLE = 1 << 30 };
 
 typedef struct GroupKey {
     Arena *arena;
@@ -40,6 +40,7 @@ static Bytes key_build(GroupKey *key, const Module *module, TypeId first) {
         const bool is_root = type->supertype == NO_INDEX;
         key_add(key, type->kind * 2U + type->is_final);
         key_add(key, is_root ? TYPE_NONE : key_word(key, type_reference(type->supertype, false)));
+        key_add(key, key_word(key, type->descriptor));
         key_add_list(key, type->parameters, NULL);
         key_add_list(key, type->results, NULL);
         key_add_list(key, type->fields, type->is_mutable);
@@ -90,9 +91,7 @@ StoreTypeId *store_intern_types(Store *store, const Module *module) {
 
 // The nearest abstract type above a defined one.
 static HeapType abstract_heap(const Store *store, HeapType heap) {
-    static const HeapType by_kind[] = {
-        [KIND_FUNCTION] = HEAP_FUNC, [KIND_STRUCT] = HEAP_STRUCT, [KIND_ARRAY] = HEAP_ARRAY};
-    return heap_is_defined(heap) ? by_kind[store->types.items[heap].definition->kind] : heap;
+    return heap_is_defined(heap) ? kind_heap(store->types.items[heap].definition->kind) : heap;
 }
 
 static bool abstract_is_subtype(HeapType below, HeapType above) {
@@ -113,6 +112,8 @@ static bool abstract_is_subtype(HeapType below, HeapType above) {
         return above == below || above == HEAP_STRING || above == HEAP_EXTERN;
     case HEAP_NOEXN:
         return above == below || above == HEAP_EXN;
+    case HEAP_NOCONT:
+        return above == below || above == HEAP_CONT;
     default:
         return above == below;
     }
@@ -128,7 +129,9 @@ bool store_value_is_subtype(const Store *store, ValueType below, ValueType above
     const HeapType lower = type_heap(below);
     const HeapType upper = type_heap(above);
     if (heap_is_defined(upper) && !heap_is_empty(lower)) {
-        return heap_is_defined(lower) && store_is_subtype(store, lower, upper);
+        return type_is_exact(above)
+                   ? type_is_exact(below) && lower == upper
+                   : heap_is_defined(lower) && store_is_subtype(store, lower, upper);
     }
     return abstract_is_subtype(abstract_heap(store, lower), abstract_heap(store, upper));
 }

@@ -119,6 +119,9 @@ static uint16_t general_operation(const InstructionInfo *info) {
     if ((info->features & FEATURE_GC) != 0) {
         return STEP_HEAP;
     }
+    if (info->features == FEATURE_STACK_SWITCHING) {
+        return STEP_SWITCHING;
+    }
     if (info->features == FEATURE_STRINGS) {
         return STEP_STRING;
     }
@@ -137,8 +140,12 @@ static void emit_general(Translator *translator, const Instruction *instruction)
         translator,
         (Step){.operation = general_operation(&instruction_table[instruction->opcode]),
                .result = first,
+               .handler = VECTOR_LAST(translator->constructs).handler,
                .instruction = ARENA_COPY(translator->arena, Instruction, instruction, 1),
                .instance = translator->instance});
+    if (opcode_resumes(instruction->opcode)) {
+        translate_resume_clauses(translator, instruction, first);
+    }
 }
 
 static void translate_by_shape(Translator *translator, const Instruction *instruction) {
@@ -262,9 +269,9 @@ static void count_in_stretch(Translator *translator, Opcode opcode, size_t offse
 
 static bool ends_stretch(Opcode opcode) {
     const InstructionInfo *const info = &instruction_table[opcode];
-    return opcode_ends_arm(opcode) || opcode_calls(opcode) ||
+    return opcode_ends_arm(opcode) || (info->traits & CALLS) == CALLS ||
            (opcode_opens_construct(opcode) && opcode != OP_BLOCK) ||
-           instruction_names(opcode, SPACE_LABEL) || info->immediate == IMMEDIATE_BRANCH_CAST;
+           instruction_names(opcode, SPACE_LABEL) || opcode_branches_on_cast(opcode);
 }
 
 static void translate_next(Translator *translator) {

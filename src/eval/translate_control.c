@@ -95,17 +95,46 @@ static void branch_on(Translator *translator, uint32_t label, Step test) {
     land_jumps(translator, skip);
 }
 
+// The verdict goes in the slot above the reference.
 static void branch_on_cast(Translator *translator, const Instruction *instruction) {
+    const bool has_descriptor = opcode_takes_descriptor(instruction->opcode);
     const Instruction test = {.opcode = OP_REF_TEST, .named_type = instruction->cast.target};
-    const uint32_t copy = translator_push(translator, 1);
-    translator->top--;
-    translator_emit(translator, (Step){.operation = STEP_COPY, .result = copy, .a = copy - 1});
+    translator_push(translator, !has_descriptor);
+    const uint32_t verdict = --translator->top;
+    if (!has_descriptor) {
+        translator_emit(translator,
+                        (Step){.operation = STEP_COPY, .result = verdict, .a = verdict - 1});
+    }
     translator_emit(translator,
                     (Step){.operation = STEP_HEAP,
-                           .result = copy,
-                           .instruction = ARENA_COPY(translator->arena, Instruction, &test, 1),
+                           .result = verdict - has_descriptor,
+                           .instruction = ARENA_COPY(translator->arena, Instruction,
+                                                     has_descriptor ? instruction : &test, 1),
                            .instance = translator->instance});
-    branch_on(translator, instruction->index, test_of(copy, instruction->opcode == OP_BR_ON_CAST));
+    branch_on(translator, instruction->index,
+              test_of(verdict, !opcode_branches_on_failure(instruction->opcode)));
+}
+
+void translate_resume_clauses(Translator *translator, const Instruction *instruction,
+                              uint32_t base) {
+    const uint32_t top = translator->top;
+    const uint32_t skip = emit_forward(translator, (Step){.operation = STEP_JUMP});
+    Reader clauses = resume_clauses(&translator->reader, instruction);
+    for (uint32_t left = read_u32(&clauses); left != 0; left--) {
+        const ResumeClause clause = decode_resume_clause(&clauses);
+        const TagInstance *const tag = translator->instance->tags[clause.tag];
+        translator_emit(translator,
+                        (Step){.operation = clause.is_switch ? STEP_ON_SWITCH : STEP_ON_SUSPEND,
+                               .result = base,
+                               .tag = tag});
+        if (!clause.is_switch) {
+            translator->top = base;
+            translator_push(translator, tag->payload.count + 1);
+            branch(translator, clause.label);
+        }
+    }
+    translator->top = top;
+    land_jumps(translator, skip);
 }
 
 static void branch_by_table(Translator *translator, const Instruction *instruction) {
@@ -313,6 +342,8 @@ bool translate_control(Translator *translator, const Instruction *instruction) {
         break;
     case OP_BR_ON_CAST:
     case OP_BR_ON_CAST_FAIL:
+    case OP_BR_ON_CAST_DESC_EQ:
+    case OP_BR_ON_CAST_DESC_EQ_FAIL:
         branch_on_cast(translator, instruction);
         break;
     case OP_THROW: {

@@ -75,6 +75,10 @@ void translate_entry(Translator *translator, uint32_t result_count, bool with_ch
 // Returns false, and does nothing, unless the instruction is about blocks, branches or exceptions.
 bool translate_control(Translator *translator, const Instruction *instruction);
 
+// Emits the clauses of a `resume` whose operands started at the slot `base`.
+void translate_resume_clauses(Translator *translator, const Instruction *instruction,
+                              uint32_t base);
+
 // Why the outcome of an instruction cannot be known ahead of time, or NULL if it can.
 const char *instruction_unknown_reason(const Instance *instance, const Instruction *instruction);
 

@@ -26,6 +26,9 @@ const char *instruction_unknown_reason(const Instance *instance, const Instructi
     if ((info->features & FEATURE_RELAXED_SIMD) != 0) {
         return "relaxed SIMD";
     }
+    if (info->features == FEATURE_STACK_SWITCHING) {
+        return "stack switching";
+    }
     if (opcode == OP_THROW && instance->tags[instruction->index]->is_unknown) {
         return "throw of an imported tag";
     }

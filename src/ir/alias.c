@@ -11,7 +11,7 @@ ValueId branched_on(const Graph *graph, const Node *node) {
     }
     const Node *const branch =
         graph_terminator(graph, graph_block(graph, node->block)->incoming[0]->from);
-    return branch->operand_count != 0 ? branch->operands[0] : NO_VALUE;
+    return node_branches_on_reference(branch) ? branch->operands[0] : NO_VALUE;
 }
 
 ValueId uncast(const Graph *graph, ValueId reference) {
@@ -74,6 +74,8 @@ static Overlap overlap_in_heap(const Graph *graph, const Node *read, ValueId val
     switch (write->opcode) {
     case OP_STRUCT_NEW:
     case OP_STRUCT_NEW_DEFAULT:
+    case OP_STRUCT_NEW_DESC:
+    case OP_STRUCT_NEW_DEFAULT_DESC:
         return object == value ? OVERLAP_SAME_START : OVERLAP_NONE;
     case OP_STRUCT_SET:
         return opcode_is(read->opcode, FAMILY_FIELD_READ) && read->second == write->second

@@ -16,7 +16,13 @@ ValueType operand_demand(const Graph *graph, const Node *user, uint32_t index) {
         return type_reference(heap_top(module, type_heap(own)), true);
     case OP_BR_ON_CAST:
     case OP_BR_ON_CAST_FAIL:
-        return instruction.cast.source;
+    case OP_BR_ON_CAST_DESC_EQ:
+    case OP_BR_ON_CAST_DESC_EQ_FAIL:
+        return index == 0 ? instruction.cast.source
+                          : descriptor_operand(module, instruction.cast.target);
+    case OP_REF_GET_DESC:
+        return type_canonical(module,
+                              type_reference(user->index, true) | (user->type & TYPE_EXACT));
     case OP_REF_AS_NON_NULL:
     case OP_BR_ON_NULL:
     case OP_BR_ON_NON_NULL:
@@ -35,18 +41,7 @@ ValueType operand_demand(const Graph *graph, const Node *user, uint32_t index) {
 }
 
 ValueType demands_combine(const Module *module, ValueType a, ValueType b) {
-    if (a == b || a == TYPE_NONE || b == TYPE_NONE) {
-        return a | b;
-    }
-    const bool is_nullable = type_is_nullable(a) && type_is_nullable(b);
-    if (heap_is_subtype(module, type_heap(a), type_heap(b))) {
-        return type_reference(type_heap(a), is_nullable);
-    }
-    // Only the bottom of a hierarchy is below two types that are unrelated.
-    return type_reference(heap_is_subtype(module, type_heap(b), type_heap(a))
-                              ? type_heap(b)
-                              : heap_bottom(module, type_heap(a)),
-                          is_nullable);
+    return a == b || a == TYPE_NONE || b == TYPE_NONE ? a | b : type_meet(module, a, b);
 }
 
 void demands_add_operands(const Graph *graph, const Node *user, ValueType *demands) {
@@ -93,7 +88,7 @@ bool operand_is_dereferenced(const Node *user, uint32_t index) {
         return index + 1 == user->operand_count;
     }
     const bool is_access =
-        opcode == OP_ARRAY_LEN ||
+        opcode == OP_ARRAY_LEN || opcode == OP_REF_GET_DESC ||
         opcode_is(opcode, FAMILIES_FIELD_ACCESS | FAMILIES_ELEMENT_ACCESS | FAMILY_ARRAY_BULK);
     const bool needs_object = is_access || opcode == OP_I31_GET_S || opcode == OP_I31_GET_U ||
                               opcode == OP_REF_AS_NON_NULL || opcode == OP_REF_CAST;

@@ -14,7 +14,8 @@ static void dump_type(Buffer *output, ValueType type) {
     }
     buffer_printf(output, "(ref %s", type_is_nullable(type) ? "null " : "");
     if (heap_is_defined(type_heap(type))) {
-        buffer_printf(output, "%" PRIu32 ")", type_heap(type));
+        buffer_printf(output, "%s%" PRIu32 ")", type_is_exact(type) ? "exact " : "",
+                      type_heap(type));
     } else {
         buffer_printf(output, "%s)", heap_name(type_heap(type)));
     }

@@ -10,8 +10,8 @@ static Effects division_effects(const Graph *graph, const Node *node) {
     return may_overflow ? TRAPS : 0;
 }
 
-static Effects null_check(const Graph *graph, const Node *node) {
-    return type_is_nullable(graph_node(graph, node->operands[0])->type) ? TRAPS : 0;
+static Effects null_check(const Graph *graph, ValueId reference) {
+    return type_is_nullable(graph_node(graph, reference)->type) ? TRAPS : 0;
 }
 
 Effects instruction_effects(const Module *module, const Instruction *instruction, Effects listed) {
@@ -48,16 +48,20 @@ Effects refine_effects(const Graph *graph, const Node *node, Effects effects) {
         return division_effects(graph, node);
     case OP_CALL:
         return graph->callee_effects != NULL ? graph->callee_effects[node->index] : effects;
+    case OP_STRUCT_NEW_DESC:
+    case OP_STRUCT_NEW_DEFAULT_DESC:
+        return ALLOCATES | null_check(graph, node->operands[node->operand_count - 1]);
     case OP_STRUCT_GET:
     case OP_STRUCT_GET_S:
     case OP_STRUCT_GET_U:
     case OP_STRUCT_SET:
     case OP_REF_AS_NON_NULL:
+    case OP_REF_GET_DESC:
     case OP_ARRAY_LEN:
     case OP_I31_GET_S:
     case OP_I31_GET_U:
         return (instruction_effects(graph->module, &instruction, effects) & ~(Effects)TRAPS) |
-               null_check(graph, node);
+               null_check(graph, node->operands[0]);
     default:
         return instruction_effects(graph->module, &instruction, effects);
     }

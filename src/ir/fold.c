@@ -63,14 +63,12 @@ Verdict test_type(const Graph *graph, const Node *reference, ValueType type) {
     if (type_is_subtype(module, reference->type, type)) {
         return VERDICT_YES;
     }
-    const HeapType known = type_heap(reference->type);
-    const HeapType asked = type_heap(type);
-    const bool shares_null = type_is_nullable(reference->type) && type_is_nullable(type);
-    const bool shares_objects =
-        !heap_is_empty(known) && !heap_is_empty(asked) &&
-        (heap_is_subtype(module, known, asked) ||
-         (heap_is_subtype(module, asked, known) && !is_allocation(reference)));
-    return shares_null || shares_objects ? VERDICT_UNKNOWN : VERDICT_NO;
+    const ValueType known = is_allocation(reference) && type_names_id(reference->type)
+                                ? reference->type | TYPE_EXACT
+                                : reference->type;
+    const ValueType shared = type_meet(module, known, type);
+    return type_is_nullable(shared) || !heap_is_empty(type_heap(shared)) ? VERDICT_UNKNOWN
+                                                                         : VERDICT_NO;
 }
 
 static const Node *i31_operand(const Graph *graph, const Node *reference) {
@@ -120,15 +118,26 @@ ValueId read_back(Graph *graph, ValueId stored, ValueType field, bool is_signed)
 }
 
 static ValueId fold_field(Graph *graph, const Node *read, const Node *object) {
-    if (object->opcode != OP_STRUCT_NEW && object->opcode != OP_STRUCT_NEW_DEFAULT) {
+    if (!opcode_makes_struct(object->opcode)) {
         return NO_VALUE;
     }
     const DefinedType *const type = &graph->module->types.items[object->index];
     if (type->is_mutable[read->second]) {
         return NO_VALUE;
     }
-    return read_back(graph, object->operand_count != 0 ? object->operands[read->second] : NO_VALUE,
-                     type->fields.items[read->second], read->opcode == OP_STRUCT_GET_S);
+    return read_back(
+        graph, opcode_lists_fields(object->opcode) ? object->operands[read->second] : NO_VALUE,
+        type->fields.items[read->second], read->opcode == OP_STRUCT_GET_S);
+}
+
+static ValueId fold_descriptor(const Graph *graph, const Node *read, const Node *object) {
+    if (!opcode_makes_struct(object->opcode)) {
+        return NO_VALUE;
+    }
+    const ValueId descriptor = object->operands[object->operand_count - 1];
+    return type_is_subtype(graph->module, graph_node(graph, descriptor)->type, read->type)
+               ? descriptor
+               : NO_VALUE;
 }
 
 static ValueId fold_length(Graph *graph, const Node *array) {
@@ -213,8 +222,8 @@ static ValueId fold_static_query(Graph *graph, const Node *node, const ValueId *
         return from_verdict(graph, VERDICT_NO);
     case OP_REF_TEST:
     case OP_REF_TEST_NULL:
-        return from_verdict(
-            graph, heap_is_subtype(graph->module, value.root.index, type_heap(node->named_type)));
+        return from_verdict(graph, type_is_subtype(graph->module, type_exactly(value.root.index),
+                                                   node->named_type));
     case OP_REF_EQ:
         return find_static(graph, operands[1], &other) && static_value_is_object(&other)
                    ? from_verdict(graph, value.global == other.global &&
@@ -292,6 +301,8 @@ static ValueId fold_derived(Graph *graph, const Node *node, const ValueId *opera
         return fold_element(graph, node, first, graph_node(graph, operands[1]));
     case OP_ARRAY_LEN:
         return fold_length(graph, first);
+    case OP_REF_GET_DESC:
+        return fold_descriptor(graph, node, first);
     default:
         return NO_VALUE;
     }
@@ -321,7 +332,7 @@ uint32_t fold_reference_branch(const Graph *graph, const Node *branch, const Nod
 
 uint32_t fold_branch(const Graph *graph, const Node *terminator, ValueId operand) {
     const Node *const node = graph_node(graph, operand);
-    if (node_branches_on_reference(terminator)) {
+    if (node_branches_on_type(terminator)) {
         return fold_reference_branch(graph, terminator, node);
     }
     if (node_is_constant(node) && terminator->opcode == OP_BR_TABLE) {

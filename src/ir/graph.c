@@ -53,18 +53,13 @@ bool constant_is_default(const Node *node) {
     }
 }
 
-// Without GC there are no types narrower than `funcref` and `externref` to give a local.
 static ValueType type_of_constant(const Module *module, Instruction instruction) {
     if (instruction.opcode == OP_REF_NULL) {
         return instruction.named_type;
     }
-    if (instruction.opcode != OP_REF_FUNC) {
-        return instruction_table[instruction.opcode].result;
-    }
-    if ((module->used_features & FEATURE_GC) == 0) {
-        return TYPE_FUNCREF;
-    }
-    return type_reference(module_function_type(module, instruction.index)->canonical, false);
+    return instruction.opcode == OP_REF_FUNC
+               ? type_canonical(module, module_function_reference(module, instruction.index))
+               : instruction_table[instruction.opcode].result;
 }
 
 ValueId graph_constant(Graph *graph, Instruction instruction) {

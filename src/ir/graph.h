@@ -36,6 +36,7 @@ typedef VECTOR(BlockId) BlockVector;
 //   local.get, local.set      index: a VariableId
 //   br_table                  cases: `index` edge numbers, the last being the default
 //   try, try_table, rethrow   index: a ScopeId
+//   resume                    resume.clauses: its place among the `resume_clauses` of the graph
 typedef struct Node {
     uint16_t opcode;
     uint16_t operand_count;
@@ -50,6 +51,7 @@ typedef struct Node {
         uint64_t second;
         const uint8_t *bytes;
         uint32_t *cases;
+        Resumption resume;
     };
     ValueId *operands;
     ValueType type; // What validation derives for the result, or a supertype of it.
@@ -66,8 +68,9 @@ typedef enum BlockKind {
     BLOCK_PLAIN,
     BLOCK_ENTRY, // Its parameters are the function's.
     BLOCK_EXIT,  // Its parameters are the function's results. It is empty, and alone in returning.
-    // The target of one edge of a `try` or a `br_on_*`, and of no other. The instruction supplies
-    // its parameters: an exception's payload, or the reference with its refined type.
+    // The target of one edge of a `try`, a `br_on_*` or a `resume`, and of no other. The
+    // instruction supplies its parameters, such as an exception's payload, or a reference with a
+    // refined type.
     BLOCK_LANDING,
 } BlockKind;
 
@@ -77,7 +80,9 @@ typedef enum BlockKind {
 //   br_table         each distinct target
 //   br_on_*          when it branches; when it does not
 //   try, try_table   the body; then the handler of each clause
-// All others have none.
+//   resume           the handler of each clause that has a label; then when it returns
+// All others have none. No terminator with edges has effects: a `barrier` before a `resume` has its
+// effects, and a null check before a `br_on_*` the trap on its descriptor.
 typedef struct Block {
     ValueVector parameters;
     ValueVector nodes; // In order, without the terminator.
@@ -129,6 +134,8 @@ typedef struct Scope {
     bool delegates;
 } Scope;
 
+typedef VECTOR(ResumeClause) ResumeClauses;
+
 typedef struct Graph {
     const Module *module;
     FunctionId function;
@@ -138,6 +145,7 @@ typedef struct Graph {
     VECTOR(Node) nodes;
     VECTOR(Block) blocks;
     VECTOR(Scope) scopes;
+    VECTOR(ResumeClauses) resume_clauses; // Their labels mean nothing.
     // Their types. The first ones start as the function's parameters, and the others as zero.
     VECTOR(ValueType) variables;
     HashTable constants;
@@ -209,6 +217,11 @@ static inline bool node_opens_scope(const Node *node) {
 
 static inline bool node_branches_on_reference(const Node *node) {
     return opcode_is(node->opcode, FAMILY_REFERENCE_BRANCH);
+}
+
+// Whether the type of its reference, and nothing else, can decide such a branch.
+static inline bool node_branches_on_type(const Node *node) {
+    return node_branches_on_reference(node) && !opcode_takes_descriptor(node->opcode);
 }
 
 static inline bool node_is_cast(const Node *node) {

@@ -283,8 +283,19 @@ static void lift_instruction(Lifter *lifter, const Instruction *instruction) {
     case OP_BR_ON_NON_NULL:
     case OP_BR_ON_CAST:
     case OP_BR_ON_CAST_FAIL:
+    case OP_BR_ON_CAST_DESC_EQ:
+    case OP_BR_ON_CAST_DESC_EQ_FAIL:
         lift_br_on(lifter, *instruction);
         break;
+    case OP_RESUME:
+    case OP_RESUME_THROW:
+    case OP_RESUME_THROW_REF: {
+        Instruction resume = *instruction;
+        if (!lift_resume(lifter, &resume)) {
+            lift_derived(lifter, &resume);
+        }
+        break;
+    }
     case OP_TRY:
     case OP_TRY_TABLE:
         lift_try(lifter, instruction);

@@ -182,28 +182,90 @@ void lift_br_table(Lifter *lifter, const Instruction *instruction) {
     }
 }
 
+static void check_descriptor(Lifter *lifter) {
+    ValueId *const descriptor = &VECTOR_LAST(lifter->stack);
+    const ValueType type = graph_node(lifter->graph, *descriptor)->type;
+    if (type_is_nullable(type)) {
+        *descriptor = emit(lifter, (Instruction){.opcode = OP_REF_AS_NON_NULL},
+                           type_as_non_null(type), descriptor, 1);
+    }
+}
+
 void lift_br_on(Lifter *lifter, Instruction instruction) {
-    const ValueId reference = VECTOR_POP(lifter->stack);
+    const Opcode opcode = instruction.opcode;
+    const bool has_descriptor = opcode_takes_descriptor(opcode);
+    if (has_descriptor) {
+        check_descriptor(lifter);
+    } else if (opcode_branches_on_cast(opcode)) {
+        instruction.cast.target =
+            type_meet(lifter->module, instruction.cast.target, instruction.cast.source);
+    }
+    const ValueId *const operands = pop_many(lifter, 1U + has_descriptor);
     Frame *const frame = frame_at(lifter, instruction.index);
     instruction.index = 0;
 
     // The type of the reference on the side where the test holds, and on the other.
-    ValueType passed = type_as_non_null(graph_node(lifter->graph, reference)->type);
+    ValueType passed = type_as_non_null(graph_node(lifter->graph, operands[0])->type);
     ValueType failed = TYPE_NONE;
-    if (instruction.opcode == OP_BR_ON_CAST || instruction.opcode == OP_BR_ON_CAST_FAIL) {
+    if (opcode_branches_on_cast(opcode)) {
         passed = instruction.cast.target;
         failed = type_is_nullable(passed) ? type_as_non_null(instruction.cast.source)
                                           : instruction.cast.source;
     }
-    const bool branches_on_pass =
-        instruction.opcode == OP_BR_ON_NON_NULL || instruction.opcode == OP_BR_ON_CAST;
-    Edge *const edges = lifter_terminate(lifter, instruction, &reference, 1, 2);
+    const bool branches_on_pass = opcode != OP_BR_ON_NULL && !opcode_branches_on_failure(opcode);
+    Edge *const edges = lifter_terminate(lifter, instruction, operands, 1U + has_descriptor, 2);
     edges[!branches_on_pass].to =
         add_block(lifter, BLOCK_LANDING, lifter->scope, (TypeList){&passed, 1});
     edges[branches_on_pass].to =
         add_block(lifter, BLOCK_LANDING, lifter->scope, (TypeList){&failed, failed != TYPE_NONE});
     pass_on(lifter, edges[0].to, frame);
     lifter_start_block(lifter, edges[1].to);
+}
+
+// Returns how many of the clauses have labels.
+static uint32_t note_clauses(const Lifter *lifter, Instruction *resume) {
+    Graph *const graph = lifter->graph;
+    Reader reader = resume_clauses(&lifter->active.reader, resume);
+    ResumeClauses clauses = {0};
+    uint32_t label_count = 0;
+    for (uint32_t left = read_u32(&reader); left != 0; left--) {
+        VECTOR_PUSH(graph->arena, clauses, decode_resume_clause(&reader));
+        label_count += !VECTOR_LAST(clauses).is_switch;
+    }
+    resume->resume.clauses = graph->resume_clauses.count;
+    VECTOR_PUSH(graph->arena, graph->resume_clauses, clauses);
+    return label_count;
+}
+
+// A handler receives just what its label takes.
+static BlockId add_suspension_handler(Lifter *lifter, Frame *frame) {
+    const TypeList types = frame->opcode == OP_LOOP ? block_parameters(lifter->module, &frame->type)
+                                                    : block_results(lifter->module, &frame->type);
+    const BlockId handler = add_block(lifter, BLOCK_LANDING, lifter->scope, types);
+    pass_on(lifter, handler, frame);
+    return handler;
+}
+
+bool lift_resume(Lifter *lifter, Instruction *instruction) {
+    const uint32_t label_count = note_clauses(lifter, instruction);
+    if (label_count == 0) {
+        return false;
+    }
+    Signature signature;
+    instruction_signature(lifter->module, instruction, TYPE_NONE, &signature);
+    const uint32_t count = signature_operand_count(&signature);
+    emit(lifter, (Instruction){.opcode = OP_BARRIER}, TYPE_NONE, NULL, 0);
+    Edge *edge =
+        lifter_terminate(lifter, *instruction, pop_many(lifter, count), count, label_count + 1);
+    const ResumeClauses clauses = VECTOR_LAST(lifter->graph->resume_clauses);
+    for (uint32_t i = 0; i < clauses.count; i++) {
+        if (!clauses.items[i].is_switch) {
+            edge++->to = add_suspension_handler(lifter, frame_at(lifter, clauses.items[i].label));
+        }
+    }
+    edge->to = add_block(lifter, BLOCK_LANDING, lifter->scope, signature.results);
+    lifter_start_block(lifter, edge->to);
+    return true;
 }
 
 // Constructs

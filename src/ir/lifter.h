@@ -124,6 +124,8 @@ Frame *lifter_open_frame(Lifter *lifter, const Instruction *instruction);
 void lift_br_if(Lifter *lifter, uint32_t depth);
 void lift_br_table(Lifter *lifter, const Instruction *instruction);
 void lift_br_on(Lifter *lifter, Instruction instruction);
+// Returns false, having only noted its clauses, if it has no label: then it is an ordinary node.
+bool lift_resume(Lifter *lifter, Instruction *instruction);
 void lift_loop(Lifter *lifter, const Instruction *instruction);
 void lift_if(Lifter *lifter, const Instruction *instruction);
 void lift_else(Lifter *lifter);

@@ -83,11 +83,14 @@ static bool is_within_array(const Graph *graph, StaticValue array, uint64_t inde
            array.root.opcode == OP_I32_CONST && index < array.root.bits;
 }
 
-// Moves from an object to what a `struct.get` or `array.get` reads from it.
+// Moves from an object to what a `struct.get`, `array.get` or `ref.get_desc` reads from it.
 static bool read_member(const Graph *graph, const Node *read, const ValueId *operands,
                         StaticValue *value) {
     if (!static_value_is_object(value)) {
         return false;
+    }
+    if (read->opcode == OP_REF_GET_DESC) {
+        return static_value_enter(graph, value, operand_count(graph, &value->root) - 1);
     }
     const DefinedType *const type = &graph->module->types.items[value->root.index];
     uint64_t index = read->second;
@@ -98,7 +101,7 @@ static bool read_member(const Graph *graph, const Node *read, const ValueId *ope
         }
         index = value->root.opcode == OP_ARRAY_NEW_FIXED ? position->bits : 0;
     }
-    if (value->root.opcode == OP_STRUCT_NEW_DEFAULT || value->root.opcode == OP_ARRAY_NEW_DEFAULT) {
+    if (opcode_clears_fields(value->root.opcode) || value->root.opcode == OP_ARRAY_NEW_DEFAULT) {
         become_default(value, type->fields.items[index]);
         return true;
     }
@@ -107,7 +110,8 @@ static bool read_member(const Graph *graph, const Node *read, const ValueId *ope
 
 static bool reads_immutable_member(const Graph *graph, const Node *node) {
     const bool is_read = opcode_is(node->opcode, FAMILIES_MEMBER_READ);
-    return is_read && !graph->module->types.items[node->index].is_mutable[node->second];
+    return node->opcode == OP_REF_GET_DESC ||
+           (is_read && !graph->module->types.items[node->index].is_mutable[node->second]);
 }
 
 bool static_value_find(const Graph *graph, const Node *node, const ValueId *operands,

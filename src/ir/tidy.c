@@ -67,7 +67,7 @@ static void count_inputs(Marker *marker, const Node *node) {
 
 static bool is_removable_call(const Graph *graph, ValueId value) {
     const Node *const node = graph_node(graph, value);
-    return graph->drops_removable_calls && (node_traits(node) & CALLS) == CALLS &&
+    return graph->drops_removable_calls && node_is_call(node) &&
            call_is_removable(graph->module, node->opcode == OP_CALL ? node->index : NO_INDEX,
                              graph_origin(graph, value));
 }

@@ -43,7 +43,10 @@ static ValueType control_operand_type(const Graph *graph, const Node *node, uint
         return TYPE_TUPLE;
     case OP_BR_ON_CAST:
     case OP_BR_ON_CAST_FAIL:
-        return (ValueType)node_instruction(node).cast.source;
+    case OP_BR_ON_CAST_DESC_EQ:
+    case OP_BR_ON_CAST_DESC_EQ_FAIL:
+        return index == 0 ? node_instruction(node).cast.source
+                          : descriptor_operand(graph->module, node_instruction(node).cast.target);
     case OP_BR:
     case OP_RETURN:
     case OP_BR_ON_NULL:
@@ -79,7 +82,8 @@ static void check_operands(const Verifier *verifier, ValueId value) {
         check_use(verifier, node->operands[i], signature_operand(&signature, i));
     }
     verifier_require(verifier,
-                     signature.results.count != 1 || (node_traits(node) & ENDS_FLOW) != 0 ||
+                     signature.results.count != 1 ||
+                         value == graph_block(graph, node->block)->terminator ||
                          type_is_subtype(graph->module, signature.results.items[0], node->type),
                      value, "claims a type that its instruction does not give");
 }
@@ -104,7 +108,13 @@ static bool has_right_edge_count(const Node *terminator, uint32_t count) {
     case OP_BR_ON_NON_NULL:
     case OP_BR_ON_CAST:
     case OP_BR_ON_CAST_FAIL:
+    case OP_BR_ON_CAST_DESC_EQ:
+    case OP_BR_ON_CAST_DESC_EQ_FAIL:
         return count == 2;
+    case OP_RESUME:
+    case OP_RESUME_THROW:
+    case OP_RESUME_THROW_REF:
+        return count >= 2;
     case OP_BR_TABLE:
     case OP_TRY:
     case OP_TRY_TABLE:

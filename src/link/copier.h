@@ -47,9 +47,8 @@ void copiers_finish(Copier *copiers, uint32_t count);
 
 // After finishing: a type of the source, as the destination spells it.
 static inline ValueType copier_value_type(const Copier *copier, ValueType type) {
-    return type_names_id(type)
-               ? (type & ~(ValueType)TYPE_HEAP_MASK) | copier->ids[SPACE_TYPE][type_heap(type)]
-               : type;
+    return type_names_id(type) ? type_with_heap(type, copier->ids[SPACE_TYPE][type_heap(type)])
+                               : type;
 }
 
 #endif

@@ -124,7 +124,9 @@ static ExternalType external_type(const Copier *copier, Space space, uint32_t id
     const Module *const module = copier->from;
     ExternalType external = {0};
     if (space == SPACE_FUNCTION) {
-        external.type = type_reference(module->functions.items[id].type, false);
+        const Function *const function = &module->functions.items[id];
+        external.type = function_is_exact(function) ? type_exactly(function->type)
+                                                    : type_reference(function->type, false);
         external.is_covariant = true;
     } else if (space == SPACE_TABLE) {
         external.type = module->tables.items[id].element_type;

@@ -182,7 +182,9 @@ void run_function_group(Runner *runner, Worker *worker) {
         }
         timing_charge(&runner->timing, worker, step->first, start);
         group.lifting.inlining = group.preparation.inlining;
-        const IndexVector handler_types = backend_add_handler_types(runner->module);
+        const Module *const former = group.preparation.former;
+        const IndexVector handler_types =
+            backend_add_handler_types(runner->module, former != NULL ? former : runner->module);
         module_for_each_body_sized(runner->module, group.lifting.inlining.sizes, optimize_function,
                                    &group);
         backend_remove_unused_handler_types(runner->module, handler_types);

@@ -9,8 +9,9 @@ static const char *const plain_keywords[] = {
 
 // From FIRST_ABSTRACT_HEAP on.
 static const char *const nullable_keywords[] = {
-    "stringref", "exnref",  "arrayref", "structref",     "i31ref",      "eqref",      "anyref",
-    "externref", "funcref", "nullref",  "nullexternref", "nullfuncref", "nullexnref",
+    "stringref", "contref",       "exnref",      "arrayref",   "structref",
+    "i31ref",    "eqref",         "anyref",      "externref",  "funcref",
+    "nullref",   "nullexternref", "nullfuncref", "nullexnref", "nullcontref",
 };
 
 const char *type_keyword(ValueType type) {
@@ -38,7 +39,7 @@ ValueType type_from_keyword(Bytes word) {
 }
 
 HeapType heap_from_keyword(Bytes word) {
-    for (HeapType heap = FIRST_ABSTRACT_HEAP; heap <= HEAP_NOEXN; heap++) {
+    for (HeapType heap = FIRST_ABSTRACT_HEAP; heap <= LAST_ABSTRACT_HEAP; heap++) {
         if (bytes_is(word, heap_name(heap))) {
             return heap;
         }

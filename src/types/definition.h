@@ -41,6 +41,7 @@ static inline TypeId implicit_array(const Module *module, ValueType unit) {
 // Hashes all that is neither a slot's type nor the supertype nor finality.
 static inline uint64_t definition_outline_hash(const DefinedType *type) {
     uint64_t hash = hash_mix(type->kind + 1, type->parameters.count);
+    hash = definition_is_paired(type) ? hash_mix(hash, type->descriptor != TYPE_NONE) : hash;
     for (uint32_t i = 0; i < type->fields.count; i++) {
         hash = hash_mix(hash, 1U + type->is_mutable[i]);
     }

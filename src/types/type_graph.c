@@ -80,6 +80,13 @@ static void list_mentions(TypeGraph *graph, TypeId id) {
             VECTOR_PUSH(graph->arena, graph->mentions, named);
         }
     }
+    const ValueType partners[] = {type->described, type->descriptor};
+    for (size_t i = 0; i < COUNT_OF(partners); i++) {
+        if (partners[i] != TYPE_NONE) {
+            VECTOR_PUSH(graph->arena, graph->mentions,
+                        count_use(graph, type_heap(partners[i]), false));
+        }
+    }
     node->mention_count = graph->mentions.count - node->first_mention;
     if (type_is_public(graph->public_types, id)) {
         mark_used(graph, definition_next_mate(type, id));

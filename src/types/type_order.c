@@ -172,10 +172,16 @@ static IndexVector rank_types(const TypeGraph *graph, IndexVector ids, uint32_t 
     }
     Item *const items = ARENA_ARRAY(arena, Item, ids.count);
     for (const TypeId *id = ids.items; id != ids.items + ids.count; id++) {
+        Item *const item = &items[item_of[*id]];
+        *item = (Item){.members = id, .size = 1};
         const TypeId above = graph->nodes.items[*id].supertype;
-        items[item_of[*id]] = (Item){.members = id, .size = 1};
+        const ValueType described = graph->module->types.items[*id].described;
         if (above != NO_INDEX) {
-            items[item_of[*id]].needs = (IndexVector){&item_of[above], 1, 1};
+            VECTOR_PUSH(arena, item->needs, item_of[above]);
+        }
+        if (described != TYPE_NONE) {
+            VECTOR_PUSH(arena, item->needs,
+                        item_of[graph->nodes.items[type_heap(described)].forward]);
         }
     }
     return fill((Knapsack){graph, items, ids.count, .rate = rate});

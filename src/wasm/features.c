@@ -85,7 +85,7 @@ FeatureSet features_accepted(FeatureSet declared, FeatureFlags flags) {
 
 FeatureSet features_allowed(FeatureSet used, FeatureSet declared, FeatureFlags flags) {
     FeatureSet offered = features_with_implied(used | declared | flags.enabled) &
-                         features_accepted(declared, flags) & FEATURES_IMPLEMENTED;
+                         features_accepted(declared, flags) & FEATURES_OFFERED;
     // Toolchains declare these two without using them, and later tools then refuse them.
     offered &= ~(FeatureSet)(FEATURE_MULTIVALUE | FEATURE_REFERENCE_TYPES);
     if ((used & FEATURE_REFERENCE_TYPES) == 0) {

@@ -28,12 +28,12 @@ enum {
     FEATURE_CUSTOM_PAGE_SIZES = 1 << 17,
     FEATURE_WIDE_ARITHMETIC = 1 << 18,
     FEATURE_STRINGS = 1 << 19,
+    FEATURE_STACK_SWITCHING = 1 << 20,
+    FEATURE_CUSTOM_DESCRIPTORS = 1 << 23, // With exact types.
 
     // Known by name only: their flags are accepted, and a module that uses one is refused.
-    FEATURE_STACK_SWITCHING = 1 << 20,
     FEATURE_SHARED_EVERYTHING = 1 << 21,
     FEATURE_FP16 = 1 << 22,
-    FEATURE_CUSTOM_DESCRIPTORS = 1 << 23,
     FEATURE_MULTIBYTE = 1 << 24,
     FEATURE_ACQUIRE_RELEASE_ATOMICS = 1 << 25,
     FEATURE_COMPACT_IMPORTS = 1 << 26, // But this one is read. No flag makes the writer use it.
@@ -41,7 +41,7 @@ enum {
 
     FEATURE_COUNT = 28,
     FEATURES_ALL = (1 << FEATURE_COUNT) - 1,
-    FEATURES_IMPLEMENTED = FEATURE_STACK_SWITCHING - 1,
+    FEATURES_OFFERED = FEATURE_STACK_SWITCHING - 1, // Those that a pass may introduce.
 };
 
 // What the command line said.
@@ -49,6 +49,9 @@ typedef struct FeatureFlags {
     FeatureSet enabled;  // The output may use these.
     FeatureSet disabled; // The input may not use these, unless its `target_features` names them.
 } FeatureFlags;
+
+// For reading a module that has been accepted before, or that we wrote.
+#define ANY_FEATURES ((FeatureFlags){.enabled = FEATURES_ALL})
 
 // The name of one feature: in `--enable-X`, and in the `target_features` section.
 const char *feature_name(FeatureSet feature);

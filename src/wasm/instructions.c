@@ -14,6 +14,7 @@ enum {
     PURE = 0,
     LOADS = READS_MEMORY | TRAPS,
     STORES = WRITES_MEMORY | TRAPS,
+    SWITCH = CALLS | SWITCHES,
     // Other threads' writes become visible at an atomic instruction, and ours to them.
     ATOMIC = SYNCHRONISES | READS_STORE | WRITES_STORE,
 };
@@ -48,6 +49,7 @@ const InstructionInfo instruction_table[OPCODE_COUNT] = {
     [OP_PARAMETER] = {.text = "parameter", .result = DERIVED},
     [OP_PROJECTION] = {.text = "projection", .result = DERIVED, INDEX(LENGTH)},
     [OP_FORWARD] = {.text = "forward", .result = DERIVED},
+    [OP_BARRIER] = {.text = "barrier", .traits = SWITCH},
 #include "wasm/instructions.def"
 };
 

@@ -14,6 +14,7 @@ typedef enum Opcode {
     OP_PARAMETER,  // A parameter of a block.
     OP_PROJECTION, // Result number `index` of the operand.
     OP_FORWARD,    // A value that has been replaced.
+    OP_BARRIER,    // Has the effects of the `resume` that ends its block.
     OPCODE_COUNT,
 } Opcode;
 
@@ -58,6 +59,7 @@ typedef enum Immediate {
     IMMEDIATE_NULLABLE_TYPE, // named_type; only its heap type is encoded
     IMMEDIATE_NON_NULL_TYPE, // named_type; likewise
     IMMEDIATE_BRANCH_CAST,   // index: the label, and cast
+    IMMEDIATE_RESUME,        // index: the continuation type, and resume
     IMMEDIATE_ZERO_BYTE,
 } Immediate;
 
@@ -91,6 +93,7 @@ enum {
     CONSTANT = 1 << 16,     // Allowed in a constant expression.
     SYNCHRONISES = 1 << 17, // An atomic instruction.
     SLOW = 1 << 18,         // It takes longer than a branch, so it runs only where it is needed.
+    SWITCHES = 1 << 19,     // To another stack. It has the effects of a call, but is none.
 };
 
 // Instructions that passes treat alike. One belongs to at most one family.
@@ -178,7 +181,53 @@ static inline bool opcode_takes_branch_hint(Opcode opcode) {
 }
 
 static inline bool opcode_calls(Opcode opcode) {
-    return (instruction_table[opcode].traits & CALLS) == CALLS;
+    return (instruction_table[opcode].traits & (CALLS | SWITCHES)) == CALLS;
+}
+
+static inline bool opcode_switches_stacks(Opcode opcode) {
+    return (instruction_table[opcode].traits & SWITCHES) != 0;
+}
+
+static inline bool opcode_resumes(Opcode opcode) {
+    return instruction_table[opcode].immediate == IMMEDIATE_RESUME;
+}
+
+static inline bool opcode_branches_on_cast(Opcode opcode) {
+    return instruction_table[opcode].immediate == IMMEDIATE_BRANCH_CAST;
+}
+
+static inline bool opcode_branches_on_failure(Opcode opcode) {
+    return opcode == OP_BR_ON_CAST_FAIL || opcode == OP_BR_ON_CAST_DESC_EQ_FAIL;
+}
+
+// Whether its last operand is a descriptor, which may not be null.
+static inline bool opcode_takes_descriptor(Opcode opcode) {
+    return (instruction_table[opcode].features & FEATURE_CUSTOM_DESCRIPTORS) != 0 &&
+           opcode != OP_REF_GET_DESC;
+}
+
+// For a `br_if` or `br_on_*`: how many operands it has above the values that its label takes, and
+// how many values it leaves if it does not branch.
+static inline uint32_t branch_extra_operands(Opcode opcode) {
+    return opcode == OP_BR_IF || opcode == OP_BR_ON_NULL || opcode_takes_descriptor(opcode);
+}
+
+static inline uint32_t branch_result_count(Opcode opcode, uint32_t carried) {
+    return carried + (opcode == OP_BR_ON_NULL) - (opcode == OP_BR_ON_NON_NULL);
+}
+
+// Whether it makes a struct of its first operands.
+static inline bool opcode_lists_fields(Opcode opcode) {
+    return opcode == OP_STRUCT_NEW || opcode == OP_STRUCT_NEW_DESC;
+}
+
+// Whether it makes a struct of zeros and nulls.
+static inline bool opcode_clears_fields(Opcode opcode) {
+    return opcode == OP_STRUCT_NEW_DEFAULT || opcode == OP_STRUCT_NEW_DEFAULT_DESC;
+}
+
+static inline bool opcode_makes_struct(Opcode opcode) {
+    return opcode_lists_fields(opcode) || opcode_clears_fields(opcode);
 }
 
 typedef struct MemoryAccess {
@@ -186,6 +235,11 @@ typedef struct MemoryAccess {
     uint8_t alignment; // Its logarithm.
     uint8_t lane;
 } MemoryAccess;
+
+typedef struct Resumption {
+    uint32_t tag;     // That a `resume_throw` throws.
+    uint32_t clauses; // The size of their encoded vector, which ends the instruction.
+} Resumption;
 
 // The bits of a field that the shape does not name are zero.
 typedef struct Instruction {
@@ -201,6 +255,7 @@ typedef struct Instruction {
         uint64_t offset;
         uint64_t second;
         const uint8_t *bytes;
+        Resumption resume;
         struct {
             ValueType source;
             ValueType target;
@@ -216,6 +271,13 @@ typedef struct CatchClause {
     uint32_t tag; // Only if `catch_has_tag`.
     uint32_t label;
 } CatchClause;
+
+// A clause of `resume`: `(on tag label)` or `(on tag switch)`.
+typedef struct ResumeClause {
+    uint32_t tag;
+    uint32_t label;
+    bool is_switch;
+} ResumeClause;
 
 static inline bool catch_has_tag(CatchKind kind) {
     return kind == CATCH_TAG || kind == CATCH_TAG_REF;

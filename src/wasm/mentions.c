@@ -59,7 +59,7 @@ static void walk_value_type(const Walk *walk, ValueType *type) {
         TypeId id = type_heap(*type);
         walk_id(walk, SPACE_TYPE, &id);
         if (id != type_heap(*type)) {
-            *type = type_reference(id, type_is_nullable(*type));
+            *type = type_with_heap(*type, id);
         }
     }
 }
@@ -87,6 +87,8 @@ static void walk_defined_type(const Walk *walk, DefinedType *type) {
     walk_type_list(walk, &type->parameters);
     walk_type_list(walk, &type->results);
     walk_type_list(walk, &type->fields);
+    walk_value_type(walk, &type->descriptor);
+    walk_value_type(walk, &type->described);
 }
 
 static void walk_element_segment(const Walk *walk, ElementSegment *segment) {

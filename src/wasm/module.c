@@ -25,9 +25,9 @@ const char *space_name(Space space) {
 }
 
 const char *heap_name(HeapType abstract) {
-    static const char *const names[] = {"string",   "exn",    "array",  "struct", "i31",
-                                        "eq",       "any",    "extern", "func",   "none",
-                                        "noextern", "nofunc", "noexn"};
+    static const char *const names[] = {"string", "cont",     "exn",    "array",  "struct",
+                                        "i31",    "eq",       "any",    "extern", "func",
+                                        "none",   "noextern", "nofunc", "noexn",  "nocont"};
     return names[abstract - FIRST_ABSTRACT_HEAP];
 }
 

@@ -43,22 +43,32 @@ typedef struct Entity {
     bool removed;
 } Entity;
 
-typedef enum TypeKind { KIND_FUNCTION, KIND_STRUCT, KIND_ARRAY } TypeKind;
+typedef enum TypeKind { KIND_FUNCTION, KIND_STRUCT, KIND_ARRAY, KIND_CONTINUATION } TypeKind;
+
+// The abstract type just above the types of a kind.
+static inline HeapType kind_heap(TypeKind kind) {
+    static const HeapType heaps[] = {HEAP_FUNC, HEAP_STRUCT, HEAP_ARRAY, HEAP_CONT};
+    return heaps[kind];
+}
 
 typedef struct DefinedType {
     Entity entity;
     TypeKind kind;
     bool is_final;
-    bool lacks_default;     // Some field is a reference that cannot be null.
-    TypeId supertype;       // Or NO_INDEX.
-    TypeId canonical;       // The first type that is the same as this one.
-    TypeId group;           // The first member of its recursion group; the others follow it.
-    uint32_t group_size;    // At least 1.
-    uint32_t depth;         // How many supertypes it has.
-    TypeList parameters;    // Of a function.
-    TypeList results;       // Of a function.
-    TypeList fields;        // Of a struct; an array has one. They may be packed.
+    bool lacks_default;  // Some field is a reference that cannot be null.
+    TypeId supertype;    // Or NO_INDEX.
+    TypeId canonical;    // The first type that is the same as this one.
+    TypeId group;        // The first member of its recursion group; the others follow it.
+    uint32_t group_size; // At least 1.
+    uint32_t depth;      // How many supertypes it has.
+    TypeList parameters; // Of a function.
+    TypeList results;    // Of a function.
+    // Of a struct; an array has one. They may be packed. A continuation has its signature as one
+    // immutable field, which gives it the right subtypes.
+    TypeList fields;
     const bool *is_mutable; // For each field.
+    ValueType descriptor;   // Of a struct: a plain reference to that type, or TYPE_NONE.
+    ValueType described;    // Likewise.
     InnerNames field_names;
 } DefinedType;
 
@@ -93,6 +103,7 @@ typedef struct Function {
     bool never_inline;   // It keeps its own frame: it is neither inlined whole nor merged.
     bool never_split;    // Nor are its first tests inlined.
     bool always_inline;
+    bool is_inexact; // If imported: it may really have a subtype of its type.
     Zone zone;
     uint8_t marks; // What the toolchain has said of it: see `function_is_marked`.
 } Function;
@@ -266,6 +277,10 @@ static inline uint32_t module_id_at(const Module *module, Space space, uint32_t 
     return position < module->order[space].count ? module->order[space].items[position] : position;
 }
 
+static inline bool module_uses(const Module *module, FeatureSet features) {
+    return (module->used_features & features) != 0;
+}
+
 static inline bool module_allows(const Module *module, FeatureSet features) {
     return (module->allowed_features & features) == features;
 }
@@ -296,6 +311,43 @@ static inline const DefinedType *module_function_type(const Module *module, Func
     return &module->types.items[module->functions.items[function].type];
 }
 
+// The type of a new object or a defined function. It is exact if the module has exact types.
+static inline ValueType module_instance_type(const Module *module, TypeId type) {
+    return module_uses(module, FEATURE_CUSTOM_DESCRIPTORS) ? type_exactly(type)
+                                                           : type_reference(type, false);
+}
+
+static inline bool function_is_exact(const Function *function) {
+    return !function->entity.imported || !function->is_inexact;
+}
+
+// The type of `ref.func`. Without GC there is none narrower than `funcref` to give a local.
+static inline ValueType module_function_reference(const Module *module, FunctionId id) {
+    const Function *const function = &module->functions.items[id];
+    if (!module_uses(module, FEATURE_GC)) {
+        return TYPE_FUNCREF;
+    }
+    return function_is_exact(function) ? module_instance_type(module, function->type)
+                                       : type_reference(function->type, false);
+}
+
+static inline bool module_imports_exactly(const Module *module, FunctionId id) {
+    return type_is_exact(module_function_reference(module, id));
+}
+
+static inline TypeId continuation_signature_id(const DefinedType *continuation) {
+    return type_heap(continuation->fields.items[0]);
+}
+
+static inline const DefinedType *module_continuation_signature(const Module *module, TypeId type) {
+    return &module->types.items[continuation_signature_id(&module->types.items[type])];
+}
+
+// Whether the type has a descriptor, or is one. Its partner is in the same recursion group.
+static inline bool definition_is_paired(const DefinedType *type) {
+    return (type->descriptor | type->described) != TYPE_NONE;
+}
+
 // The bytes that a memory starts with at least; UINT64_MAX stands for the whole address space.
 static inline uint64_t memory_least_size(const Memory *memory) {
     return memory->limits.minimum > UINT64_MAX >> memory->page_size_log2
@@ -303,8 +355,12 @@ static inline uint64_t memory_least_size(const Memory *memory) {
                : memory->limits.minimum << memory->page_size_log2;
 }
 
+static inline const DefinedType *module_tag_type(const Module *module, TagId tag) {
+    return &module->types.items[module->tags.items[tag].type];
+}
+
 static inline TypeList module_tag_payload(const Module *module, TagId tag) {
-    return module->types.items[module->tags.items[tag].type].parameters;
+    return module_tag_type(module, tag)->parameters;
 }
 
 // Sets the measures of a module that has just been read, given those that each worker took of code.

@@ -10,7 +10,8 @@
 typedef enum Use {
     // Of a type.
     USE_SIGNED_TYPE, // As a heap type or a block type, which are signed LEB128.
-    USE_OBJECT_TYPE, // By an instruction on structs or arrays.
+    USE_EXACT_TYPE,  // As an exact heap type.
+    USE_OBJECT_TYPE, // By an instruction on structs, arrays or continuations.
     USE_CALL_INDIRECT,
     USE_RETURN_CALL_INDIRECT,
     USE_CALL_REF,
@@ -44,7 +45,8 @@ enum {
     USES_INDIRECT_CALL = USES_TABLE_CALL_TYPE | 1 << USE_CALL_REF | 1 << USE_RETURN_CALL_REF,
     USES_TAIL_CALL =
         1 << USE_RETURN_CALL | 1 << USE_RETURN_CALL_INDIRECT | 1 << USE_RETURN_CALL_REF,
-    USES_TYPE = USES_INDIRECT_CALL | 1 << USE_SIGNED_TYPE | 1 << USE_OBJECT_TYPE,
+    USES_VALUE_TYPE = 1 << USE_SIGNED_TYPE | 1 << USE_EXACT_TYPE,
+    USES_TYPE = USES_INDIRECT_CALL | USES_VALUE_TYPE | 1 << USE_OBJECT_TYPE,
     // These follow an opcode of one byte, so they tell where their instruction starts.
     USES_ANCHOR = USES_DIRECT_CALL | USES_INDIRECT_CALL | 1 << USE_REF_FUNC | 1 << USE_GLOBAL_GET |
                   1 << USE_GLOBAL_SET,

@@ -65,7 +65,7 @@ static void table_signature(const Module *module, const Instruction *instruction
 }
 
 // For the instructions whose first immediate is a struct or an array type.
-static void aggregate_signature(const Module *module, const Instruction *instruction,
+static void aggregate_signature(const Module *module, const Instruction *instruction, ValueType top,
                                 Signature *signature) {
     const TypeList fields = module->types.items[instruction->index].fields;
     const ValueType object = type_reference(instruction->index, true);
@@ -73,6 +73,18 @@ static void aggregate_signature(const Module *module, const Instruction *instruc
     case OP_STRUCT_NEW:
         signature->list = fields;
         break;
+    case OP_STRUCT_NEW_DESC:
+        signature->list = fields;
+        // fall through
+    case OP_STRUCT_NEW_DEFAULT_DESC:
+        take(signature, descriptor_operand(module, object | TYPE_EXACT));
+        break;
+    case OP_REF_GET_DESC: {
+        const ValueType exact = type_is_subtype(module, top, object | TYPE_EXACT) ? TYPE_EXACT : 0;
+        take(signature, object | exact);
+        give(signature, module->types.items[instruction->index].descriptor | exact);
+        break;
+    }
     case OP_STRUCT_GET:
     case OP_STRUCT_GET_S:
     case OP_STRUCT_GET_U:
@@ -128,8 +140,47 @@ static void aggregate_signature(const Module *module, const Instruction *instruc
         break;
     }
     if ((instruction_table[instruction->opcode].traits & ALLOCATES) != 0) {
-        give(signature, type_as_non_null(object));
+        give(signature, module_instance_type(module, instruction->index));
     }
+}
+
+static void continuation_signature(const Module *module, const Instruction *instruction,
+                                   Signature *signature) {
+    const TypeId type = instruction->index;
+    if (instruction->opcode == OP_SUSPEND) {
+        call(signature, module_tag_type(module, instruction->index));
+        return;
+    }
+    if (instruction->opcode == OP_CONT_NEW) {
+        take(signature, module->types.items[type].fields.items[0] | TYPE_NULLABLE);
+        give(signature, type_reference(type, false));
+        return;
+    }
+    call(signature, module_continuation_signature(module, type));
+    switch (instruction->opcode) {
+    case OP_CONT_BIND: {
+        const TypeId bound = (TypeId)instruction->second;
+        signature->list.count -= module_continuation_signature(module, bound)->parameters.count;
+        signature->results = (TypeList){signature->own_results, 0};
+        give(signature, type_reference(bound, false));
+        break;
+    }
+    case OP_RESUME_THROW:
+        signature->list = module_tag_payload(module, instruction->resume.tag);
+        break;
+    case OP_RESUME_THROW_REF:
+        signature->list.count = 0;
+        take(signature, TYPE_EXNREF);
+        break;
+    case OP_SWITCH: { // The last parameter is the continuation that it leaves.
+        const ValueType left = signature->list.items[--signature->list.count];
+        signature->results = module_continuation_signature(module, type_heap(left))->parameters;
+        break;
+    }
+    default:
+        break;
+    }
+    take(signature, type_reference(type, true));
 }
 
 static void reference_signature(const Module *module, const Instruction *instruction, ValueType top,
@@ -147,10 +198,7 @@ static void reference_signature(const Module *module, const Instruction *instruc
         give(signature, TYPE_I32);
         break;
     case OP_REF_FUNC:
-        give(signature,
-             (module->used_features & FEATURE_GC) != 0
-                 ? type_reference(module->functions.items[instruction->index].type, false)
-                 : TYPE_FUNCREF);
+        give(signature, module_function_reference(module, instruction->index));
         break;
     case OP_REF_EQ:
         take(signature, type_reference(HEAP_EQ, true));
@@ -168,7 +216,12 @@ static void reference_signature(const Module *module, const Instruction *instruc
         break;
     case OP_REF_CAST:
     case OP_REF_CAST_NULL:
+    case OP_REF_CAST_DESC_EQ:
+    case OP_REF_CAST_DESC_EQ_NULL:
         take(signature, type_reference(heap_top(module, type_heap(instruction->named_type)), true));
+        if (opcode_takes_descriptor(instruction->opcode)) {
+            take(signature, descriptor_operand(module, instruction->named_type));
+        }
         give(signature, instruction->named_type);
         break;
     case OP_ANY_CONVERT_EXTERN:
@@ -305,8 +358,10 @@ static void derived_signature(const Module *module, const Instruction *instructi
         give(signature, TYPE_I64);
         break;
     default:
-        if (instruction_names(instruction->opcode, SPACE_TYPE)) {
-            aggregate_signature(module, instruction, signature);
+        if (instruction_table[instruction->opcode].features == FEATURE_STACK_SWITCHING) {
+            continuation_signature(module, instruction, signature);
+        } else if (instruction_names(instruction->opcode, SPACE_TYPE)) {
+            aggregate_signature(module, instruction, top, signature);
         } else if (instruction_names(instruction->opcode, SPACE_TABLE)) {
             table_signature(module, instruction, signature);
         } else if (instruction_table[instruction->opcode].features == FEATURE_STRINGS) {

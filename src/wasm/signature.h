@@ -21,11 +21,17 @@ typedef struct Signature {
 // instructions with a label or a block, `else`, `end`, `catch`, `catch_all`, `return`, `drop`,
 // `select` without a type, and those on locals.
 //
-// A tail call has the results of its callee. `ref.is_null`, `ref.as_non_null`, `string.as_wtf16`
-// and the two extern conversions depend on their operand: pass its type as `top`, which the others
-// ignore. Without GC, `ref.func` gives a plain `funcref`, a type that the module's locals can have.
+// A tail call has the results of its callee. A `resume` has those that it gives
+// if it does not branch. `ref.is_null`, `ref.as_non_null`, `ref.get_desc`, `string.as_wtf16` and
+// the two extern conversions depend on their operand: pass its type as `top`, which the others
+// ignore.
 void instruction_signature(const Module *module, const Instruction *instruction, ValueType top,
                            Signature *signature);
+
+// The descriptor that an allocation or a cast takes, to give a reference of this type.
+static inline ValueType descriptor_operand(const Module *module, ValueType type) {
+    return module->types.items[type_heap(type)].descriptor | TYPE_NULLABLE | (type & TYPE_EXACT);
+}
 
 static inline uint32_t signature_operand_count(const Signature *signature) {
     return signature->list.count + signature->repeat_count + signature->tail_count;

@@ -2,9 +2,7 @@
 
 // The abstract type just above a defined one.
 static HeapType heap_abstract(const Module *module, HeapType heap) {
-    static const HeapType by_kind[] = {
-        [KIND_FUNCTION] = HEAP_FUNC, [KIND_STRUCT] = HEAP_STRUCT, [KIND_ARRAY] = HEAP_ARRAY};
-    return heap_is_defined(heap) ? by_kind[module->types.items[heap].kind] : heap;
+    return heap_is_defined(heap) ? kind_heap(module->types.items[heap].kind) : heap;
 }
 
 HeapType heap_top(const Module *module, HeapType heap) {
@@ -19,6 +17,9 @@ HeapType heap_top(const Module *module, HeapType heap) {
     case HEAP_EXN:
     case HEAP_NOEXN:
         return HEAP_EXN;
+    case HEAP_CONT:
+    case HEAP_NOCONT:
+        return HEAP_CONT;
     default:
         return HEAP_ANY;
     }
@@ -32,6 +33,8 @@ HeapType heap_bottom(const Module *module, HeapType heap) {
         return HEAP_NOEXTERN;
     case HEAP_EXN:
         return HEAP_NOEXN;
+    case HEAP_CONT:
+        return HEAP_NOCONT;
     default:
         return HEAP_NONE;
     }
@@ -56,6 +59,19 @@ bool heap_is_subtype(const Module *module, HeapType below, HeapType above) {
         return abstract == HEAP_STRUCT || abstract == HEAP_ARRAY || abstract == HEAP_I31;
     }
     return above == abstract || above == heap_top(module, abstract);
+}
+
+// Whether every object of `below` has exactly the heap type of `above`.
+static bool is_exactly(const Module *module, ValueType below, ValueType above) {
+    return !type_names_id(below) ||
+           (type_is_exact(below) &&
+            type_heap(type_canonical(module, below)) == type_heap(type_canonical(module, above)));
+}
+
+bool reference_is_subtype(const Module *module, ValueType below, ValueType above) {
+    return (type_is_nullable(above) || !type_is_nullable(below)) &&
+           heap_is_subtype(module, type_heap(below), type_heap(above)) &&
+           (!type_is_exact(above) || is_exactly(module, below, above));
 }
 
 // The next type up from one that is neither the top nor the bottom of its hierarchy.
@@ -84,7 +100,21 @@ ValueType type_join(const Module *module, ValueType a, ValueType b) {
         }
         heap = heap_parent(module, heap);
     }
-    return type_reference(heap, type_is_nullable(a) || type_is_nullable(b));
+    const ValueType joined = type_reference(heap, type_is_nullable(a | b));
+    const bool is_exact =
+        heap_is_defined(heap) && is_exactly(module, a, joined) && is_exactly(module, b, joined);
+    return is_exact ? joined | TYPE_EXACT : joined;
+}
+
+ValueType type_meet(const Module *module, ValueType a, ValueType b) {
+    const ValueType null = a & b & TYPE_NULLABLE;
+    if (reference_is_subtype(module, type_as_non_null(a), b)) {
+        return type_as_non_null(a) | null;
+    }
+    // Only the bottom of a hierarchy is below two types that are unrelated.
+    return reference_is_subtype(module, type_as_non_null(b), a)
+               ? type_as_non_null(b) | null
+               : type_reference(heap_bottom(module, type_heap(a)), null != 0);
 }
 
 bool lists_are_subtypes(const Module *module, TypeList below, TypeList above) {
@@ -95,11 +125,19 @@ bool lists_are_subtypes(const Module *module, TypeList below, TypeList above) {
     return matches;
 }
 
+static bool partners_match(const Module *module, const DefinedType *below,
+                           const DefinedType *above) {
+    return type_is_subtype(module, below->described, above->described) &&
+           (above->descriptor == TYPE_NONE ||
+            type_is_subtype(module, below->descriptor, above->descriptor));
+}
+
 bool definition_is_subtype(const Module *module, const DefinedType *below,
                            const DefinedType *above) {
     bool matches = below->kind == above->kind && below->fields.count >= above->fields.count &&
                    lists_are_subtypes(module, above->parameters, below->parameters) &&
-                   lists_are_subtypes(module, below->results, above->results);
+                   lists_are_subtypes(module, below->results, above->results) &&
+                   partners_match(module, below, above);
     for (uint32_t i = 0; matches && i < above->fields.count; i++) {
         const ValueType own = below->fields.items[i];
         const ValueType inherited = above->fields.items[i];

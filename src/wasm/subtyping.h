@@ -9,7 +9,7 @@ static inline ValueType type_canonical(const Module *module, ValueType type) {
     if (!type_names_id(type)) {
         return type;
     }
-    return type_reference(module->types.items[type_heap(type)].canonical, type_is_nullable(type));
+    return type_with_heap(type, module->types.items[type_heap(type)].canonical);
 }
 
 bool heap_is_subtype(const Module *module, HeapType below, HeapType above);
@@ -18,19 +18,23 @@ bool heap_is_subtype(const Module *module, HeapType below, HeapType above);
 HeapType heap_top(const Module *module, HeapType heap);
 HeapType heap_bottom(const Module *module, HeapType heap);
 
+bool reference_is_subtype(const Module *module, ValueType below, ValueType above);
+
 static inline bool type_is_subtype(const Module *module, ValueType below, ValueType above) {
     if (below == above || below == TYPE_BOTTOM) {
         return true;
     }
     return type_is_reference(below) && type_is_reference(above) &&
-           (type_is_nullable(above) || !type_is_nullable(below)) &&
-           heap_is_subtype(module, type_heap(below), type_heap(above));
+           reference_is_subtype(module, below, above);
 }
 
 bool lists_are_subtypes(const Module *module, TypeList below, TypeList above);
 
 // The narrowest type above two references of one hierarchy, of which one may be TYPE_BOTTOM.
 ValueType type_join(const Module *module, ValueType a, ValueType b);
+
+// The widest type below two references of one hierarchy. It is `a` itself if that will do.
+ValueType type_meet(const Module *module, ValueType a, ValueType b);
 
 // Whether the definition `below` may declare `above` as its supertype, finality aside.
 bool definition_is_subtype(const Module *module, const DefinedType *below,

@@ -42,6 +42,7 @@ static uint64_t hash_group(const Module *module, const DefinedType *members) {
         hash = hash_list(module, hash, type, type->results);
         hash = hash_list(module, hash, type, type->fields);
         hash = hash_bytes(hash, mutability(type));
+        hash = hash_mix(hash, type_key(module, type, type->descriptor));
     }
     return hash;
 }
@@ -58,6 +59,7 @@ static bool same_list(const Module *module, const DefinedType *a, TypeList of_a,
 static bool same_member(const Module *module, const DefinedType *a, const DefinedType *b) {
     return header_key(module, a) == header_key(module, b) &&
            bytes_equal(mutability(a), mutability(b)) &&
+           type_key(module, a, a->descriptor) == type_key(module, b, b->descriptor) &&
            same_list(module, a, a->parameters, b, b->parameters) &&
            same_list(module, a, a->results, b, b->results) &&
            same_list(module, a, a->fields, b, b->fields);

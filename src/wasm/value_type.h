@@ -7,15 +7,15 @@
 
 typedef uint32_t TypeId;
 
-// A TypeId, or one of the abstract types: HEAP_ABSTRACT plus its byte in the binary format, but for
-// `string`, whose byte would leave a gap.
+// A TypeId, or one of the abstract types: HEAP_ABSTRACT plus its byte in the binary format.
 typedef uint32_t HeapType;
 
 enum {
     HEAP_ABSTRACT = 1 << 24,
     HEAP_BOTTOM = HEAP_ABSTRACT, // Below every heap type; only unreachable code has it.
-    FIRST_ABSTRACT_HEAP = HEAP_ABSTRACT + 0x68,
+    FIRST_ABSTRACT_HEAP = HEAP_ABSTRACT + 0x67,
     HEAP_STRING = FIRST_ABSTRACT_HEAP, // Below `extern`.
+    HEAP_CONT,
     HEAP_EXN,
     HEAP_ARRAY,
     HEAP_STRUCT,
@@ -28,9 +28,12 @@ enum {
     HEAP_NOEXTERN,
     HEAP_NOFUNC,
     HEAP_NOEXN,
+    HEAP_NOCONT,
+    LAST_ABSTRACT_HEAP = HEAP_NOCONT,
 };
 
 // One of the plain types below, or TYPE_REFERENCE with a heap type and perhaps TYPE_NULLABLE.
+// A reference to a defined type may also have TYPE_EXACT, which leaves out its subtypes.
 typedef uint32_t ValueType;
 
 enum {
@@ -50,6 +53,7 @@ enum {
     TYPE_HEAP_MASK = (1 << 25) - 1,
     TYPE_NULLABLE = 1 << 25,
     TYPE_REFERENCE = 1 << 26,
+    TYPE_EXACT = 1 << 27,
     TYPE_FUNCREF = TYPE_REFERENCE | TYPE_NULLABLE | HEAP_FUNC,
     TYPE_EXTERNREF = TYPE_REFERENCE | TYPE_NULLABLE | HEAP_EXTERN,
     TYPE_EXNREF = TYPE_REFERENCE | TYPE_NULLABLE | HEAP_EXN,
@@ -59,7 +63,7 @@ enum {
 // TYPE_NONE, the one result, or BLOCK_SIGNATURE with the id of a function type.
 typedef uint32_t BlockType;
 
-enum { BLOCK_SIGNATURE = 1 << 27 };
+enum { BLOCK_SIGNATURE = 1 << 28 };
 
 typedef struct TypeList {
     const ValueType *items;
@@ -87,6 +91,10 @@ static inline bool type_is_nullable(ValueType type) {
     return (type & TYPE_NULLABLE) != 0;
 }
 
+static inline bool type_is_exact(ValueType type) {
+    return (type & TYPE_EXACT) != 0;
+}
+
 static inline HeapType type_heap(ValueType type) {
     return type & TYPE_HEAP_MASK;
 }
@@ -94,6 +102,17 @@ static inline HeapType type_heap(ValueType type) {
 // Whether it holds a TypeId.
 static inline bool type_names_id(ValueType type) {
     return (type & (TYPE_REFERENCE | HEAP_ABSTRACT)) == TYPE_REFERENCE;
+}
+
+// The same kind of reference to another heap type. One to an abstract type cannot be exact.
+static inline ValueType type_with_heap(ValueType type, HeapType heap) {
+    return type_reference(heap, type_is_nullable(type)) |
+           (heap_is_defined(heap) ? type & TYPE_EXACT : 0);
+}
+
+// A reference to an object of just this heap type, and of no subtype.
+static inline ValueType type_exactly(HeapType heap) {
+    return type_with_heap(TYPE_EXACT, heap);
 }
 
 static inline ValueType type_as_non_null(ValueType type) {

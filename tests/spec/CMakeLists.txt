@@ -5,7 +5,7 @@ set(exemptions "${CMAKE_CURRENT_SOURCE_DIR}/exemptions.txt")
 if(SHARED_DIRECTORY)
   set(suite "${SHARED_DIRECTORY}/spec")
   foreach(folder . legacy custom proposals/threads proposals/wide-arithmetic
-                 proposals/custom-page-sizes)
+                 proposals/custom-page-sizes proposals/stack-switching proposals/custom-descriptors)
     file(GLOB found RELATIVE "${suite}" "${suite}/${folder}/*.wast")
     list(APPEND scripts ${found})
   endforeach()

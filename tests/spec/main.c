@@ -95,12 +95,22 @@ static void judge_directive(FileRun *run) {
     }
 }
 
+// Such a script is in a folder that is named after the feature.
+static FeatureSet proposal_of(const char *path) {
+    const char *const end = strrchr(path, '/');
+    const char *const start = strchr(path, '/');
+    return start == end
+               ? FEATURE_MVP
+               : feature_from_name((Bytes){(const uint8_t *)start + 1, (size_t)(end - start - 1)});
+}
+
 static void run_file(void *state) {
     FileRun *const run = state;
     Script *const script = &run->script;
     Arena *const arena = &context_main_worker(run->context)->lasting;
     read_exemptions(run, arena);
-    script_begin(script, run->context, read_file(arena, run->path), run->suite->level);
+    script_begin(script, run->context, read_file(arena, run->path), run->suite->level,
+                 proposal_of(run->path));
     if (!script_at_directive(script)) {
         script_run_fields(script);
         run->suite->passed++;

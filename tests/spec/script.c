@@ -1,5 +1,7 @@
 #include "spec/script.h"
 
+#include <stdio.h>
+
 #include "binary/binary.h"
 #include "eval/instance.h"
 #include "eval/machine.h"
@@ -84,12 +86,15 @@ static Bytes take_module_bytes(Script *script) {
 }
 
 static Module *read_module(const Script *script, Bytes bytes) {
-    return binary_read(script->context, bytes, (FeatureFlags){0});
+    return binary_read(script->context, bytes, (FeatureFlags){.enabled = script->proposal});
 }
 
 static Bytes optimize(const Script *script, Bytes input) {
-    const char *const arguments[] = {script->level, "--verify-each", "--jobs=1"};
-    WasmOptCJob *const job = wasm_opt_c_create(arguments, COUNT_OF(arguments));
+    char enable[64];
+    snprintf(enable, sizeof enable, "--enable-%s", feature_name(script->proposal));
+    const char *const arguments[] = {script->level, "--verify-each", "--jobs=1", enable};
+    WasmOptCJob *const job =
+        wasm_opt_c_create(arguments, COUNT_OF(arguments) - (script->proposal == FEATURE_MVP));
     const bool succeeded = wasm_opt_c_run(job, input.data, input.size);
     const WasmOptCBytes output = wasm_opt_c_output(job);
     Buffer kept = {.arena = script->arena};
@@ -319,6 +324,7 @@ static const Directive *find_directive(const Script *script) {
         {"assert_return", assert_return},
         {"assert_trap", assert_trap},
         {"assert_exception", assert_exception},
+        {"assert_suspension", assert_trap},
         {"assert_exhaustion", assert_exhaustion},
         {"assert_unlinkable", assert_unlinkable},
         {"assert_invalid", assert_invalid},
@@ -358,12 +364,14 @@ void script_run_fields(Script *script) {
                  prepare_module(script, text_assemble(script->context, script->source)));
 }
 
-void script_begin(Script *script, Context *context, Bytes source, const char *level) {
+void script_begin(Script *script, Context *context, Bytes source, const char *level,
+                  FeatureSet proposal) {
     Arena *const arena = &context_main_worker(context)->lasting;
     *script = (Script){.context = context,
                        .arena = arena,
                        .source = source,
                        .level = level,
+                       .proposal = proposal,
                        .lexer = lexer_make(source, 0, arena->failure),
                        .store = store_create(arena, LIMITS)};
     script->store->steps_left = STEPS_PER_DIRECTIVE;

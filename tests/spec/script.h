@@ -18,8 +18,9 @@ typedef struct Script {
     Context *context;
     Arena *arena;
     Bytes source;
-    const char *level; // The `-O` flag that each valid module goes through, or NULL.
-    Lexer lexer;       // Within the directive being run.
+    const char *level;   // The `-O` flag that each valid module goes through, or NULL.
+    FeatureSet proposal; // That the script is about. Some make valid what is otherwise not.
+    Lexer lexer;         // Within the directive being run.
     Store *store;
     Bindings definitions;
     Bindings instances;
@@ -27,7 +28,8 @@ typedef struct Script {
 } Script;
 
 // Registers the module "spectest", which scripts import from.
-void script_begin(Script *script, Context *context, Bytes source, const char *level);
+void script_begin(Script *script, Context *context, Bytes source, const char *level,
+                  FeatureSet proposal);
 
 // Runs the directive that the lexer stands on, and leaves the lexer anywhere.
 void script_run_directive(Script *script);

@@ -215,8 +215,8 @@ static void flags_never_bring_in_reference_types_or_multivalue(Context *context)
     (void)context;
     const FeatureSet withheld = FEATURE_MULTIVALUE | FEATURE_REFERENCE_TYPES | FEATURE_GC;
     const FeatureFlags all = {.enabled = FEATURES_ALL};
-    assert_int_equal(features_allowed(0, 0, all), FEATURES_IMPLEMENTED & ~withheld);
-    assert_int_equal(features_allowed(withheld, 0, all), FEATURES_IMPLEMENTED);
+    assert_int_equal(features_allowed(0, 0, all), FEATURES_OFFERED & ~withheld);
+    assert_int_equal(features_allowed(withheld, 0, all), FEATURES_OFFERED);
     assert_int_equal(features_allowed(FEATURE_BULK_MEMORY, 0,
                                       (FeatureFlags){.disabled = FEATURE_BULK_MEMORY_OPT}),
                      FEATURE_BULK_MEMORY);

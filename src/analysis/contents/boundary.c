@@ -85,11 +85,27 @@ static void escape(Network *network, Contents contents, bool looks_inside) {
     }
 }
 
+// Values that pass between stacks have no cells, so any that have these types may cross.
+static void share_types(Network *network, TypeList types) {
+    Cell *const cells = ARENA_ZEROS(network->arena, Cell, types.count);
+    for (uint32_t i = 0; i < types.count; i++) {
+        cells[i].type = type_canonical(network->module, types.items[i]);
+        share(network, &cells[i], false);
+    }
+}
+
 static void open_type(Network *network, TypeId id, bool is_foreign) {
     const DefinedType *const type = &network->module->types.items[id];
     Cell *const cells = network_heap(network, id);
     Cell *const members = cells + HEAP_MEMBERS;
-    if (type->kind != KIND_FUNCTION) {
+    if (type->descriptor != TYPE_NONE) {
+        raise_flags(network, contents_cone(&network->hierarchy, type->descriptor, 0),
+                    is_foreign ? HEAP_FOREIGN : HEAP_SEEN);
+    }
+    if (type->kind == KIND_CONTINUATION) {
+        share_types(network, module_continuation_signature(network->module, id)->parameters);
+        share_types(network, module_continuation_signature(network->module, id)->results);
+    } else if (type->kind != KIND_FUNCTION) {
         for (uint32_t i = 0; i < type->fields.count; i++) {
             give_out(network, &members[i], false);
             if (is_foreign || type->is_mutable[i]) {
@@ -129,6 +145,7 @@ static void share_entity(Network *network, Space space, uint32_t id) {
         for (uint32_t i = 0; i < module_tag_payload(module, id).count; i++) {
             share(network, &network->tags[id][TAG_PAYLOAD + i], false);
         }
+        share_types(network, module_tag_type(module, id)->results);
     }
 }
 

@@ -235,7 +235,23 @@ static void land_reference(Walk *walk, const Block *block, const Node *branch) {
         if (parameters.count != 0) {
             collector->values[parameters.items[0]].cell = cell;
         }
-        land(walk, block->edges[e].to, cell);
+        land(walk, block->edges[e].to,
+             node_branches_on_type(branch) ? cell : collector_many(collector));
+    }
+}
+
+static void land_suspensions(Walk *walk, const Block *block) {
+    const Collector *const collector = &walk->collector;
+    collect_switching(collector, block->terminator);
+    for (uint32_t e = 0; e < block->edge_count; e++) {
+        const ValueVector parameters =
+            graph_block(collector->graph, block->edges[e].to)->parameters;
+        for (uint32_t i = 0; i < parameters.count; i++) {
+            const ValueType type = graph_node(collector->graph, parameters.items[i])->type;
+            collector->values[parameters.items[i]].cell =
+                collector_add_unknowns(collector, (TypeList){&type, 1});
+        }
+        land(walk, block->edges[e].to, collector_many(collector));
     }
 }
 
@@ -254,8 +270,10 @@ static void leave_block(Walk *walk, BlockId id) {
         Cell *const condition = collector_cell_of(collector, terminator->operands[0]);
         walk->regions[id].edges[0] = collector_add_region(collector, condition, GATE_NONZERO);
         walk->regions[id].edges[1] = collector_add_region(collector, condition, GATE_ZERO);
-    } else if (terminator->opcode != OP_BR && terminator->opcode != OP_BR_TABLE) {
+    } else if (node_branches_on_reference(terminator)) {
         land_reference(walk, block, terminator);
+    } else if (opcode_resumes(terminator->opcode)) {
+        land_suspensions(walk, block);
     }
     for (uint32_t e = 0; e < block->edge_count; e++) {
         if (cfg_is_back_edge(graph, &block->edges[e])) {

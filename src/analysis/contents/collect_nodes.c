@@ -32,15 +32,14 @@ static Cell **list_operands(const Collector *collector, const Node *node, uint32
     return cells;
 }
 
-// Raises the first `flag_count` targets, and sends the operands to those after them.
-static void spread(const Collector *collector, const Node *node, Cell *targets,
-                   uint32_t flag_count) {
-    collector_add_rule(collector, (Rule){.kind = RULE_SPREAD,
-                                         .source = collector_many(collector),
-                                         .target = targets,
-                                         .sources = list_operands(collector, node, flag_count,
-                                                                  node->operand_count),
-                                         .index = flag_count + node->operand_count});
+void collector_spread(const Collector *collector, const Node *node, uint32_t count, Cell *targets,
+                      uint32_t flag_count) {
+    collector_add_rule(collector,
+                       (Rule){.kind = RULE_SPREAD,
+                              .source = collector_many(collector),
+                              .target = targets,
+                              .sources = list_operands(collector, node, flag_count, count),
+                              .index = flag_count + count});
 }
 
 // Operators
@@ -211,7 +210,9 @@ static Cell *collect_allocation(const Collector *collector, const Node *node) {
     Cell *const members = cells + HEAP_MEMBERS;
     switch (node->opcode) {
     case OP_STRUCT_NEW:
-        spread(collector, node, members, 0);
+    case OP_STRUCT_NEW_DESC:
+        collector_spread(collector, node, network->module->types.items[node->index].fields.count,
+                         members, 0);
         break;
     case OP_ARRAY_NEW:
         collector_copy(collector, operand(collector, node, 0), members);
@@ -298,7 +299,8 @@ static bool is_tail_call(const Node *node) {
 static Cell *collect_direct_call(const Collector *collector, const Node *node) {
     const Network *const network = collector->network;
     Cell *const results = network_results(network, node->index);
-    spread(collector, node, &network->functions[node->index][FUNCTION_REACHED], 1);
+    collector_spread(collector, node, node->operand_count,
+                     &network->functions[node->index][FUNCTION_REACHED], 1);
     if (network->assumptions.traps_never_happen) {
         narrow_to_callee(collector, node);
     }
@@ -421,7 +423,8 @@ static void collect_write(const Collector *collector, const Node *node) {
                                              .other = collector_many(collector)});
         break;
     case OP_THROW:
-        spread(collector, node, &network->tags[node->index][TAG_THROWN], 1);
+        collector_spread(collector, node, node->operand_count,
+                         &network->tags[node->index][TAG_THROWN], 1);
         break;
     case OP_UNREACHABLE:
         collector->summary->traps_on_entry |= is_sure_to_run_on_entry(collector);
@@ -434,7 +437,10 @@ static void collect_write(const Collector *collector, const Node *node) {
 static Cell *collect_derived(Collector *collector, ValueId value) {
     const Network *const network = collector->network;
     const Node *const node = graph_node(collector->graph, value);
-    if ((node_traits(node) & CALLS) == CALLS) {
+    if (instruction_table[node->opcode].features == FEATURE_STACK_SWITCHING) {
+        return collect_switching(collector, value);
+    }
+    if (node_is_call(node)) {
         Cell *const results = collect_call(collector, value);
         return node->type != TYPE_NONE ? results : collector_many(collector);
     }
@@ -460,7 +466,14 @@ static Cell *collect_derived(Collector *collector, ValueId value) {
     case OP_REF_AS_NON_NULL:
     case OP_REF_CAST:
     case OP_REF_CAST_NULL:
+    case OP_REF_CAST_DESC_EQ:
+    case OP_REF_CAST_DESC_EQ_NULL:
         return collect_cast(collector, node);
+    case OP_REF_GET_DESC:
+        return derive(collector, node->type,
+                      (Rule){.kind = RULE_DESCRIBE,
+                             .source = dereferenced(collector, node),
+                             .index = node->index});
     case OP_REF_IS_NULL:
     case OP_REF_TEST:
     case OP_REF_TEST_NULL:

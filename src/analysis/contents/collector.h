@@ -1,5 +1,5 @@
 // The state of turning one body into rules: collect.c follows its control flow, and
-// collect_nodes.c its instructions.
+// collect_nodes.c and collect_switching.c its instructions.
 //
 // A value that only repeats a location, such as the result of a direct call, shares its cell. A
 // number that can only be many, or that nothing asks about, shares the cell `many`.
@@ -47,6 +47,16 @@ Region *collector_add_region(const Collector *collector, Cell *source, Gate gate
 
 // The cell that describes a value at the current place.
 Cell *collector_cell_of(const Collector *collector, ValueId value);
+
+// Sends the first `count` operands to the targets after the first `flag_count`, and raises those.
+void collector_spread(const Collector *collector, const Node *node, uint32_t count, Cell *targets,
+                      uint32_t flag_count);
+
+// A fixed cell for each type, with all that it allows.
+Cell *collector_add_unknowns(const Collector *collector, TypeList types);
+
+// For an instruction of stack switching. Returns the cells of its results.
+Cell *collect_switching(const Collector *collector, ValueId value);
 
 // Whether the node is a function of one or two numbers that the solver can compute.
 bool node_is_computable(const Node *node);

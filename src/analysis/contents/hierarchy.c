@@ -10,13 +10,12 @@ static const struct {
     {HEAP_ANY, HEAP_ANY},       {HEAP_EQ, HEAP_ANY},   {HEAP_I31, HEAP_EQ},
     {HEAP_STRUCT, HEAP_EQ},     {HEAP_ARRAY, HEAP_EQ}, {HEAP_FUNC, HEAP_FUNC},
     {HEAP_EXTERN, HEAP_EXTERN}, {HEAP_EXN, HEAP_EXN},  {HEAP_STRING, HEAP_EXTERN},
+    {HEAP_CONT, HEAP_CONT},
 };
 
 static HeapType parent_of(const Module *module, TypeId id) {
-    static const HeapType by_kind[] = {
-        [KIND_FUNCTION] = HEAP_FUNC, [KIND_STRUCT] = HEAP_STRUCT, [KIND_ARRAY] = HEAP_ARRAY};
     const DefinedType *const type = &module->types.items[id];
-    return type->supertype == NO_INDEX ? by_kind[type->kind]
+    return type->supertype == NO_INDEX ? kind_heap(type->kind)
                                        : module->types.items[type->supertype].canonical;
 }
 

@@ -1,8 +1,8 @@
-// The heap types of a module as a forest, with `any`, `func`, `extern` and `exn` for roots.
+// The heap types of a module as a forest, with `any`, `func`, `extern`, `exn` and `cont` for roots.
 //
 // Only canonical types that are in use have a place, and the empty types have none. An object of a
-// type that the module does not declare counts as one of its nearest supertype that has a place: no
-// instruction can tell the two apart.
+// type that the module does not declare counts as one of its nearest supertype that has a place:
+// only a test for an exact type can tell the two apart.
 #ifndef ANALYSIS_CONTENTS_HIERARCHY_H
 #define ANALYSIS_CONTENTS_HIERARCHY_H
 

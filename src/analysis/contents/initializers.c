@@ -14,9 +14,9 @@ static Contents allocate(Network *network, const Term *term, const Contents *ope
     const Opcode opcode = term->instruction.opcode;
     Cell *const cells = network_heap(network, term->instruction.index);
     Cell *const members = cells + HEAP_MEMBERS;
-    if (opcode == OP_STRUCT_NEW || opcode == OP_ARRAY_NEW_FIXED) {
-        for (uint32_t i = 0; i < term->operand_count; i++) {
-            network_pour(network, &members[opcode == OP_STRUCT_NEW ? i : 0], operands[i]);
+    if (opcode_lists_fields(opcode) || opcode == OP_ARRAY_NEW_FIXED) {
+        for (uint32_t i = 0; i < term->operand_count - opcode_takes_descriptor(opcode); i++) {
+            network_pour(network, &members[opcode_lists_fields(opcode) ? i : 0], operands[i]);
         }
     } else if (opcode == OP_ARRAY_NEW) {
         network_pour(network, members, operands[0]);
@@ -83,7 +83,7 @@ static Evaluation evaluate(Network *network, const Code *code) {
     const Evaluation evaluation = {
         step(network, root, operands),
         (instruction_table[root->instruction.opcode].traits & ALLOCATES) != 0,
-        root->instruction.opcode == OP_STRUCT_NEW
+        opcode_lists_fields(root->instruction.opcode)
             ? ARENA_COPY(network->arena, Contents, operands, root->operand_count)
             : NULL};
     arena_release(arena, mark);

@@ -8,8 +8,9 @@ Contents contents_cone(const Hierarchy *hierarchy, ValueType type, uint32_t dept
         return type_is_nullable(type) ? (Contents){.type = type, .kind = CONTENTS_LITERAL}
                                       : NO_CONTENTS;
     }
-    type = type_canonical(hierarchy->module, type);
-    depth = min_u32(depth, hierarchy_place(hierarchy, type_heap(type))->height);
+    const bool is_exact = type_is_exact(type);
+    type = type_canonical(hierarchy->module, type & ~(ValueType)TYPE_EXACT);
+    depth = is_exact ? 0 : min_u32(depth, hierarchy_place(hierarchy, type_heap(type))->height);
     return (Contents){.type = type, .depth = (uint16_t)depth, .kind = CONTENTS_CONE};
 }
 
@@ -24,7 +25,7 @@ Contents contents_default(const Hierarchy *hierarchy, ValueType type) {
 Contents contents_function(const Hierarchy *hierarchy, FunctionId function) {
     const Function *const named = &hierarchy->module->functions.items[function];
     Contents contents = contents_cone(hierarchy, type_reference(named->type, false),
-                                      named->entity.imported ? UINT32_MAX : 0);
+                                      function_is_exact(named) ? 0 : UINT32_MAX);
     if (contents.depth == 0) {
         contents.kind = CONTENTS_LITERAL;
         contents.value.low = function;

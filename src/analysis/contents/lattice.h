@@ -17,7 +17,7 @@ typedef enum ContentsKind {
 // has the smallest cone that is known to hold it; for null, the empty type of its hierarchy.
 typedef struct Contents {
     Number value;   // The bits of a number, or in `low` a FunctionId or GlobalId.
-    ValueType type; // Canonical. TYPE_NONE for none and many.
+    ValueType type; // Canonical, and never exact. TYPE_NONE for none and many.
     uint16_t depth; // At most the height of the type.
     uint8_t kind;   // A ContentsKind.
     bool is_unique; // It is an object or function that no other unique contents stand for.
@@ -83,6 +83,13 @@ static inline bool contents_overlap(const Hierarchy *hierarchy, Contents a, Cont
 
 static inline bool contents_contain(const Hierarchy *hierarchy, Contents outer, Contents inner) {
     return contents_equal(contents_join(hierarchy, outer, inner), outer);
+}
+
+// Whether they all have the type. A cone may hide subtypes that the module does not declare.
+static inline bool contents_have_type(const Hierarchy *hierarchy, Contents contents,
+                                      ValueType type) {
+    return !(type_is_exact(type) && contents_have_objects(contents)) &&
+           contents_contain(hierarchy, contents_of_type(hierarchy, type), contents);
 }
 
 // The part that a location of this type can hold. A packed field truncates.

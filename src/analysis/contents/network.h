@@ -65,25 +65,26 @@ typedef struct Call {
 } Call;
 
 typedef enum RuleKind {
-    RULE_COPY,    // To `target`.
-    RULE_SPREAD,  // Connects `index` cells, the `sources`, to those from `target` onwards.
-    RULE_OPEN,    // Opens `region` when the source meets the Gate `index`.
-    RULE_FOLD,    // Applies `opcode`, with the immediate `index`, to the source and any `other`.
-    RULE_TEST,    // Whether the source has the type `index`.
-    RULE_EXCLUDE, // Copies what does not have the type `index`.
-    RULE_NARROW,  // Copies what the cell `other` would let in.
-    RULE_READ,    // Connects field `index` of the source to `target`.
-    RULE_WRITE,   // Connects `other` to field `index` of the source.
-    RULE_CLEAR,   // An object of type `index` is made with default fields.
-    RULE_PICK,    // Copies the entry of table `index` at the source.
-    RULE_CALL,    // Connects `call` to the functions in the source.
-    RULE_ADMIT,   // Tries the arguments of `call` on its targets.
-    RULE_BLUR,    // Connects function `index` to its signature.
-    RULE_GATHER,  // Connects the hub number `index` to the cells of its cone.
-    RULE_TAKE_IN, // The outside supplies `target`.
-    RULE_ESCAPE,  // The outside gets the source; if `index` is set, it can look inside.
-    RULE_SEEN,    // The flag HEAP_SEEN of type `index` is raised.
-    RULE_FOREIGN, // Likewise HEAP_FOREIGN.
+    RULE_COPY,     // To `target`.
+    RULE_SPREAD,   // Connects `index` cells, the `sources`, to those from `target` onwards.
+    RULE_OPEN,     // Opens `region` when the source meets the Gate `index`.
+    RULE_FOLD,     // Applies `opcode`, with the immediate `index`, to the source and any `other`.
+    RULE_TEST,     // Whether the source has the type `index`.
+    RULE_EXCLUDE,  // Copies what does not have the type `index`.
+    RULE_NARROW,   // Copies what the cell `other` would let in.
+    RULE_DESCRIBE, // Gives the descriptors of the source, which has the type `index`.
+    RULE_READ,     // Connects field `index` of the source to `target`.
+    RULE_WRITE,    // Connects `other` to field `index` of the source.
+    RULE_CLEAR,    // An object of type `index` is made with default fields.
+    RULE_PICK,     // Copies the entry of table `index` at the source.
+    RULE_CALL,     // Connects `call` to the functions in the source.
+    RULE_ADMIT,    // Tries the arguments of `call` on its targets.
+    RULE_BLUR,     // Connects function `index` to its signature.
+    RULE_GATHER,   // Connects the hub number `index` to the cells of its cone.
+    RULE_TAKE_IN,  // The outside supplies `target`.
+    RULE_ESCAPE,   // The outside gets the source; if `index` is set, it can look inside.
+    RULE_SEEN,     // The flag HEAP_SEEN of type `index` is raised.
+    RULE_FOREIGN,  // Likewise HEAP_FOREIGN.
 } RuleKind;
 
 typedef enum Gate { GATE_NONZERO, GATE_ZERO, GATE_ANY } Gate;

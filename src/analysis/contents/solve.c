@@ -63,23 +63,32 @@ static Contents fold(const Hierarchy *hierarchy, const Rule *rule) {
 }
 
 static Contents test(const Hierarchy *hierarchy, Contents contents, ValueType type) {
-    const Contents passing = contents_of_type(hierarchy, type);
-    if (contents_contain(hierarchy, passing, contents)) {
+    if (contents_have_type(hierarchy, contents, type)) {
         return truth(true);
     }
+    const Contents passing = contents_of_type(hierarchy, type);
     return contents_overlap(hierarchy, passing, contents) ? MANY_CONTENTS : truth(false);
 }
 
 // A cone has no holes, so its objects go only if they all have the type.
 static Contents exclude(const Hierarchy *hierarchy, Contents contents, ValueType type) {
-    const Contents passing = contents_of_type(hierarchy, type | TYPE_NULLABLE);
-    if (!contents_contain(hierarchy, passing, contents)) {
+    if (!contents_have_type(hierarchy, contents, type | TYPE_NULLABLE)) {
         return contents;
     }
     return type_is_nullable(type) ? NO_CONTENTS : contents_default(hierarchy, contents.type);
 }
 
 // Objects
+
+// Descriptors form a hierarchy just like that of the types which they describe.
+static Contents describe(const Hierarchy *hierarchy, Contents contents, TypeId type) {
+    const Contents objects = contents_filter(hierarchy, contents, type_reference(type, false));
+    return contents_have_objects(objects)
+               ? contents_cone(hierarchy,
+                               hierarchy->module->types.items[type_heap(objects.type)].descriptor,
+                               objects.depth)
+               : NO_CONTENTS;
+}
 
 static void read_field(Network *network, Rule *rule) {
     const Contents objects = rule->source->contents;
@@ -232,6 +241,9 @@ static void run_rule(Network *network, Rule *rule) {
         break;
     case RULE_EXCLUDE:
         network_pour(network, rule->target, exclude(hierarchy, contents, rule->index));
+        break;
+    case RULE_DESCRIBE:
+        network_pour(network, rule->target, describe(hierarchy, contents, rule->index));
         break;
     case RULE_NARROW:
         network_pour(network, rule->target,

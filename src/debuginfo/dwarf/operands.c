@@ -149,7 +149,8 @@ static void run_instruction(Machine *machine, const Instruction *instruction, Or
         end_arm(machine, instruction);
     } else if ((info->traits & ENDS_FLOW) != 0) {
         drop(machine, UINT32_MAX);
-    } else if (opcode == OP_DROP || opcode == OP_BR_IF || opcode == OP_BR_ON_NON_NULL) {
+    } else if (opcode == OP_DROP || opcode == OP_BR_IF || opcode == OP_BR_ON_NON_NULL ||
+               (opcode_branches_on_cast(opcode) && opcode_takes_descriptor(opcode))) {
         drop(machine, 1);
     } else if (opcode == OP_SELECT) {
         uint64_t value = OP_SELECT;
@@ -160,7 +161,7 @@ static void run_instruction(Machine *machine, const Instruction *instruction, Or
         push(machine, value, 1);
     } else if (info->result != TYPE_DERIVED && (info->traits & EFFECTS & ~(Traits)TRAPS) == 0) {
         run_arithmetic(machine, instruction);
-    } else if (opcode != OP_BR_ON_NULL && info->immediate != IMMEDIATE_BRANCH_CAST) {
+    } else if (opcode != OP_BR_ON_NULL && !opcode_branches_on_cast(opcode)) {
         Signature signature;
         instruction_signature(machine->module, instruction, TYPE_EXTERNREF, &signature);
         drop(machine, signature_operand_count(&signature));

@@ -60,6 +60,7 @@ static Value placeholder(Typed typed, uint32_t cell) {
 bool snapshot_reach_objects(Snapshot *snapshot) {
     for (uint32_t i = 0; i < snapshot->reached.count; i++) {
         const Typed typed = typed_object(snapshot, snapshot->reached.items[i]);
+        snapshot_keep(snapshot, typed.type->descriptor, (Value){typed.object->descriptor, 0});
         for (uint32_t cell = 0; cell < reference_cells(typed); cell++) {
             snapshot_keep(snapshot, cell_type(typed, cell), object_get(typed.object, cell));
             snapshot_keep(snapshot, cell_type(typed, cell), placeholder(typed, cell));
@@ -109,6 +110,12 @@ static void encode_cell_by_cell(Placement *placement, CodeWriter *writer, uint32
         const Value value = available_value(placement->snapshot, typed, cell);
         snapshot_encode(placement->snapshot, writer, cell_type(typed, cell), value);
         note_cell(placement, object, cell, value);
+    }
+    if (typed.object->descriptor != 0) {
+        snapshot_encode(placement->snapshot, writer, typed.type->descriptor,
+                        (Value){typed.object->descriptor, 0});
+        encode_indexed(writer, OP_STRUCT_NEW_DESC, typed.id);
+        return;
     }
     const bool is_struct = typed.type->kind == KIND_STRUCT;
     encode_instruction(writer,
@@ -169,7 +176,8 @@ static GlobalId make_home(const Placement *placement, uint32_t object, TypeId ty
     if (placement->owners[object] != NO_INDEX) {
         return placement->owners[object];
     }
-    VECTOR_PUSH(module->arena, module->globals, (Global){.type = type_reference(type, false)});
+    VECTOR_PUSH(module->arena, module->globals,
+                (Global){.type = module_instance_type(module, type)});
     return module->globals.count - 1;
 }
 
@@ -197,17 +205,21 @@ static void write_object(Placement *placement, CodeWriter *writer, uint32_t obje
     }
 }
 
+static void wait_for(Placement *placement, uint32_t object, ValueType type, Value value) {
+    if (value_is_object(type, value)) {
+        uint32_t *const first = &placement->first_waiters[handle_number(value.low)];
+        VECTOR_PUSH(placement->snapshot->scratch, placement->waiters, (Waiter){object, *first});
+        *first = placement->waiters.count - 1;
+        placement->waiting_for[object]++;
+    }
+}
+
 static void note_dependencies(Placement *placement, uint32_t object) {
     Arena *const scratch = placement->snapshot->scratch;
     const Typed typed = typed_object(placement->snapshot, object);
+    wait_for(placement, object, typed.type->descriptor, (Value){typed.object->descriptor, 0});
     for (uint32_t cell = 0; cell < reference_cells(typed); cell++) {
-        const Value value = object_get(typed.object, cell);
-        if (value_is_object(cell_type(typed, cell), value)) {
-            uint32_t *const first = &placement->first_waiters[handle_number(value.low)];
-            VECTOR_PUSH(scratch, placement->waiters, (Waiter){object, *first});
-            *first = placement->waiters.count - 1;
-            placement->waiting_for[object]++;
-        }
+        wait_for(placement, object, cell_type(typed, cell), object_get(typed.object, cell));
     }
     if (placement->waiting_for[object] == 0) {
         VECTOR_PUSH(scratch, placement->ready, object);
@@ -221,7 +233,7 @@ static void find_owners(const Placement *placement) {
         const GlobalInstance *const global = snapshot->instance->globals[id];
         if (!global->is_mutable && value_is_object(global->type, global->value)) {
             const Object *const object = store_object(snapshot->instance->store, global->value.low);
-            if (global->type == type_reference(object->type, false)) {
+            if (global->type == module_instance_type(snapshot->module, object->type)) {
                 placement->owners[handle_number(global->value.low)] = id;
             }
         }

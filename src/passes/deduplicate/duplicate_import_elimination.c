@@ -18,8 +18,10 @@ static FunctionId find_original(const Module *module, HashTable *table, uint32_t
         hash_table_probe(table, hash_bytes(hash_bytes(type, import->module), import->name));
     for (uint32_t earlier = NO_INDEX; hash_probe_next(&probe, &earlier);) {
         const Import *const other = &module->imports.items[earlier];
-        if (imported_type(module, other) == type && bytes_equal(other->module, import->module) &&
-            bytes_equal(other->name, import->name)) {
+        if (imported_type(module, other) == type &&
+            module_imports_exactly(module, other->id) ==
+                module_imports_exactly(module, import->id) &&
+            bytes_equal(other->module, import->module) && bytes_equal(other->name, import->name)) {
             return other->id;
         }
     }

@@ -98,6 +98,12 @@ static TypeId largest_root(const Folding *folding, const PublicTypes *public_typ
     return root;
 }
 
+// Their allocations take one more operand, and a descriptor is a vtable already.
+static bool is_paired_member(const Folding *folding, TypeId id) {
+    return definition_is_paired(&folding->module->types.items[id]) &&
+           (is_below(folding, id, folding->root) || is_below(folding, id, folding->vtable));
+}
+
 // Returns whether any field might move.
 static bool choose_fields(Folding *folding, const PublicTypes *public_types) {
     const DefinedType *const types = folding->module->types.items;
@@ -115,6 +121,7 @@ static bool choose_fields(Folding *folding, const PublicTypes *public_types) {
         const TypeId id = folding->hierarchy.by_rank[rank];
         for (uint32_t i = 1; heap_is_defined(id) && i < HEADER_SIZE; i++) {
             folding->moves[i] = folding->moves[i] && types[id].fields.count < LARGEST_VTABLE &&
+                                !is_paired_member(folding, id) &&
                                 (!is_below(folding, id, folding->root) ||
                                  types[id].fields.items[i] == root->fields.items[i]);
         }

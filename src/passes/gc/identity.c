@@ -118,7 +118,9 @@ BitSet types_with_identity(const Module *module, bool closed_world, Arena *arena
                 end = max_u32(end, rank + hierarchy_place(&hierarchy, heap)->size);
             }
         }
-        if (rank < end && heap_is_defined(heap)) {
+        // Casts compare descriptors.
+        if (heap_is_defined(heap) &&
+            (rank < end || module->types.items[heap].described != TYPE_NONE)) {
             bit_set_add(types, heap);
         }
     }

@@ -10,9 +10,8 @@ typedef struct Retyping {
 
 // Any block type may be given too.
 static ValueType replace(const Retyping *retyping, ValueType type) {
-    return type_is_reference(type)
-               ? type_reference(retyping->replacer(type_heap(type)), type_is_nullable(type))
-               : type;
+    return type_is_reference(type) ? type_with_heap(type, retyping->replacer(type_heap(type)))
+                                   : type;
 }
 
 static void retype_locals(Site *site) {

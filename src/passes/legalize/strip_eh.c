@@ -59,6 +59,9 @@ static HeapType replace_exception(HeapType heap) {
 }
 
 static void strip_eh(const PassRun *run, Module *module) {
+    if (module_uses(module, FEATURE_STACK_SWITCHING)) {
+        fail(module->arena->failure, "strip-eh cannot remove the tags that stack switching needs");
+    }
     sites_visit_bodies(module, (SiteWalk){handles_exceptions, .visit = strip_instruction});
     for (FunctionId id = 0; id < module->functions.count; id++) {
         module->functions.items[id].body.has_try = false;

@@ -89,6 +89,14 @@ static void note_branches(const Dialect *dialect, const Instruction *instruction
         for (uint32_t left = read_u32(&clauses); left > 0; left--) {
             note_branch(dialect, decode_catch_clause(&clauses).label);
         }
+    } else if (opcode_resumes(opcode)) {
+        Reader clauses = resume_clauses(reader, instruction);
+        for (uint32_t left = read_u32(&clauses); left > 0; left--) {
+            const ResumeClause clause = decode_resume_clause(&clauses);
+            if (!clause.is_switch) {
+                note_branch(dialect, clause.label);
+            }
+        }
     } else if (opcode == OP_BR || opcode == OP_BR_IF ||
                opcode_is(opcode, FAMILY_REFERENCE_BRANCH)) {
         note_branch(dialect, instruction->index);
@@ -162,7 +170,7 @@ static bool has_telling_immediates(Opcode opcode) {
     const Immediate immediate = instruction_table[opcode].immediate;
     return immediate == IMMEDIATE_INDEX || immediate == IMMEDIATE_INDICES ||
            immediate == IMMEDIATE_LABEL_TABLE || immediate == IMMEDIATE_BRANCH_CAST ||
-           opcode_opens_construct(opcode);
+           opcode_opens_construct(opcode) || opcode_resumes(opcode);
 }
 
 void dialect_follow(Dialect *dialect, Parser *parser, Opcode opcode, Output *output, size_t start) {

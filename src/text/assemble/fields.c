@@ -50,7 +50,11 @@ static Output *begin_entity(const Parser *parser, const Field *field, uint8_t se
     Parser names = parser_make(assembly, field->import, parser->arena);
     assemble_name(&names, output);
     assemble_name(&names, output);
-    encode_external_kind(output, field->space);
+    if (field->space == SPACE_FUNCTION && assembly->functions[field->index].is_exact) {
+        output_byte(output, BYTE_EXACT_FUNCTION);
+    } else {
+        encode_external_kind(output, field->space);
+    }
     return output;
 }
 

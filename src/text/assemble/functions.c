@@ -39,7 +39,11 @@ static bool assemble_with_needs(const Job *job, LocalNeeds *needs) {
     parser.is_shared = job->is_shared;
     Body body = body_make(arena);
     Output code = output_make(arena);
+    const bool is_exact = field->import != NO_OFFSET && lexer_take_form(&parser.lexer, "exact");
     const TypeId type = parse_type_use(&parser, &body);
+    if (is_exact) {
+        expect_close(&parser);
+    }
     if (job->assembly->is_dialect) {
         body.dialect = dialect_make(arena, false);
         body.dialect->needs = *needs;
@@ -66,6 +70,7 @@ static bool assemble_with_needs(const Job *job, LocalNeeds *needs) {
         .function_values =
             body.dialect != NULL ? output_keep(&body.dialect->function_values, lasting) : NULL,
         .type = type,
+        .is_exact = is_exact,
         .uses_data = body.uses_data,
         .is_provisional = parser.met_unknown_type,
     };

@@ -163,6 +163,24 @@ static void assemble_try_table(const ImmediateContext *site, Instruction *instru
     output_vector(site->output, &clauses);
 }
 
+static void assemble_resume(const ImmediateContext *site, Instruction *instruction) {
+    Parser *const parser = site->parser;
+    instruction->index = parse_index(parser, SPACE_TYPE);
+    if (instruction->opcode == OP_RESUME_THROW) {
+        instruction->resume.tag = parse_index(parser, SPACE_TAG);
+    }
+    encode_instruction(&site->output->code, instruction);
+    Output clauses = output_make(parser->arena);
+    for (; lexer_take_form(&parser->lexer, "on"); clauses.count++) {
+        ResumeClause clause = {.tag = parse_index(parser, SPACE_TAG)};
+        clause.is_switch = lexer_take_word(&parser->lexer, "switch");
+        clause.label = clause.is_switch ? 0 : parse_label(parser, site->body, site->depth);
+        encode_resume_clause(&clauses.code, clause);
+        expect_close(parser);
+    }
+    output_vector(site->output, &clauses);
+}
+
 // Any number of types is well formed here, though only one is valid.
 static void assemble_select(const ImmediateContext *site) {
     IndexVector types = {0};
@@ -239,11 +257,14 @@ void assemble_operator(Parser *parser, Body *body, uint32_t depth, Opcode opcode
     case IMMEDIATE_TRY_TABLE:
         assemble_try_table(&site, &instruction);
         return;
+    case IMMEDIATE_RESUME:
+        assemble_resume(&site, &instruction);
+        return;
     case IMMEDIATE_LABEL_TABLE:
         assemble_label_table(&site, &instruction);
         return;
     case IMMEDIATE_NULLABLE_TYPE:
-        instruction.named_type = type_reference(parse_heap_type(parser), true);
+        instruction.named_type = parse_heap_type(parser, true);
         break;
     case IMMEDIATE_NON_NULL_TYPE:
         parse_cast_target(parser, &instruction);

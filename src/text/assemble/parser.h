@@ -50,6 +50,7 @@ typedef struct AssembledFunction {
     const Output *function_values; // See `Dialect`; NULL in standard text.
     TypeId type;
     bool uses_data;
+    bool is_exact;       // As an import.
     bool is_provisional; // It names a type that a later field may yet add.
 } AssembledFunction;
 
@@ -178,7 +179,7 @@ Space parse_external_kind(Parser *parser);
 
 // types.c
 
-HeapType parse_heap_type(Parser *parser);
+ValueType parse_heap_type(Parser *parser, bool nullable); // As a reference to it.
 ValueType parse_value_type(Parser *parser);
 ValueType parse_reference_type(Parser *parser);
 

@@ -1,25 +1,29 @@
 // Value types, uses of function types, and type definitions.
 #include "text/assemble/dialect.h"
 
-HeapType parse_heap_type(Parser *parser) {
+ValueType parse_heap_type(Parser *parser, bool nullable) {
     if (at_index(parser)) {
-        return parse_index(parser, SPACE_TYPE);
+        return type_reference(parse_index(parser, SPACE_TYPE), nullable);
+    }
+    if (lexer_take_form(&parser->lexer, "exact")) {
+        const TypeId type = parse_index(parser, SPACE_TYPE);
+        expect_close(parser);
+        return type_reference(type, nullable) | TYPE_EXACT;
     }
     const HeapType heap = heap_from_keyword(parser->lexer.token.text);
     if (heap == HEAP_BOTTOM) {
         lexer_fail_expected(&parser->lexer, "a heap type");
     }
     lexer_advance(&parser->lexer);
-    return heap;
+    return type_reference(heap, nullable);
 }
 
 static ValueType parse_type(Parser *parser, bool (*is_allowed)(ValueType), const char *what) {
     Lexer *const lexer = &parser->lexer;
     if (lexer_take_form(lexer, "ref")) {
-        const bool is_nullable = lexer_take_word(lexer, "null");
-        const HeapType heap = parse_heap_type(parser);
+        const ValueType type = parse_heap_type(parser, lexer_take_word(lexer, "null"));
         expect_close(parser);
-        return type_reference(heap, is_nullable);
+        return type;
     }
     const ValueType type = type_from_keyword(lexer->token.text);
     if (!is_allowed(type)) {
@@ -198,6 +202,7 @@ TypeList results_of_type(const Assembly *assembly, TypeId type) {
 
 TypeList parse_results_of_use(Parser *parser) {
     Body ignored = body_make(parser->arena);
+    lexer_take_form(&parser->lexer, "exact");
     const TypeUse use = parse_written_use(parser, &ignored);
     return use.results.count != 0 ? use.results : results_of_type(parser->assembly, use.named);
 }
@@ -252,11 +257,22 @@ static void assemble_composite_type(Parser *parser, Output *output, bool is_plai
     } else if (lexer_take_word(lexer, "array")) {
         output_byte(output, BYTE_FUNCTION_TYPE - KIND_ARRAY);
         assemble_mutable_type(parser, output, true);
+    } else if (lexer_take_word(lexer, "cont")) {
+        output_byte(output, BYTE_FUNCTION_TYPE - KIND_CONTINUATION);
+        write_signed(&output->code.buffer, parse_index(parser, SPACE_TYPE));
     } else {
-        lexer_fail_expected(lexer, "func, struct or array");
+        lexer_fail_expected(lexer, "func, struct, array or cont");
     }
     VECTOR_PUSH(parser->assembly->arena, parser->assembly->types, (TextType){0});
     expect_close(parser);
+}
+
+static void assemble_partner(Parser *parser, Output *output, const char *keyword, uint8_t clause) {
+    if (lexer_take_form(&parser->lexer, keyword)) {
+        output_byte(output, clause);
+        output_unsigned(output, parse_index(parser, SPACE_TYPE));
+        expect_close(parser);
+    }
 }
 
 // What follows `(type` and its name.
@@ -274,6 +290,8 @@ static void assemble_definition(Parser *parser, Output *output, bool is_alone) {
         output_byte(output, is_final ? BYTE_FINAL_SUBTYPE : BYTE_OPEN_SUBTYPE);
         output_vector(output, &supertypes);
     }
+    assemble_partner(parser, output, "describes", BYTE_DESCRIBES);
+    assemble_partner(parser, output, "descriptor", BYTE_DESCRIPTOR);
     assemble_composite_type(parser, output, is_alone && is_short);
     if (is_subtype) {
         expect_close(parser);

@@ -33,11 +33,14 @@ static void encode_shortest(CodeWriter *writer, Reader code) {
         Instruction instruction;
         decode_instruction(&code, &instruction);
         encode_instruction(writer, &instruction);
-        if (instruction.opcode != OP_BR_TABLE && instruction.opcode != OP_TRY_TABLE) {
+        const bool resumes = opcode_resumes(instruction.opcode);
+        if (instruction.opcode != OP_BR_TABLE && instruction.opcode != OP_TRY_TABLE && !resumes) {
             continue;
         }
-        // Both vectors hold only numbers, the kind of a clause among them.
-        for (Reader vector = reader_at(&code, instruction.bytes); vector.next != code.next;) {
+        // These vectors hold only numbers, the kind of a clause among them.
+        for (Reader vector = resumes ? resume_clauses(&code, &instruction)
+                                     : reader_at(&code, instruction.bytes);
+             vector.next != code.next;) {
             write_unsigned(&writer->buffer, read_u32(&vector));
         }
     }

@@ -14,7 +14,9 @@ void print_imported_function(const Printer *printer, FunctionId id) {
     const Function *const function = &module->functions.items[id];
     const Identifiers names = identifiers_make(printer->arena, function->local_names,
                                                module_function_type(module, id)->parameters.count);
+    print_text(printer->output, function->is_inexact ? "" : " (exact");
     print_type_use(printer, function->type, &names);
+    print_text(printer->output, function->is_inexact ? "" : ")");
 }
 
 static TypeList read_locals(Reader *code, Arena *arena) {

@@ -99,6 +99,26 @@ static void print_catch_clauses(ImmediateContext *site, const uint8_t *clauses) 
     }
 }
 
+static void print_resume(ImmediateContext *site, const Instruction *instruction) {
+    Buffer *const output = site->printer.output;
+    print_index(&site->printer, SPACE_TYPE, instruction->index);
+    if (instruction->opcode == OP_RESUME_THROW) {
+        print_index(&site->printer, SPACE_TAG, instruction->resume.tag);
+    }
+    Reader reader = resume_clauses(&site->code, instruction);
+    for (uint32_t left = read_u32(&reader); left > 0; left--) {
+        const ResumeClause clause = decode_resume_clause(&reader);
+        print_text(output, " (on");
+        print_index(&site->printer, SPACE_TAG, clause.tag);
+        if (clause.is_switch) {
+            print_text(output, " switch");
+        } else {
+            print_branch_target(output, &site->labels, clause.label);
+        }
+        print_text(output, ")");
+    }
+}
+
 void print_immediates(ImmediateContext *site, const Instruction *instruction) {
     const InstructionInfo *const info = &instruction_table[instruction->opcode];
     const Printer *const printer = &site->printer;
@@ -148,13 +168,16 @@ void print_immediates(ImmediateContext *site, const Instruction *instruction) {
         print_block_type(printer, instruction->block_type);
         print_catch_clauses(site, instruction->bytes);
         break;
+    case IMMEDIATE_RESUME:
+        print_resume(site, instruction);
+        break;
     case IMMEDIATE_LABEL_TABLE:
         print_label_table(site, instruction->bytes);
         break;
     case IMMEDIATE_NULLABLE_TYPE:
     case IMMEDIATE_NON_NULL_TYPE:
         if (instruction->opcode == OP_REF_NULL) {
-            print_heap_type(printer, type_heap(instruction->named_type));
+            print_heap_type(printer, instruction->named_type);
         } else {
             print_value_type(printer, instruction->named_type);
         }

@@ -88,11 +88,12 @@ static Arity derived_arity(const Lister *lister, const Instruction *instruction)
     case OP_BR_ON_NULL:
     case OP_BR_ON_NON_NULL:
     case OP_BR_ON_CAST:
-    case OP_BR_ON_CAST_FAIL: {
-        const Opcode opcode = instruction->opcode;
-        const uint32_t operands = label_arity(lister, instruction->index) +
-                                  (opcode == OP_BR_IF || opcode == OP_BR_ON_NULL);
-        return (Arity){operands, operands - (opcode == OP_BR_IF || opcode == OP_BR_ON_NON_NULL)};
+    case OP_BR_ON_CAST_FAIL:
+    case OP_BR_ON_CAST_DESC_EQ:
+    case OP_BR_ON_CAST_DESC_EQ_FAIL: {
+        const uint32_t carried = label_arity(lister, instruction->index);
+        return (Arity){carried + branch_extra_operands(instruction->opcode),
+                       branch_result_count(instruction->opcode, carried)};
     }
     default: {
         Signature signature;

@@ -115,7 +115,7 @@ typedef struct Printing {
 
 static void read_and_print(void *state) {
     const Printing *const printing = state;
-    Module *const module = binary_read(printing->context, printing->binary, (FeatureFlags){0});
+    Module *const module = binary_read(printing->context, printing->binary, ANY_FEATURES);
     module->source_map = printing->source_map;
     text_stream(module, printing->sink);
 }

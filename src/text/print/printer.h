@@ -61,7 +61,7 @@ void print_long_string(const Printer *printer, Bytes bytes);
 
 // types.c
 
-void print_heap_type(const Printer *printer, HeapType heap);
+void print_heap_type(const Printer *printer, ValueType reference);
 void print_value_type(const Printer *printer, ValueType type);
 void print_mutable_type(const Printer *printer, ValueType type, bool is_mutable);
 

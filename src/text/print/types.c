@@ -6,8 +6,20 @@ enum { LONGEST_REPEATED_SIGNATURE = 32 };
 
 static const Identifiers no_names;
 
-void print_heap_type(const Printer *printer, HeapType heap) {
-    if (heap_is_defined(heap)) {
+// A form with one type in it, unless that is TYPE_NONE.
+static void print_type_form(const Printer *printer, const char *opening, ValueType reference) {
+    if (reference != TYPE_NONE) {
+        print_text(printer->output, opening);
+        print_index(printer, SPACE_TYPE, type_heap(reference));
+        print_text(printer->output, ")");
+    }
+}
+
+void print_heap_type(const Printer *printer, ValueType reference) {
+    const HeapType heap = type_heap(reference);
+    if (type_is_exact(reference)) {
+        print_type_form(printer, " (exact", reference);
+    } else if (heap_is_defined(heap)) {
         print_index(printer, SPACE_TYPE, heap);
     } else {
         print_text(printer->output, " ");
@@ -29,7 +41,7 @@ void print_value_type(const Printer *printer, ValueType type) {
         return;
     }
     print_text(printer->output, type_is_nullable(type) ? " (ref null" : " (ref");
-    print_heap_type(printer, type_heap(type));
+    print_heap_type(printer, type);
     print_text(printer->output, ")");
 }
 
@@ -110,9 +122,14 @@ void print_block_type(const Printer *printer, BlockType type) {
 static void print_composite_type(const Printer *printer, TypeId id, size_t depth) {
     const DefinedType *const type = &printer->catalogue->module->types.items[id];
     Buffer *const output = printer->output;
+    print_type_form(printer, " (describes", type->described);
+    print_type_form(printer, " (descriptor", type->descriptor);
     if (type->kind == KIND_FUNCTION) {
         print_text(output, " (func");
         print_signature(printer, type, &no_names);
+    } else if (type->kind == KIND_CONTINUATION) {
+        print_text(output, " (cont");
+        print_index(printer, SPACE_TYPE, continuation_signature_id(type));
     } else if (type->kind == KIND_ARRAY) {
         print_text(output, " (array");
         print_mutable_type(printer, type->fields.items[0], type->is_mutable[0]);

@@ -89,7 +89,13 @@ static LocalSet live_before_control(Walk *walk, Step step, LocalSet live) {
     case OP_BR_ON_NON_NULL:
     case OP_BR_ON_CAST:
     case OP_BR_ON_CAST_FAIL:
+    case OP_BR_ON_CAST_DESC_EQ:
+    case OP_BR_ON_CAST_DESC_EQ_FAIL:
         return live | live_at_label(walk, step.index);
+    case OP_RESUME: // Its labels are not followed.
+    case OP_RESUME_THROW:
+    case OP_RESUME_THROW_REF:
+        return ~(LocalSet)0;
     case OP_RETURN:
         return 0;
     default:

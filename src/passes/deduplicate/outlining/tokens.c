@@ -109,11 +109,12 @@ static Token operator_token(Tokenizer *tokenizer, const Instruction *instruction
     if (info->result != TYPE_DERIVED) {
         return token_with_effect(TOKEN_PLAIN, info->operand_count, info->result != TYPE_NONE);
     }
-    if ((info->traits & ENDS_FLOW) != 0 || info->immediate == IMMEDIATE_BRANCH_CAST ||
+    if ((info->traits & (ENDS_FLOW | SWITCHES)) != 0 ||
+        opcode_branches_on_cast(instruction->opcode) ||
         instruction_names(instruction->opcode, SPACE_LABEL)) {
         return BARRIER;
     }
-    const bool calls = (info->traits & CALLS) == CALLS;
+    const bool calls = opcode_calls(instruction->opcode);
     tokenizer->after_last_call = calls ? position + 1 : tokenizer->after_last_call;
     // Each level of the recursion would take one more frame.
     if (calls && call_may_recur(tokenizer->module, tokenizer->function, instruction)) {
@@ -157,6 +158,7 @@ static Token classify(Tokenizer *tokenizer, const Instruction *instruction, uint
         return token_with_effect(TOKEN_GENERIC, 3, 1);
     case OP_REF_IS_NULL:
     case OP_REF_AS_NON_NULL:
+    case OP_REF_GET_DESC:
     case OP_STRING_AS_WTF16:
     case OP_ANY_CONVERT_EXTERN:
     case OP_EXTERN_CONVERT_ANY:

@@ -6,6 +6,7 @@
 // No parameter of a block ever holds such a reference, so each use is of the newest object that the
 // allocation has made, and one set of variables serves them all.
 #include "ir/edit.h"
+#include "ir/effects.h"
 #include "ir/promote.h"
 #include "ir/tidy.h"
 #include "passes/function/rewrite/rewriter.h"
@@ -26,10 +27,13 @@ typedef struct Replacer {
 // How many fields or elements the node makes; NO_INDEX unless it is an allocation that could go.
 static uint32_t member_count(const Graph *graph, const Node *node) {
     switch (node->opcode) {
-    case OP_STRUCT_NEW_DEFAULT: {
+    case OP_STRUCT_NEW_DEFAULT:
+    case OP_STRUCT_NEW_DEFAULT_DESC: {
         const uint32_t count = graph->module->types.items[node->index].fields.count;
-        return count <= MOST_DEFAULT_FIELDS ? count : NO_INDEX;
+        return count <= MOST_DEFAULT_FIELDS && node_is_removable(graph, node) ? count : NO_INDEX;
     }
+    case OP_STRUCT_NEW_DESC:
+        return node_is_removable(graph, node) ? node->operand_count - 1U : NO_INDEX;
     case OP_STRUCT_NEW:
     case OP_ARRAY_NEW_FIXED:
         return node->operand_count;
@@ -119,7 +123,7 @@ static void initialize(Replacer *replacer, ValueId object) {
     Graph *const graph = replacer->graph;
     const Node node = *graph_node(graph, object);
     const bool has_values =
-        node.opcode != OP_STRUCT_NEW_DEFAULT && node.opcode != OP_ARRAY_NEW_DEFAULT;
+        !opcode_clears_fields(node.opcode) && node.opcode != OP_ARRAY_NEW_DEFAULT;
     for (uint32_t member = 0; member < member_count(graph, &node); member++) {
         const VariableId variable = replacer->firsts[object] + member;
         const ValueId value = has_values

@@ -64,7 +64,7 @@ void dependence_enter_block(Rewriter *rewriter) {
 void dependence_record(Rewriter *rewriter, ValueId value) {
     const Node *const node = node_of(rewriter, value);
     const Effects writes = node_effects(rewriter->graph, node) & (WRITES_MEMORY | WRITES_HEAP);
-    if (writes != 0 || node->opcode == OP_STRUCT_NEW || node->opcode == OP_STRUCT_NEW_DEFAULT) {
+    if (writes != 0 || opcode_makes_struct(node->opcode)) {
         add_write(rewriter, writes == (WRITES_MEMORY | WRITES_HEAP) ? NO_VALUE : value);
     }
 }
@@ -122,9 +122,9 @@ ValueId dependence_forward(Rewriter *rewriter, ValueId read) {
         return load_back(rewriter, read, same);
     }
     ValueId stored = NO_VALUE;
-    if (same->opcode != OP_STRUCT_NEW_DEFAULT) {
-        stored =
-            same->operands[same->opcode == OP_STRUCT_NEW ? node->second : same->operand_count - 1U];
+    if (!opcode_clears_fields(same->opcode)) {
+        stored = same->operands[opcode_lists_fields(same->opcode) ? node->second
+                                                                  : same->operand_count - 1U];
     }
     return read_back(rewriter->graph, stored,
                      rewriter->graph->module->types.items[node->index].fields.items[node->second],

@@ -329,8 +329,7 @@ static void visit_terminator(Rewriter *rewriter) {
     }
     const uint32_t taken = fold_branch(graph, node, node->operands[0]);
     if ((taken != NO_INDEX && graph_decide_branch(graph, rewriter->block, taken)) ||
-        (rewriter->refines && node_branches_on_reference(node) &&
-         decide_reference_branch(rewriter))) {
+        (rewriter->refines && node_branches_on_type(node) && decide_reference_branch(rewriter))) {
         note_rewrite(rewriter);
     }
 }

@@ -2,6 +2,7 @@
 // reads can leave the supertype. The signatures that are related by subtyping form a *family* and
 // share theirs, as do the functions of those types whose references are taken.
 #include "analysis/exposure.h"
+#include "code/expression.h"
 #include "passes/gc/slots/slots.h"
 #include "wasm/mentions.h"
 #include "wasm/subtyping.h"
@@ -95,14 +96,25 @@ static void relate_signature(Slots *slots, TypeId id) {
     }
 }
 
+// JavaScript takes the first field of a descriptor for a prototype, if that is an `externref`. So
+// the field must stay, and no other such may come to be first.
+static bool may_hold_prototype(const Module *module, const DefinedType *type) {
+    bool may_hold = false;
+    for (uint32_t i = 0; type->described != TYPE_NONE && i < type->fields.count; i++) {
+        may_hold |= type_is_subtype(module, type->fields.items[i], TYPE_EXTERNREF);
+    }
+    return may_hold;
+}
+
 static void relate_fields(Slots *slots, TypeId id) {
     const DefinedType *const types = slots->module->types.items;
     const DefinedType *const type = &types[id];
-    const bool is_public = type_is_public(&slots->public_types, id);
     const uint32_t inherited =
         type->supertype != NO_INDEX ? types[type->supertype].fields.count : 0;
     for (uint32_t i = 0; i < type->fields.count; i++) {
         const SlotId own = field_slot(slots, id, i);
+        const bool is_public = type_is_public(&slots->public_types, id) ||
+                               (i == 0 && may_hold_prototype(slots->module, type));
         if (is_public || type->kind == KIND_ARRAY) {
             pin(slots, own);
         }
@@ -119,13 +131,23 @@ static void relate_fields(Slots *slots, TypeId id) {
     }
 }
 
+// What passes between stacks is not followed.
+static void relate_continuation(Slots *slots, TypeId id) {
+    TypeId signature =
+        slots_canonical(slots, continuation_signature_id(&slots->module->types.items[id]));
+    slots_expose_signatures(slots, (IndexVector){&signature, 1, 1});
+}
+
 static void relate_types(Slots *slots) {
+    static void (*const relate[])(Slots *, TypeId) = {[KIND_FUNCTION] = relate_signature,
+                                                      [KIND_STRUCT] = relate_fields,
+                                                      [KIND_ARRAY] = relate_fields,
+                                                      [KIND_CONTINUATION] = relate_continuation};
     const Module *const module = slots->module;
     for (uint32_t rank = 0; rank < slots->hierarchy.count; rank++) {
         const TypeId id = slots->hierarchy.by_rank[rank];
         if (heap_is_defined(id)) {
-            (module->types.items[id].kind == KIND_FUNCTION ? relate_signature
-                                                           : relate_fields)(slots, id);
+            relate[module->types.items[id].kind](slots, id);
         }
     }
     for (TagId id = 0; id < module->tags.count; id++) {
@@ -229,5 +251,6 @@ void slots_number(Slots *slots) {
     relate_globals(slots);
     relate_segments(slots);
     module_visit_roots(module, add_root, slots);
+    module_visit_trapping_initializers(module, add_root, slots);
     expose_to_host(slots);
 }

@@ -59,7 +59,7 @@ static void rewrite_expression(void *state, Code *code, GlobalId global) {
     const Slots *const slots = state;
     // A null that names a type is longer than it need be, and keeps that type alive. One may also
     // have to get the least type, to fit a global that has become narrower.
-    if (slots_affect(slots, code) || code_has_use(code, 1 << USE_SIGNED_TYPE) ||
+    if (slots_affect(slots, code) || code_has_use(code, USES_VALUE_TYPE) ||
         (global != NO_INDEX && bit_set_has(slots->changed[SPACE_GLOBAL], global))) {
         Arena *const scratch = &context_main_worker(slots->module->context)->temporary;
         const ArenaMark mark = arena_mark(scratch);

@@ -11,9 +11,11 @@ static uint32_t declared_size(ValueType type) {
 
 static ValueType refine(const Slots *slots, SlotId id, ValueType declared, uint32_t price) {
     const Slot *const slot = &slots->items[id];
-    const ValueType known = slot->contents.type;
-    const bool pays = contents_have_objects(slot->contents) &&
-                      known != type_canonical(slots->old, declared) &&
+    if (!contents_have_objects(slot->contents)) {
+        return declared;
+    }
+    const ValueType known = type_meet(slots->old, slot->contents.type, declared);
+    const bool pays = known != type_canonical(slots->old, declared) &&
                       slot->saving + declared_size(declared) > price + declared_size(known);
     return pays ? known : declared;
 }
@@ -59,18 +61,6 @@ static void raise_writes(const Slots *slots, TypeId id) {
     }
 }
 
-// The greatest type below both.
-static ValueType meet(const Slots *slots, ValueType own, ValueType above) {
-    if (type_is_subtype(slots->old, own, above)) {
-        return own;
-    }
-    const Hierarchy *const hierarchy = &slots->hierarchy;
-    const Contents common = contents_filter(hierarchy, contents_of_type(hierarchy, own), above);
-    return common.kind != CONTENTS_NONE
-               ? common.type
-               : type_reference(heap_bottom(slots->old, type_heap(own)), false);
-}
-
 // The supertype's fields come first, so a field that has left it moves after them.
 static bool reshape_fields(const Slots *slots, TypeId id, Arena *scratch) {
     DefinedType *const type = &slots->module->types.items[id];
@@ -89,7 +79,8 @@ static bool reshape_fields(const Slots *slots, TypeId id, Arena *scratch) {
             slot->position = slots->items[inheritance.first + i].position;
             const ValueType above = inheritance.parent->fields.items[slot->position];
             is_mutable[slot->position] = inheritance.parent->is_mutable[slot->position];
-            fields[slot->position] = is_mutable[slot->position] ? above : meet(slots, best, above);
+            fields[slot->position] =
+                is_mutable[slot->position] ? above : type_meet(slots->old, best, above);
         } else if (slot_is_kept(slots, own)) {
             slot->position = count++;
             is_mutable[slot->position] = slot->is_written;
@@ -240,7 +231,7 @@ static bool reshape_types(const Slots *slots, Arena *scratch) {
     bool changes = false;
     for (uint32_t rank = 0; rank < hierarchy->count; rank++) {
         const TypeId id = hierarchy->by_rank[rank];
-        if (!heap_is_defined(id) ||
+        if (!heap_is_defined(id) || types[id].kind == KIND_CONTINUATION ||
             !(types[id].kind == KIND_FUNCTION ? reshape_family(slots, id, used, scratch)
                                               : reshape_fields(slots, id, scratch))) {
             continue;
@@ -318,7 +309,7 @@ bool slots_affect(const Slots *slots, const Code *code) {
     for (uint32_t i = 0; i < code->reference_count; i++) {
         const Reference reference = code->references[i];
         if (bit_set_has(slots->changed[reference_space(reference)], reference.id) &&
-            (reference.use != USE_SIGNED_TYPE ||
+            (!reference_is(reference, USES_VALUE_TYPE) ||
              slots->old->types.items[reference.id].kind == KIND_FUNCTION)) {
             return true;
         }

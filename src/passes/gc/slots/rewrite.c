@@ -9,6 +9,7 @@
 // Returns the new count. Values and terms are both numbers.
 static uint32_t arrange_fields(const Slots *slots, TypeId type, uint32_t *operands, Arena *arena) {
     const uint32_t count = slots->old->types.items[type].fields.count;
+    const DefinedType *const reshaped = &slots->module->types.items[type];
     const uint32_t *const given = ARENA_COPY(arena, uint32_t, operands, count);
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t position = slots->items[field_slot(slots, type, i)].position;
@@ -16,14 +17,18 @@ static uint32_t arrange_fields(const Slots *slots, TypeId type, uint32_t *operan
             operands[position] = given[i];
         }
     }
-    return slots->module->types.items[type].fields.count;
+    if (reshaped->descriptor == TYPE_NONE) {
+        return reshaped->fields.count;
+    }
+    operands[reshaped->fields.count] = operands[count];
+    return reshaped->fields.count + 1;
 }
 
 Code slots_rewrite_expression(const Slots *slots, const Code *code, Arena *scratch) {
     const Expression expression = expression_decode(slots->old, code, scratch);
     for (uint32_t i = 0; i < expression.count; i++) {
         Term *const term = &expression.items[i];
-        if (term->instruction.opcode == OP_STRUCT_NEW) {
+        if (opcode_lists_fields(term->instruction.opcode)) {
             term->operand_count =
                 arrange_fields(slots, term->instruction.index, term->operands, scratch);
         }
@@ -160,7 +165,7 @@ static void rewrite_node(Rewrite *rewrite, ValueId value, const TypeId *holders)
     } else if (node->opcode == OP_GLOBAL_GET || node->opcode == OP_GLOBAL_SET) {
         rewrite_global_access(rewrite, value);
     } else {
-        if (node->opcode == OP_STRUCT_NEW) {
+        if (opcode_lists_fields(node->opcode)) {
             node->operand_count = (uint16_t)arrange_fields(rewrite->slots, node->index,
                                                            node->operands, graph->temporary);
         }

@@ -92,6 +92,10 @@ static void supply_defaults(Surveyor *surveyor, TypeId type) {
     VECTOR_PUSH(surveyor->arena, surveyor->survey.cleared, type);
 }
 
+static uint32_t field_operand_count(const Slots *slots, Opcode opcode, TypeId type) {
+    return opcode_lists_fields(opcode) ? slots->old->types.items[type].fields.count : 0;
+}
+
 // Returns the gate of the field's value.
 static Fact supply_field(Surveyor *surveyor, Fact gate, TypeId type, uint32_t field,
                          Contents contents) {
@@ -110,17 +114,29 @@ static void survey_term(Surveyor *surveyor, Expression expression, Fact *gates, 
     for (uint32_t i = 0; i < term->operand_count; i++) {
         const Term *const operand = &expression.items[term->operands[i]];
         gates[term->operands[i]] =
-            instruction.opcode != OP_STRUCT_NEW
+            i >= field_operand_count(slots, instruction.opcode, instruction.index)
                 ? gates[index]
                 : supply_field(surveyor, gates[index], instruction.index, i,
                                contents_of(slots, operand->instruction, operand->type));
     }
-    if (instruction.opcode == OP_STRUCT_NEW_DEFAULT) {
+    if (opcode_clears_fields(instruction.opcode)) {
         supply_defaults(surveyor, instruction.index);
     } else if (instruction.opcode == OP_REF_FUNC) {
         read_slot(surveyor, gates[index], slots->first_function + instruction.index);
     } else if (instruction.opcode == OP_GLOBAL_GET) {
         read_slot(surveyor, gates[index], slots->first_global + instruction.index);
+    }
+}
+
+// So that no part of the expression goes.
+static void keep_fields(Surveyor *surveyor, Expression expression) {
+    for (uint32_t i = 0; i < expression.count; i++) {
+        const Instruction made = expression.items[i].instruction;
+        for (uint32_t field = field_operand_count(surveyor->slots, made.opcode, made.index);
+             field-- > 0;) {
+            imply(surveyor, ALWAYS, ALWAYS,
+                  fact_about(field_slot(surveyor->slots, made.index, field), KEPT));
+        }
     }
 }
 
@@ -137,6 +153,9 @@ static void survey_expression(void *state, Code *code, GlobalId global) {
     gates[expression.count - 1] = fact_about(slot, KEPT);
     for (uint32_t i = expression.count; i-- > 0;) {
         survey_term(surveyor, expression, gates, i);
+    }
+    if (expression_may_trap(expression)) {
+        keep_fields(surveyor, expression);
     }
     arena_release(temporary, mark);
 }
@@ -260,10 +279,11 @@ static void note_check(Surveyor *surveyor, const Node *node, ValueType type, uin
     }
 }
 
-// For the nodes whose operands all matter if the node does.
+// For the nodes whose operands, but for new fields, all matter if the node does.
 static void note_effects(Surveyor *surveyor, const Node *node) {
     switch (node->opcode) {
     case OP_STRUCT_NEW_DEFAULT:
+    case OP_STRUCT_NEW_DEFAULT_DESC:
         supply_defaults(surveyor, node->index);
         break;
     case OP_LOCAL_GET:
@@ -302,16 +322,15 @@ static void survey_node(Surveyor *surveyor, ValueId value, bool runs) {
         survey_store(surveyor, node);
     } else if (node->opcode == OP_GLOBAL_SET) {
         pass(surveyor, node->operands[0], surveyor->slots->first_global + node->index);
-    } else if (node->opcode == OP_STRUCT_NEW) {
-        for (uint32_t i = 0; i < node->operand_count; i++) {
-            use(surveyor, node->operands[i],
-                supply_field(surveyor, gate, node->index, i,
-                             contents_of_value(surveyor, node->operands[i])));
-        }
     } else {
         note_effects(surveyor, node);
+        const uint32_t field_count =
+            field_operand_count(surveyor->slots, node->opcode, node->index);
         for (uint32_t i = 0; i < node->operand_count; i++) {
-            use(surveyor, node->operands[i], gate);
+            use(surveyor, node->operands[i],
+                i < field_count ? supply_field(surveyor, gate, node->index, i,
+                                               contents_of_value(surveyor, node->operands[i]))
+                                : gate);
         }
     }
 }

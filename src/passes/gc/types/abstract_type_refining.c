@@ -3,7 +3,8 @@
 //     (ref $shape)  =>  (ref $circle), if every shape is allocated as a circle
 //
 // If just one subtype leads to allocations, that subtype takes the type's place. If none does, only
-// null has the type: it becomes `none`, and an access to it traps.
+// null has the type: it becomes `none`, and an access to it traps. Types with descriptors, and
+// descriptors, stay; and no subtype can stand for a type that is named exactly.
 #include "binary/reader.h"
 #include "code/constants.h"
 #include "code/locals.h"
@@ -126,15 +127,18 @@ static bool refine_abstract_types(const Editing *editing) {
     Module *const module = editing->module;
     DefinedType *const types = module->types.items;
     const BitSet made = types_find_uses(module, editing->arena).made;
+    const BitSet exact = types_named_exactly(module, editing->arena);
     Refining refining = {module, bit_set_make(editing->arena, module->types.count)};
     TypeId *const heirs = ARENA_ONES(editing->arena, TypeId, module->types.count);
     bool has_empty = false;
     for (TypeId id = module->types.count; id-- > 0;) {
-        if (!is_editable(editing, id) || types[id].kind == KIND_FUNCTION) {
+        if (!is_editable(editing, id) || types[id].kind == KIND_FUNCTION ||
+            types[id].kind == KIND_CONTINUATION) {
             continue;
         }
         const TypeId parent = definition_parent(module, id);
-        if (bit_set_has(made, id) || heirs[id] == SEVERAL_HEIRS) {
+        if (bit_set_has(made, id) || heirs[id] == SEVERAL_HEIRS ||
+            definition_is_paired(&types[id]) || (heirs[id] != NO_INDEX && bit_set_has(exact, id))) {
             heirs[id] = id;
         }
         if (heirs[id] == NO_INDEX) {

@@ -3,11 +3,11 @@
 //
 //     $a = struct { i32 }; $b = sub $a struct { i32 }  =>  $a, if nothing casts to $b
 //
-// A *landmark* is a type that is public or that a reference is tested for. Types start in one class
-// if their nearest landmarks are the same, so a landmark's class holds only types below it and
-// every test keeps its result. Classes are then split until their members agree on the classes of
-// their slots, and on the class of the first supertype outside their own. That is the minimization
-// of an automaton, and merges whole cycles of types at once.
+// A *landmark* is a type that is public or paired, or that a test can tell from its supertype.
+// Types start in one class if their nearest landmarks are the same, so a landmark's class holds
+// only types below it and every test keeps its result. Classes are then split until their members
+// agree on the classes of their slots, and on the class of the first supertype outside their own.
+// That is the minimization of an automaton, and merges whole cycles of types at once.
 #include "passes/gc/types/editing.h"
 #include "passes/gc/types/type_uses.h"
 #include "passes/registry.h"
@@ -164,6 +164,7 @@ static bool merge_classes(const Merging *merging, const TypeUses *uses) {
 static bool merge_types(const Editing *editing) {
     Module *const module = editing->module;
     const TypeUses uses = types_find_uses(module, editing->arena);
+    const BitSet exact = types_named_exactly(module, editing->arena);
     Merging merging = {.editing = editing,
                        .module = module,
                        .landmarks = ARENA_ONES(editing->arena, TypeId, module->types.count),
@@ -173,7 +174,9 @@ static bool merge_types(const Editing *editing) {
             continue;
         }
         const TypeId parent = definition_parent(module, id);
-        if (!is_editable(editing, id) || is_told(editing, &uses, id)) {
+        if (!is_editable(editing, id) || is_told(editing, &uses, id) ||
+            definition_is_paired(&module->types.items[id]) ||
+            (parent != NO_INDEX && bit_set_has(exact, parent) && is_told(editing, &uses, parent))) {
             merging.landmarks[id] = id;
         } else if (parent != NO_INDEX) {
             merging.landmarks[id] = merging.landmarks[parent];

@@ -15,6 +15,7 @@ enum { MOST_SITES = 16 };
 typedef struct Splitting {
     const Editing *editing;
     uint32_t *site_counts; // By canonical id.
+    BitSet exact;          // Likewise: those for which a subtype would not do.
 } Splitting;
 
 static void count_site(Site *site) {
@@ -33,6 +34,7 @@ static void split_site(Site *site) {
     DefinedType subtype = module->types.items[id];
     if (is_editable(splitting->editing, id) && splitting->site_counts[id] > 1 &&
         splitting->site_counts[id] <= MOST_SITES && subtype.fields.count != 0 &&
+        !bit_set_has(splitting->exact, id) && !definition_is_paired(&subtype) &&
         subtype.depth < ENGINE_MAX_SUBTYPE_DEPTH) {
         subtype.entity = (Entity){0};
         subtype.supertype = id;
@@ -44,7 +46,8 @@ static void split_site(Site *site) {
 static bool split_types(const Editing *editing) {
     Module *const module = editing->module;
     const uint32_t count = module->types.count;
-    Splitting splitting = {editing, ARENA_ZEROS(editing->arena, uint32_t, count)};
+    Splitting splitting = {editing, ARENA_ZEROS(editing->arena, uint32_t, count),
+                           types_named_exactly(module, editing->arena)};
     types_visit_sites(
         module, (SiteWalk){opcode_allocates_type, count_site, &splitting, .is_in_order = true});
     types_visit_sites(

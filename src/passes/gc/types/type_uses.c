@@ -1,5 +1,8 @@
 #include "passes/gc/types/type_uses.h"
 
+#include "code/expression.h"
+#include "types/definition.h"
+
 void types_visit_sites(Module *module, SiteWalk walk) {
     walk.uses = USES_TYPE;
     walk.keeps_labels = true;
@@ -70,4 +73,53 @@ TypeUses types_find_uses(Module *module, Arena *arena) {
         }
     }
     return uses;
+}
+
+typedef struct ExactSearch {
+    const Module *module;
+    BitSet found;
+} ExactSearch;
+
+static void search_type(const ExactSearch *search, ValueType type) {
+    if (type_is_exact(type)) {
+        bit_set_add(search->found, type_heap(type_canonical(search->module, type)));
+    }
+}
+
+static void search_code(void *state, Code *code, GlobalId global) {
+    (void)global;
+    for (uint32_t i = 0; i < code->reference_count; i++) {
+        if (code->references[i].use == USE_EXACT_TYPE) {
+            search_type(state, type_exactly(code->references[i].id));
+        }
+    }
+}
+
+BitSet types_named_exactly(const Module *module, Arena *arena) {
+    ExactSearch search = {module, bit_set_make(arena, module->types.count)};
+    if (!module_uses(module, FEATURE_CUSTOM_DESCRIPTORS)) {
+        return search.found;
+    }
+    module_visit_expressions(module, search_code, &search);
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        if (function_has_body(&module->functions.items[id])) {
+            search_code(&search, &module->functions.items[id].body, NO_INDEX);
+        }
+    }
+    for (TypeId id = 0; id < module->types.count; id++) {
+        const DefinedType *const type = &module->types.items[id];
+        for (uint32_t slot = 0; slot < definition_slot_count(type); slot++) {
+            search_type(&search, definition_slot(type, slot));
+        }
+    }
+    for (GlobalId id = 0; id < module->globals.count; id++) {
+        search_type(&search, module->globals.items[id].type);
+    }
+    for (TableId id = 0; id < module->tables.count; id++) {
+        search_type(&search, module->tables.items[id].element_type);
+    }
+    for (ElementId id = 0; id < module->elements.count; id++) {
+        search_type(&search, module->elements.items[id].type);
+    }
+    return search.found;
 }

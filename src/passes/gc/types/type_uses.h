@@ -5,10 +5,10 @@
 #include "code/visitor.h"
 #include "support/bits.h"
 
-// Whether it makes an object of the type that is its first immediate.
+// Whether it makes a struct or an array of the type that is its first immediate.
 static inline bool opcode_allocates_type(Opcode opcode) {
     return (instruction_table[opcode].traits & ALLOCATES) != 0 &&
-           instruction_names(opcode, SPACE_TYPE);
+           instruction_table[opcode].features != FEATURE_STACK_SWITCHING;
 }
 
 // Visits the wanted instructions of all the bodies and constant expressions that name some type.
@@ -23,5 +23,8 @@ typedef struct TypeUses {
 } TypeUses;
 
 TypeUses types_find_uses(Module *module, Arena *arena);
+
+// By canonical id: the types that anything names exactly.
+BitSet types_named_exactly(const Module *module, Arena *arena);
 
 #endif

@@ -39,18 +39,24 @@ static void need(Pruning *pruning, HeapType below, HeapType above) {
     }
 }
 
+static void need_type(Pruning *pruning, ValueType below, ValueType above) {
+    if (type_is_reference(above)) {
+        need(pruning, type_heap(type_canonical(pruning->module, below)),
+             type_heap(type_canonical(pruning->module, above)));
+    }
+}
+
 static void need_slots(Pruning *pruning, TypeId below, TypeId above) {
     const Module *const module = pruning->module;
     const DefinedType *const inherited = &module->types.items[above];
+    const DefinedType *const type = &module->types.items[below];
+    need_type(pruning, type->descriptor, inherited->descriptor);
+    need_type(pruning, type->described, inherited->described);
     for (uint32_t slot = 0; slot < definition_slot_count(inherited); slot++) {
-        const ValueType own =
-            type_canonical(module, definition_slot(&module->types.items[below], slot));
-        const ValueType other = type_canonical(module, definition_slot(inherited, slot));
+        const ValueType own = definition_slot(type, slot);
+        const ValueType other = definition_slot(inherited, slot);
         const bool is_parameter = slot < inherited->parameters.count;
-        if (type_is_reference(own)) {
-            need(pruning, type_heap(is_parameter ? other : own),
-                 type_heap(is_parameter ? own : other));
-        }
+        need_type(pruning, is_parameter ? other : own, is_parameter ? own : other);
     }
 }
 

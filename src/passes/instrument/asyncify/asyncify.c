@@ -13,6 +13,10 @@ static bool needs_asserts(const Asyncify *asyncify, const Module *module, Functi
 
 static Preparation prepare(const PassRun *run, Module *module) {
     Arena *const arena = &run->worker->scratch;
+    if (module_uses(module, FEATURE_STACK_SWITCHING)) {
+        fail(arena->failure,
+             "Asyncify cannot unwind through stack switching, which this module uses");
+    }
     asyncify_complete_realms(run, module);
     Asyncify *const asyncify = ARENA_ARRAY(arena, Asyncify, 1);
     asyncify->runtime = runtime_add(run->options, module);

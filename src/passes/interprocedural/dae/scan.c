@@ -168,8 +168,18 @@ static void branch_by_table(Scan *scan, const Instruction *instruction) {
 static void branch_on_condition(Scan *scan, const Instruction *instruction) {
     const Opcode opcode = instruction->opcode;
     const uint32_t count = reach_label(scan, instruction->index);
-    consume(scan, count + (opcode == OP_BR_IF || opcode == OP_BR_ON_NULL));
-    push_results(scan, count + (opcode == OP_BR_ON_NULL) - (opcode == OP_BR_ON_NON_NULL));
+    consume(scan, count + branch_extra_operands(opcode));
+    push_results(scan, branch_result_count(opcode, count));
+}
+
+static void reach_handlers(Scan *scan, const Instruction *resume) {
+    Reader clauses = resume_clauses(&scan->cursor.reader, resume);
+    for (uint32_t left = read_u32(&clauses); left > 0; left--) {
+        const ResumeClause clause = decode_resume_clause(&clauses);
+        if (!clause.is_switch) {
+            reach_label(scan, clause.label);
+        }
+    }
 }
 
 // Other instructions
@@ -300,7 +310,15 @@ static inline void scan_instruction(Scan *scan, const Instruction *instruction) 
     case OP_BR_ON_NON_NULL:
     case OP_BR_ON_CAST:
     case OP_BR_ON_CAST_FAIL:
+    case OP_BR_ON_CAST_DESC_EQ:
+    case OP_BR_ON_CAST_DESC_EQ_FAIL:
         branch_on_condition(scan, instruction);
+        break;
+    case OP_RESUME:
+    case OP_RESUME_THROW:
+    case OP_RESUME_THROW_REF:
+        reach_handlers(scan, instruction);
+        operate_by_signature(scan, instruction);
         break;
     case OP_UNREACHABLE:
     case OP_RETHROW:

@@ -80,6 +80,10 @@ static bool is_spellable(const Applier *applier, ValueId value) {
     const Module *const module = applier->graph->module;
     const Node *const node = graph_node(applier->graph, value);
     const Contents contents = applier->contents[value];
+    if (contents_are_function(contents) && type_is_exact(node->type) &&
+        !function_is_exact(&module->functions.items[contents.value.low])) {
+        return false;
+    }
     if (contents.kind != CONTENTS_GLOBAL) {
         return contents.kind == CONTENTS_LITERAL && !node_is_constant(node);
     }
@@ -119,8 +123,7 @@ static bool is_harmless(const Applier *applier, ValueId value) {
         return false;
     }
     const Contents operand = applier->contents[node->operands[0]];
-    return checks_type ? contents_contain(applier->hierarchy,
-                                          contents_of_type(applier->hierarchy, node->type), operand)
+    return checks_type ? contents_have_type(applier->hierarchy, operand, node->type)
                        : !type_is_nullable(operand.type);
 }
 
@@ -188,10 +191,16 @@ static void rewrite_operands(Applier *applier, ValueId user) {
 
 // Definitions
 
-static bool has_narrower_type(const Applier *applier, ValueId value) {
+// What a cast could make of the value's type; TYPE_NONE if nothing narrower.
+static ValueType narrower_type(const Applier *applier, ValueId value) {
+    const Module *const module = applier->graph->module;
+    const ValueType own = graph_node(applier->graph, value)->type;
     const ValueType known = applier->contents[value].type;
-    return may_add_casts(applier) && type_is_reference(known) &&
-           !type_is_subtype(applier->graph->module, graph_node(applier->graph, value)->type, known);
+    if (!may_add_casts(applier) || !type_is_reference(known) ||
+        heap_top(module, type_heap(known)) == HEAP_CONT || type_is_subtype(module, own, known)) {
+        return TYPE_NONE;
+    }
+    return type_meet(module, known, own);
 }
 
 static void plan_uses(Applier *applier, ValueId value) {
@@ -208,8 +217,9 @@ static void plan_uses(Applier *applier, ValueId value) {
 static void add_waiting_casts(Applier *applier) {
     for (uint32_t i = 0; i < applier->uncast.count; i++) {
         const ValueId value = applier->uncast.items[i];
-        if (has_narrower_type(applier, value) && may_change(applier)) {
-            applier->casts[value] = emit_cast(applier, value, applier->contents[value].type);
+        const ValueType type = narrower_type(applier, value);
+        if (type != TYPE_NONE && may_change(applier)) {
+            applier->casts[value] = emit_cast(applier, value, type);
         }
     }
     applier->uncast.count = 0;
@@ -263,8 +273,9 @@ static bool keep_effect(Applier *applier, ValueId value, bool was_harmless) {
 
 static void refine_cast(Applier *applier, ValueId value) {
     Node *const node = graph_node(applier->graph, value);
-    if (is_cast(node->opcode) && has_narrower_type(applier, value) && may_change(applier)) {
-        node->type = node->named_type = applier->contents[value].type;
+    const ValueType type = is_cast(node->opcode) ? narrower_type(applier, value) : TYPE_NONE;
+    if (type != TYPE_NONE && may_change(applier)) {
+        node->type = node->named_type = type;
         node->opcode = type_is_nullable(node->type) ? OP_REF_CAST_NULL : OP_REF_CAST;
     }
 }

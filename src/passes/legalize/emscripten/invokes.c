@@ -32,10 +32,11 @@ static bool find_wrappers(const Module *module, BitSet wrappers) {
 }
 
 // Whether it may throw other than through a direct call. An indirect call names a type and `throw`
-// a tag, but `rethrow` and `throw_ref` name nothing.
+// a tag, but `rethrow`, `throw_ref` and `resume` may name neither.
 static bool throws_by_itself(const Module *module, const Function *function) {
     const Code *const body = &function->body;
     return function->entity.imported || module->uses_exnref || body->has_try ||
+           module_uses(module, FEATURE_STACK_SWITCHING) ||
            code_has_use(body, 1 << USE_TAG | USES_INDIRECT_CALL);
 }
 
