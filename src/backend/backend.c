@@ -109,6 +109,7 @@ Lowered backend_lower(Graph *graph, bool shortens_constants, Arena *arena) {
     lowering_spell_moves(&lowering);
     lowering_polish(&lowering);
     lowering_colour(&lowering);
+    lowering_drop_initial_zeros(&lowering);
     Lowered lowered = {lowering_emit(&lowering, arena), .frame = measure_frame(&lowering)};
     if (graph->trace.local_names.count != 0) {
         lowered.local_names = lowering_local_names(&lowering, arena);

@@ -7,10 +7,10 @@
 //   liveness.c   finds where in that list each such value is live
 //   coalesce.c   joins block parameters and their arguments into webs, which share a local
 //   moves.c      spells out the copies that are left on edges, and the branches
-//   polish.c     shortens neighbouring steps
-//   colour.c     gives each web a local
-//   emit.c       encodes
-//   retrace.c    tells where the code came from, if that is wanted
+//   holding.c    keeps on the stack what only such a copy reads
+//   polish.c     shortens neighbouring steps, and after colouring drops the zeros that are there
+//   anyway colour.c     gives each web a local emit.c       encodes retrace.c    tells where the
+//   code came from, if that is wanted
 #ifndef BACKEND_LOWERING_H
 #define BACKEND_LOWERING_H
 
@@ -150,8 +150,10 @@ void lowering_stackify(Lowering *lowering);
 LiveWalk *lowering_find_ranges(Lowering *lowering);
 void lowering_coalesce(Lowering *lowering, LiveWalk *walk);
 void lowering_spell_moves(Lowering *lowering);
+void lowering_hold_copied_values(Lowering *lowering, const uint32_t *reads); // Reads by web.
 void lowering_polish(Lowering *lowering);
 void lowering_colour(Lowering *lowering);
+void lowering_drop_initial_zeros(Lowering *lowering);
 Code lowering_emit(Lowering *lowering, Arena *arena);
 
 // `offsets` says where each step starts in the code, and then where the last `end` does.

@@ -104,22 +104,22 @@ static void relax_non_nullable_webs(const Lowering *lowering) {
 void lowering_polish(Lowering *lowering) {
     Arena *const arena = lowering->graph->temporary;
     const ArenaMark mark = arena_mark(arena);
-    const StepVector steps = lowering->steps;
-    Polisher polisher = {lowering, steps.items, 0,
-                         ARENA_ZEROS(arena, uint32_t, lowering->vreg_count)};
-    for (uint32_t i = 0; i < steps.count; i++) {
-        if (steps.items[i].kind == STEP_GET) {
-            polisher.reads[steps.items[i].subject]++;
+    Step *const steps = lowering->steps.items;
+    Polisher polisher = {lowering, steps, 0, ARENA_ZEROS(arena, uint32_t, lowering->vreg_count)};
+    for (uint32_t i = 0; i < lowering->steps.count; i++) {
+        if (steps[i].kind == STEP_GET) {
+            polisher.reads[steps[i].subject]++;
         }
     }
     const Trace *const trace = &lowering->graph->trace;
     for (VariableId id = 0; trace->is_watched != NULL && id < trace->local_count; id++) {
         polisher.reads[vreg_of_variable(lowering, id)] += trace->is_watched[id];
     }
-    for (uint32_t i = 0; i < steps.count; i++) {
-        const Step step = steps.items[i];
+    lowering_hold_copied_values(lowering, polisher.reads);
+    for (uint32_t i = 0; i < lowering->steps.count; i++) {
+        const Step step = steps[i];
         if (polish_step(&polisher, step)) {
-            steps.items[polisher.count++] = step;
+            steps[polisher.count++] = step;
         }
     }
     // A `return` at the very end can fall through.
@@ -130,4 +130,37 @@ void lowering_polish(Lowering *lowering) {
         relax_non_nullable_webs(lowering);
     }
     arena_release(arena, mark);
+}
+
+// Outside loops, the first write of a local need not give it the zero that it starts with.
+void lowering_drop_initial_zeros(Lowering *lowering) {
+    const Graph *const graph = lowering->graph;
+    if (graph->trace.is_watched != NULL) {
+        return;
+    }
+    const uint32_t parameter_count = graph_block(graph, ENTRY_BLOCK)->parameters.count;
+    bool *const is_written =
+        ARENA_ZEROS(lowering->arena, bool, parameter_count + lowering->locals.count);
+    memset(is_written, true, parameter_count);
+    Step *const steps = lowering->steps.items;
+    uint32_t count = 0;
+    uint32_t loop_depth = 0;
+    for (uint32_t i = 0; i < lowering->steps.count; i++) {
+        const Step step = steps[i];
+        if (step.kind == STEP_OPEN || step.kind == STEP_END) {
+            const bool is_loop = lowering_construct(lowering, step.subject)->opcode == OP_LOOP;
+            loop_depth = step.kind == STEP_OPEN ? loop_depth + is_loop : loop_depth - is_loop;
+        } else if (step.kind > STEP_GET && !is_written[lowering->vregs[step.subject].local]) {
+            const Step before = steps[count - 1];
+            if (loop_depth == 0 && before.kind == STEP_NODE &&
+                node_is_constant(graph_node(graph, before.subject)) &&
+                constant_is_default(graph_node(graph, before.subject))) {
+                count -= step.kind == STEP_SET;
+                continue;
+            }
+            is_written[lowering->vregs[step.subject].local] = true;
+        }
+        steps[count++] = step;
+    }
+    lowering->steps.count = count;
 }

@@ -44,7 +44,10 @@ static Way way_of(const Pass *leader) {
         return IN_BOTH_WAYS;
     }
     const bool is_plain = leader->run_function != NULL && leader->prepare == NULL;
-    return is_plain || passes_are_variants(leader, &inlining_pass) ? BY_FUNCTION : FROM_EXPORTS;
+    return is_plain || leader == &recolour_locals_pass ||
+                   passes_are_variants(leader, &inlining_pass)
+               ? BY_FUNCTION
+               : FROM_EXPORTS;
 }
 
 static Failure *main_failure(const Checking *checking) {

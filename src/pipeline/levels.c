@@ -95,13 +95,18 @@ static const Entry CLOSING[] = {
     RUN(merge_similar_functions,        SHRINK,   SHRINK,   SHRINK),
     RUN(outlining,                      SMALLEST, SMALLEST, SMALLEST),
     RUN(reorder_functions,              USUAL,    USUAL,    USUAL),
+    RUN(recolour_locals,                USUAL,    USUAL,    USUAL),
     RUN(reorder_globals,                USUAL,    USUAL,    USUAL),
     RUN(reorder_types,                  USUAL,    USUAL,    USUAL),
 };
 // clang-format on
 
-// LICM only serves speed. Hoisted constants compress worse than repeated ones.
+// LICM only serves speed. Hoisted constants compress worse than repeated ones. Recolouring only
+// serves the download, and takes too long for those who have not asked for size.
 static bool serves_goal(const Pass *pass, const PassOptions *options) {
+    if (pass == &recolour_locals_pass) {
+        return options->shrink_level != 0 || options->goal == GOAL_DOWNLOAD;
+    }
     if (pass == &licm_pass) {
         return options->shrink_level == 0 && options->goal != GOAL_DOWNLOAD;
     }

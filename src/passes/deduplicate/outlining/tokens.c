@@ -4,9 +4,9 @@
 
 #include "binary/hints.h"
 #include "code/cursor.h"
+#include "code/liveness.h"
 #include "code/locals.h"
 #include "ir/frame.h"
-#include "passes/deduplicate/outlining/last_uses.h"
 #include "wasm/signature.h"
 
 enum {
@@ -249,7 +249,7 @@ static void tokenize(void *state, Worker *worker, FunctionId id) {
                            .locals = locals_read(job->module, id, &worker->scratch)};
     tokenizer.last_accesses = ARENA_ZEROS(tokenizer.arena, uint32_t, tokenizer.locals.count);
     tokenizer.loop_depth = job->loop_distances[id] != 0;
-    Step *const steps = ARENA_ARRAY(tokenizer.arena, Step, count);
+    FlowStep *const steps = ARENA_ARRAY(tokenizer.arena, FlowStep, count);
     for (uint32_t position = 0; position < count; position++) {
         const Instruction instruction = cursor_read(&cursor);
         const Bytes encoding = {body->bytes.data + cursor.start, cursor.end - cursor.start};
@@ -258,10 +258,15 @@ static void tokenize(void *state, Worker *worker, FunctionId id) {
         token.size = (uint8_t)encoding.size;
         token.is_in_loop = tokenizer.loop_depth != 0;
         tokenizer.tokens[position] = token;
-        steps[position] = step_make(&cursor.reader, &instruction);
+        steps[position] = flow_step(&cursor.reader, &instruction);
     }
     if (!body->has_try) {
-        mark_last_uses(&cursor.reader, steps, tokenizer.tokens, count, tokenizer.arena);
+        const LocalSet *const live =
+            find_live_locals(&cursor.reader, steps, count, tokenizer.arena);
+        for (uint32_t i = 0; i < count; i++) {
+            tokenizer.tokens[i].is_last_use =
+                flow_step_accesses(steps[i]) && (live[i] >> steps[i].index & 1) == 0;
+        }
     }
     bar_hot_loops(&tokenizer);
 }
