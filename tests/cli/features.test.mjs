@@ -89,8 +89,8 @@ test("a padded call_indirect is accepted under -mvp, and written in its shortest
 });
 
 test("a proposal that is not implemented is named, whatever the flags", () => {
-  const continuation = moduleOf(section(TYPE, [2, 0x60, 0, 0, 0x5d, 0]));
+  const sharedStruct = moduleOf(section(TYPE, [1, 0x65, 0x5f, 0]));
   const stringIterator = moduleOf(section(TYPE, [1, 0x60, 1, 0x61, 0]));
-  assertError(check(continuation, "--enable-stack-switching"), /stack-switching/);
+  assertError(check(sharedStruct, "--enable-shared-everything"), /shared-everything/);
   assertError(check(stringIterator, "-all"), /strings/);
 });

@@ -68,9 +68,9 @@ static void bad_sections(Context *context) {
         {LITERAL(ONE_FUNCTION), 18, "function and code section have inconsistent lengths"},
         {LITERAL("\x0C\x01\x01"), 11, "data count and data section have inconsistent lengths"},
         {LITERAL("\x05\x04\x01\x01\x02\x01"), 11, "minimum must not be greater than maximum"},
-        {LITERAL("\x01\x03\x01\x5D\0"), 11, "stack-switching"},
+        {LITERAL("\x01\x03\x01\x5D\0"), 11, "a continuation type, not a function"},
         {LITERAL("\x01\x04\x01\x65\x5F\0"), 11, "shared-everything"},
-        {LITERAL("\x01\x05\x01\x4D\0\x5F\0"), 11, "custom-descriptors"},
+        {LITERAL("\x01\x05\x01\x4D\0\x5F\0"), 11, "not described by a later descriptor"},
         {LITERAL("\x01\x05\x01\x60\x01\x66\0"), 13, "this part of the strings proposal"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -99,6 +99,7 @@ static void bad_bodies(Context *context) {
         {LITERAL("\0\x0B\x01"), 2, "goes on after its last end"},
         {LITERAL("\0\xFF\x0B"), 1, "illegal opcode 0xff"},
         {LITERAL("\0\xFD\xA0\x02\x0B"), 1, "fp16"},
+        {LITERAL("\0\xFE\x03\x01\x0B"), 3, "acquire-release"},
         {LITERAL("\x01\xC1\x84\x3D\x7F\x0B"), 1, "too many locals: 1000001"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -52,14 +52,19 @@ static World make_world(Context *context, uint64_t seed) {
 
 static HeapType random_heap(World *world) {
     return below(world, 4) == 0
-               ? FIRST_ABSTRACT_HEAP + below(world, HEAP_NOEXN - FIRST_ABSTRACT_HEAP + 1)
+               ? FIRST_ABSTRACT_HEAP + below(world, LAST_ABSTRACT_HEAP - FIRST_ABSTRACT_HEAP + 1)
                : below(world, world->module->types.count);
 }
 
-static Contents random_cone(World *world) {
+static ValueType random_type(World *world) {
     const HeapType heap = random_heap(world);
-    const bool nullable = below(world, 2) == 0;
-    return contents_cone(&world->hierarchy, type_reference(heap, nullable), below(world, 6));
+    const ValueType type = below(world, 4) == 0 ? type_exactly(heap) : type_reference(heap, false);
+    return below(world, 2) == 0 ? type | TYPE_NULLABLE : type;
+}
+
+static Contents random_cone(World *world) {
+    const ValueType type = random_type(world);
+    return contents_cone(&world->hierarchy, type, below(world, 6));
 }
 
 static Contents random_global(World *world) {
@@ -145,7 +150,7 @@ static void general_law(World *world, Contents a, Contents b, Contents c) {
     const bool overlaps = contents_overlap(&world->hierarchy, a, b);
     assert_true(!overlaps || contents_overlap(&world->hierarchy, JOIN(a, c), b));
 
-    const ValueType type = type_reference(random_heap(world), true);
+    const ValueType type = random_type(world);
     assert_true(CONTAIN(contents_filter(&world->hierarchy, JOIN(a, b), type),
                         contents_filter(&world->hierarchy, a, type)));
 }
@@ -162,7 +167,7 @@ static uint64_t members(const World *world, Contents cone) {
     }
     const HeapType tip = type_heap(cone.type);
     uint64_t set = (uint64_t)type_is_nullable(cone.type)
-                   << (60 + heap_bottom(module, tip) - HEAP_NONE);
+                   << (63 - (LAST_ABSTRACT_HEAP - heap_bottom(module, tip)));
     const HeapType *const heaps = world->hierarchy.by_rank;
     for (uint32_t i = 0; i < world->hierarchy.count; i++) {
         uint32_t between = 0;
@@ -192,6 +197,32 @@ static void cones_behave_as_the_sets_that_they_stand_for(Context *context) {
     }
 }
 
+static void type_law(World *world, Contents a, Contents b, Contents c) {
+    (void)b, (void)c;
+    const Hierarchy *const hierarchy = &world->hierarchy;
+    const ValueType first = random_type(world);
+    const ValueType second = random_type(world);
+    const Contents of_first = contents_of_type(hierarchy, first);
+    const Contents of_second = contents_of_type(hierarchy, second);
+    if (type_is_exact(first)) {
+        assert_int_equal(of_first.depth, 0);
+        assert_false(type_is_exact(of_first.type));
+        assert_false(contents_have_objects(a) && contents_have_type(hierarchy, a, first));
+    }
+    if (heap_top(world->module, type_heap(first)) == heap_top(world->module, type_heap(second))) {
+        const ValueType above = type_join(world->module, first, second);
+        assert_true(type_is_subtype(world->module, first, above));
+        assert_true(CONTAIN(contents_of_type(hierarchy, above), JOIN(of_first, of_second)));
+        assert_same(contents_of_type(hierarchy, type_meet(world->module, first, second)),
+                    MEET(of_first, of_second));
+    }
+}
+
+// A cone never proves an exact type: it may hide subtypes that the module does not declare.
+static void types_agree_with_their_cones(Context *context) {
+    check_law(context, type_law, true);
+}
+
 static void packed_fields_truncate_literals_and_forget_globals(Context *context) {
     const World world = make_world(context, 0);
     const Contents wide = contents_number(TYPE_I32, (Number){0x12380, 0});
@@ -209,6 +240,7 @@ int main(void) {
         FIXTURE_TEST(intersections_are_greatest_lower_bounds),
         FIXTURE_TEST(order_overlap_and_filters_are_monotone),
         FIXTURE_TEST(cones_behave_as_the_sets_that_they_stand_for),
+        FIXTURE_TEST(types_agree_with_their_cones),
         FIXTURE_TEST(packed_fields_truncate_literals_and_forget_globals),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

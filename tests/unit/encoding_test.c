@@ -122,7 +122,9 @@ static Instruction sample_instruction(Opcode opcode) {
     case IMMEDIATE_NON_NULL_TYPE:
         return (Instruction){opcode, .named_type = type_reference(HEAP_I31, false)};
     case IMMEDIATE_BRANCH_CAST:
-        return (Instruction){opcode, .index = 3, .cast = {nullable, type_as_non_null(nullable)}};
+        return (Instruction){opcode, .index = 3, .cast = {nullable, type_exactly(200)}};
+    case IMMEDIATE_RESUME:
+        return (Instruction){opcode, .index = 200, .resume.tag = 200};
     default:
         return (Instruction){.opcode = opcode};
     }
@@ -136,6 +138,10 @@ static Code encode_sample(Context *context, const Instruction *instruction) {
     } else if (instruction->opcode == OP_TRY_TABLE) {
         write_unsigned(&writer.buffer, 1);
         encode_catch_clause(&writer, (CatchClause){CATCH_TAG_REF, 200, 7});
+    } else if (opcode_resumes(instruction->opcode)) {
+        write_unsigned(&writer.buffer, 2);
+        encode_resume_clause(&writer, (ResumeClause){.tag = 200, .is_switch = true});
+        encode_resume_clause(&writer, (ResumeClause){.tag = 200, .label = 7});
     }
     return code_writer_finish(&writer, main_arena(context));
 }
