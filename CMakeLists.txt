@@ -37,6 +37,7 @@ if(WIN32)
   set(process_platform src/support/platform_process_windows.c src/support/platform_signals_iso.c)
 elseif(WASI)
   list(APPEND platform src/support/platform_wasi.c)
+  set(process_platform src/support/platform_process.c src/support/platform_signals_iso.c)
   set(CMAKE_EXECUTABLE_SUFFIX .wasm)
   add_compile_options(-mexception-handling "SHELL:-mllvm -wasm-enable-sjlj") # For longjmp.
   add_link_options(-mexception-handling)
@@ -45,7 +46,7 @@ elseif(WASI)
 else()
   if(WASM_OPT_C_PLATFORM)
     set(platform src/support/platform.c)
-    set(process_platform src/support/platform_process.c)
+    set(process_platform src/support/platform_process.c src/support/platform_signals.c)
   endif()
   find_package(Threads REQUIRED)
   set(system_libraries ${CMAKE_THREAD_LIBS_INIT} -lm)
@@ -100,6 +101,9 @@ add_library(wasm_opt_c::wasm_opt_c ALIAS wasm_opt_c)
 
 add_executable(wasm-opt-c ${program_sources} ${process_platform})
 target_include_directories(wasm-opt-c PRIVATE src)
+if(WIN32)
+  target_link_options(wasm-opt-c PRIVATE -municode) # It starts at `wmain`.
+endif()
 
 # The program gets a copy of the library to itself, so that tests and other clients link plain
 # machine code: quickly, and with any compiler.

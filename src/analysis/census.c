@@ -70,7 +70,7 @@ static const void *take(const Module *module, Question question, Arena *arena, A
 }
 
 const Mentions *census_of(const Module *module, Space space) {
-    return analysis_answer(module, (Question)(QUESTION_CENSUS + space), take);
+    return analysis_answer(module, (Question)(QUESTION_CENSUS + (int)space), take);
 }
 
 const Mentions *census_among(const Module *module, Space space, BitSet bodies, Arena *arena) {

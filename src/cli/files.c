@@ -55,7 +55,7 @@ const char *file_read(const char *path, FileContents *contents) {
     if (strcmp(path, "-") == 0) {
         return read_stream(stdin, contents);
     }
-    FILE *const stream = fopen(path, "rb");
+    FILE *const stream = platform_open_to_read(path);
     if (stream == NULL) {
         return describe_cause(errno);
     }

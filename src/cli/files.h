@@ -38,7 +38,7 @@ bool writing_close(Writing *writing);
 typedef struct Place {
     const char *path;
     FileStatus status;
-    char target[FILENAME_MAX]; // With symbolic links followed.
+    char target[PATH_SIZE]; // With symbolic links followed.
 } Place;
 
 // "-" is `standard_stream`. Returns false, with `errno` set, if no file can be there.

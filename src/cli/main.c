@@ -31,7 +31,7 @@ static bool read_file(Program *program, const char *path, FileContents *contents
 
 static void write_snapshot(void *state, const char *pass, WasmOptCBytes module) {
     Program *const program = state;
-    char path[FILENAME_MAX];
+    char path[PATH_SIZE];
     snprintf(path, sizeof path, "pass-%03u-%s.wasm", ++program->snapshot_count, pass);
     program->has_lost_snapshot = program->has_lost_snapshot ||
                                  !deliver_snapshot(program->job, &program->status, path, module);

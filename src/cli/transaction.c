@@ -37,7 +37,7 @@ static WasmOptCBytes old_contents(const Output *output) {
 
 static void remove_temporary(Output *output) {
     if (output->temporary[0] != '\0') {
-        remove(output->temporary);
+        platform_remove_file(output->temporary);
         output->temporary[0] = '\0';
     }
 }
@@ -104,8 +104,8 @@ static bool begin_temporary(Transaction *transaction, Output *output, const char
     for (unsigned number = (unsigned)(output - transaction->outputs);
          stream == NULL && errno == EEXIST; number++) {
         errno = ENAMETOOLONG;
-        if (snprintf(output->temporary, FILENAME_MAX, "%.*s%s.wasm-opt-c.%u.%s", (int)length, start,
-                     folder != NULL ? "/" : "", number, extension) < FILENAME_MAX) {
+        if (snprintf(output->temporary, PATH_SIZE, "%.*s%s.wasm-opt-c.%u.%s", (int)length, start,
+                     folder != NULL ? "/" : "", number, extension) < PATH_SIZE) {
             stream = platform_create_file(output->temporary, is_private);
         }
     }
@@ -166,8 +166,9 @@ static bool write_stream(Transaction *transaction, Output *output) {
         return true;
     }
     const Place *const place = &output->place;
-    if (!begin_writing(transaction,
-                       place_is_standard_stream(place) ? stdout : fopen(place->path, "wb"))) {
+    if (!begin_writing(transaction, place_is_standard_stream(place)
+                                        ? stdout
+                                        : platform_open_in_place(place->path))) {
         return false;
     }
     write_contents(transaction, output);

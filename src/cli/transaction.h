@@ -20,8 +20,8 @@ typedef struct Output {
 
     FileContents old;
     bool is_staged;
-    bool is_rewritten;            // If only in part.
-    char temporary[FILENAME_MAX]; // The staged file or the backup, while there is one.
+    bool is_rewritten;         // If only in part.
+    char temporary[PATH_SIZE]; // The staged file or the backup, while there is one.
 } Output;
 
 typedef struct WriteFailure {

@@ -1,16 +1,18 @@
+// Files in POSIX, and in WASI, which follows it but knows no owners or modes.
 // NOLINTNEXTLINE(bugprone-reserved-identifier): the C library's own switch for leases and statx
 #define _GNU_SOURCE
 #include "support/platform_process.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifndef __wasi__
+#include <signal.h>
+#endif
 #ifdef __linux__
 #include <sys/xattr.h>
 #endif
@@ -22,69 +24,29 @@
 #endif
 
 void platform_prepare_process(void) {
+#ifdef __wasi__
+    // It has no current folder: the C library keeps one, which starts as the root.
+    const char *const folder = getenv("PWD");
+    if (folder != NULL) {
+        chdir(folder);
+    }
+#else
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+#endif
 #ifdef M_ARENA_MAX
     // glibc would reserve 64 MB for each thread, and ours ask it only for a few large chunks.
     mallopt(M_ARENA_MAX, 1);
 #endif
 }
 
-// Signals. They are blocked, so no handler is needed. Other threads always block them.
-
-static const int ENDING_SIGNALS[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGABRT, SIGTERM,
-                                     SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU, SIGVTALRM};
-enum { ENDING_SIGNAL_COUNT = sizeof ENDING_SIGNALS / sizeof *ENDING_SIGNALS };
-
-static bool is_held(SignalHold hold, uint32_t index) {
-    return (hold.signals >> index & 1) != 0;
-}
-
-static sigset_t held_signals(SignalHold hold) {
-    sigset_t signals;
-    sigemptyset(&signals);
-    for (uint32_t i = 0; i < ENDING_SIGNAL_COUNT; i++) {
-        if (is_held(hold, i)) {
-            sigaddset(&signals, ENDING_SIGNALS[i]);
-        }
-    }
-    return signals;
-}
-
-// What the parent process left blocked is no part of the hold.
-SignalHold platform_hold_signals(void) {
-    const sigset_t all = held_signals((SignalHold){UINT32_MAX});
-    sigset_t previous;
-    pthread_sigmask(SIG_BLOCK, &all, &previous);
-    SignalHold hold = {0};
-    for (uint32_t i = 0; i < ENDING_SIGNAL_COUNT; i++) {
-        hold.signals |= (uint32_t)(sigismember(&previous, ENDING_SIGNALS[i]) == 0) << i;
-    }
-    return hold;
-}
-
-// A blocked signal is pending even if it is ignored, as under nohup.
-bool platform_is_interrupted(SignalHold hold) {
-    sigset_t pending;
-    sigpending(&pending);
-    for (uint32_t i = 0; i < ENDING_SIGNAL_COUNT; i++) {
-        struct sigaction action;
-        if (is_held(hold, i) && sigismember(&pending, ENDING_SIGNALS[i]) == 1 &&
-            sigaction(ENDING_SIGNALS[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL) {
-            return true;
-        }
-    }
-    return false;
-}
-
-void platform_release_signals(SignalHold hold) {
-    const sigset_t signals = held_signals(hold);
-    pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
-}
-
-// Files
-
+#ifdef __wasi__
+const char platform_path_separators[] = "/\\"; // The host may be Windows.
+#define TEMPORARY_FOLDER "." // No file is private, so none goes where the user has not chosen.
+#else
 const char platform_path_separators[] = "/";
+#define TEMPORARY_FOLDER "/tmp"
+#endif
 
 bool platform_is_terminal(FILE *stream) {
     return isatty(fileno(stream)) != 0;
@@ -115,17 +77,17 @@ static size_t folder_length(const char *path) {
 }
 
 // Unlike realpath, this also follows a link to a file that does not exist yet.
-static bool follow_links(const char *path, char target[FILENAME_MAX]) {
+static bool follow_links(const char *path, char target[PATH_SIZE]) {
     enum { MOST_LINKS = 64 };
-    bool fits = snprintf(target, FILENAME_MAX, "%s", path) < FILENAME_MAX;
+    bool fits = snprintf(target, PATH_SIZE, "%s", path) < PATH_SIZE;
     for (uint32_t i = 0; fits && i < MOST_LINKS; i++) {
-        char link[FILENAME_MAX];
+        char link[PATH_SIZE];
         const ssize_t length = readlink(target, link, sizeof link);
         if (length <= 0) {
             return true;
         }
         const size_t kept = link[0] == '/' ? 0 : folder_length(target);
-        fits = kept + (size_t)length < FILENAME_MAX;
+        fits = kept + (size_t)length < PATH_SIZE;
         if (fits) {
             memcpy(target + kept, link, (size_t)length);
             target[kept + (size_t)length] = '\0';
@@ -135,7 +97,7 @@ static bool follow_links(const char *path, char target[FILENAME_MAX]) {
     return false;
 }
 
-FileStatus platform_locate(const char *path, char target[FILENAME_MAX]) {
+FileStatus platform_locate(const char *path, char target[PATH_SIZE]) {
     struct stat status;
     if (!follow_links(path, target)) {
         return (FileStatus){0};
@@ -146,7 +108,7 @@ FileStatus platform_locate(const char *path, char target[FILENAME_MAX]) {
     if (errno != ENOENT || path[0] == '\0') {
         return (FileStatus){0};
     }
-    char folder[FILENAME_MAX + 1];
+    char folder[PATH_SIZE + 1];
     snprintf(folder, sizeof folder, "%.*s.", (int)folder_length(target), target);
     FileStatus absent = {0};
     if (stat(folder, &status) == 0) {
@@ -218,15 +180,29 @@ static FILE *open_for_writing(const char *path, int flags, mode_t mode) {
     return stream;
 }
 
+FILE *platform_open_to_read(const char *path) {
+    return fopen(path, "rb");
+}
+
+void platform_remove_file(const char *path) {
+    remove(path);
+}
+
 FILE *platform_create_file(const char *path, bool is_private) {
     return open_for_writing(path, O_CREAT | O_EXCL, is_private ? 0600 : 0666);
 }
 
 bool platform_succeed_file(FILE *successor, const char *path) {
+#ifdef __wasi__
+    (void)successor;
+    (void)path;
+    return false;
+#else
     struct stat status;
     return stat(path, &status) == 0 &&
            fchown(fileno(successor), status.st_uid, status.st_gid) == 0 &&
            fchmod(fileno(successor), status.st_mode & 07777) == 0;
+#endif
 }
 
 bool platform_replace_file(const char *from, const char *to, bool must_last) {
@@ -257,5 +233,5 @@ bool platform_make_last(FILE *stream) {
 
 const char *platform_temporary_folder(void) {
     const char *const folder = getenv("TMPDIR");
-    return folder != NULL && folder[0] != '\0' ? folder : "/tmp";
+    return folder != NULL && folder[0] != '\0' ? folder : TEMPORARY_FOLDER;
 }

@@ -1,5 +1,6 @@
 // What ISO C11 lacks for files and signals. It is for the program alone, never the library, and has
-// a version for each system, as platform.h has. A failure leaves its cause in `errno`.
+// a version for each system, as platform.h has. A failure leaves its cause in `errno`. On Windows,
+// arguments and paths are UTF-8, which the C library's own calls for files do not take.
 #ifndef SUPPORT_PLATFORM_PROCESS_H
 #define SUPPORT_PLATFORM_PROCESS_H
 
@@ -29,6 +30,9 @@ void platform_release_signals(SignalHold hold);
 
 // Files
 
+// Not FILENAME_MAX: on Windows that is 260, too few bytes for even a legal path in UTF-8.
+enum { PATH_SIZE = 4096 };
+
 // Each character after which a path may have a file's own name.
 extern const char platform_path_separators[];
 
@@ -55,12 +59,15 @@ FileStatus platform_stream_status(FILE *stream);
 
 // `target` gets the path with symbolic links followed, even to a file that is absent. The kind is
 // unknown, with `errno` set, if no file can be there.
-FileStatus platform_locate(const char *path, char target[FILENAME_MAX]);
+FileStatus platform_locate(const char *path, char target[PATH_SIZE]);
 
 // Whether a new file could take the place of this regular one unnoticed: it may be written, is open
 // nowhere, and has no other name, no mount and no attributes of its own. False if that is not
 // known.
 bool platform_is_replaceable(const char *path);
+
+FILE *platform_open_to_read(const char *path);
+void platform_remove_file(const char *path);
 
 // Fails if the file exists. Only the user may open one that `is_private`.
 FILE *platform_create_file(const char *path, bool is_private);
@@ -72,8 +79,8 @@ bool platform_succeed_file(FILE *successor, const char *path);
 // wait for the disk that some file systems add to guard against a power cut.
 bool platform_replace_file(const char *from, const char *to, bool must_last);
 
-// Opens a regular file to be written over from its start. Where the system allows, it keeps its
-// room on the disk until `platform_end_file` makes it end after what has been written.
+// Opens a file that exists, to be written over from its start. Where the system allows, a regular
+// one keeps its room on the disk until `platform_end_file` makes it end after what was written.
 FILE *platform_open_in_place(const char *path);
 bool platform_end_file(FILE *stream);
 

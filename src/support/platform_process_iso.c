@@ -3,12 +3,9 @@
 #include "support/platform_process.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-
-#ifndef __wasi__
-#include <signal.h>
-#endif
 
 const char platform_path_separators[] = "/";
 
@@ -30,9 +27,9 @@ FileStatus platform_stream_status(FILE *stream) {
 }
 
 // Leaves out each `./` and second slash, so that more spellings of one path are equal.
-static bool simplify_path(const char *path, char simple[FILENAME_MAX]) {
+static bool simplify_path(const char *path, char simple[PATH_SIZE]) {
     size_t length = 0;
-    for (; *path != '\0' && length < FILENAME_MAX - 1; path++) {
+    for (; *path != '\0' && length < PATH_SIZE - 1; path++) {
         const bool follows_slash = length != 0 && simple[length - 1] == '/';
         if ((length == 0 || follows_slash) && strncmp(path, "./", 2) == 0) {
             path += strspn(path + 1, "/");
@@ -44,7 +41,7 @@ static bool simplify_path(const char *path, char simple[FILENAME_MAX]) {
     return *path == '\0';
 }
 
-FileStatus platform_locate(const char *path, char target[FILENAME_MAX]) {
+FileStatus platform_locate(const char *path, char target[PATH_SIZE]) {
     if (!simplify_path(path, target)) {
         errno = ENAMETOOLONG;
         return (FileStatus){0};
@@ -65,6 +62,14 @@ FileStatus platform_locate(const char *path, char target[FILENAME_MAX]) {
 bool platform_is_replaceable(const char *path) {
     (void)path;
     return false;
+}
+
+FILE *platform_open_to_read(const char *path) {
+    return fopen(path, "rb");
+}
+
+void platform_remove_file(const char *path) {
+    remove(path);
 }
 
 FILE *platform_create_file(const char *path, bool is_private) {
