@@ -2,6 +2,7 @@
 #
 #   cmake -B build-macos --toolchain src/packaging/zig.cmake -DZIG_TARGET=aarch64-macos
 set(CMAKE_TRY_COMPILE_PLATFORM_VARIABLES ZIG_TARGET)
+set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY) # To link, zig would first build a C library.
 string(REGEX MATCH "^[^-]+" CMAKE_SYSTEM_PROCESSOR "${ZIG_TARGET}")
 set(CMAKE_C_COMPILER zig cc -target ${ZIG_TARGET})
 set(CMAKE_C_ARCHIVE_CREATE "zig ar qcs <TARGET> <OBJECTS>")
@@ -21,4 +22,5 @@ else()
 endif()
 
 set(WASM_OPT_C_LTO OFF CACHE BOOL "CMake knows no archiver for zig's bitcode")
+set(WASM_OPT_C_STATIC OFF CACHE BOOL "zig links musl statically by itself")
 set(WASM_OPT_C_TESTS OFF CACHE BOOL "They could not run")
