@@ -73,7 +73,7 @@ static void count_accesses(Colourer *colourer) {
     for (uint32_t i = 0; i < lowering->steps.count; i++) {
         const Step step = lowering->steps.items[i];
         const bool is_access = step.kind >= STEP_GET;
-        colourer->accesses[is_access ? step.subject : 0] += is_access;
+        colourer->accesses[subject_if(step, is_access)] += is_access;
     }
 }
 

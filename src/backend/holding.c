@@ -106,19 +106,21 @@ static uint32_t claim(Holder *holder, RegisterId web) {
     return write.step;
 }
 
-static bool has_last_read_in_copy(const Lowering *lowering, const uint32_t *reads) {
+// The step after the last copy that is the only read of its source, or zero.
+static uint32_t end_of_last_copy(const Lowering *lowering, const uint32_t *reads) {
     const Step *const steps = lowering->steps.items;
-    for (uint32_t i = 1; i < lowering->steps.count; i++) {
-        if (steps[i].kind == STEP_SET && steps[i - 1].kind == STEP_GET &&
-            reads[steps[i - 1].subject] == 1) {
-            return true;
+    for (uint32_t i = lowering->steps.count; i-- > 1;) {
+        const bool is_copy = (steps[i - 1].kind == STEP_GET) & (steps[i].kind == STEP_SET);
+        if (is_copy & (reads[subject_if(steps[i - 1], is_copy)] == 1)) {
+            return i + 1;
         }
     }
-    return false;
+    return 0;
 }
 
 void lowering_hold_copied_values(Lowering *lowering, const uint32_t *reads) {
-    if (lowering->graph->trace.is_watched != NULL || !has_last_read_in_copy(lowering, reads)) {
+    const uint32_t end = end_of_last_copy(lowering, reads);
+    if (lowering->graph->trace.is_watched != NULL || end == 0) {
         return;
     }
     Arena *const arena = lowering->graph->temporary;
@@ -126,9 +128,13 @@ void lowering_hold_copied_values(Lowering *lowering, const uint32_t *reads) {
     const BitSet gone = bit_set_make(arena, lowering->steps.count);
     Holder holder = {lowering, arena, .places = ARENA_ONES(arena, uint32_t, lowering->vreg_count)};
     VECTOR_PUSH(arena, holder.arms, (Arm){0, 0});
-    for (uint32_t i = 0; i < lowering->steps.count; i++) {
+    for (uint32_t i = 0; i < end; i++) {
         const Step step = steps[i];
-        const bool is_read_once = step.kind >= STEP_GET && reads[step.subject] == 1;
+        const bool is_access = step.kind >= STEP_GET;
+        const bool is_read_once = is_access & (reads[subject_if(step, is_access)] == 1);
+        if (holder.candidates.count == 0 && step.kind >= STEP_NODE && !is_read_once) {
+            continue;
+        }
         const uint32_t write =
             is_read_once && step.kind == STEP_GET ? claim(&holder, step.subject) : NO_INDEX;
         if (write != NO_INDEX) {

@@ -369,6 +369,7 @@ LiveWalk *lowering_find_ranges(Lowering *lowering) {
     const uint32_t block_count = lowering->layout.count;
     lowering->vreg_count = graph->nodes.count + graph->variables.count;
     lowering->vregs = ARENA_ARRAY(arena, VirtualRegister, lowering->vreg_count);
+    lowering->vregs[0] = (VirtualRegister){.type = TYPE_NONE}; // For `subject_if`.
     lowering->start_steps = ARENA_ARRAY(arena, uint32_t, block_count + 1);
     VECTOR_RESERVE(arena, lowering->held, 8 + lowering->steps.count / 4);
     VECTOR_RESERVE(arena, lowering->ranges, 8 + lowering->steps.count / 2);

@@ -8,9 +8,10 @@
 //   coalesce.c   joins block parameters and their arguments into webs, which share a local
 //   moves.c      spells out the copies that are left on edges, and the branches
 //   holding.c    keeps on the stack what only such a copy reads
-//   polish.c     shortens neighbouring steps, and after colouring drops the zeros that are there
-//   anyway colour.c     gives each web a local emit.c       encodes retrace.c    tells where the
-//   code came from, if that is wanted
+//   polish.c     shortens neighbouring steps
+//   colour.c     gives each web a local; polish.c then drops the zeros that are there anyway
+//   emit.c       encodes
+//   retrace.c    tells where the code came from, if that is wanted
 #ifndef BACKEND_LOWERING_H
 #define BACKEND_LOWERING_H
 
@@ -73,6 +74,12 @@ typedef struct Step {
 } Step;
 
 typedef VECTOR(Step) StepVector;
+
+// The subject if `is_wanted`, and otherwise zero. Kinds follow each other unpredictably, so a scan
+// that indexes with this is faster than one that branches.
+static inline uint32_t subject_if(Step step, bool is_wanted) {
+    return step.subject & (0 - (uint32_t)is_wanted);
+}
 
 // A copy made just before a terminator, on behalf of edges that it dominates.
 typedef struct Preload {
@@ -207,9 +214,9 @@ static inline RegisterId vreg_of_variable(const Lowering *lowering, VariableId v
 // The virtual register that stands for the web of this one.
 static inline RegisterId vreg_web(const Lowering *lowering, RegisterId vreg) {
     VirtualRegister *const vregs = lowering->vregs;
-    while (vregs[vreg].parent != vreg) {
+    do {
         vreg = vregs[vreg].parent = vregs[vregs[vreg].parent].parent;
-    }
+    } while (vregs[vreg].parent != vreg);
     return vreg;
 }
 

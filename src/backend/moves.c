@@ -132,12 +132,14 @@ static void end_trampolines(Speller *speller, BlockId id) {
 
 static void spell_step(Speller *speller, Step step) {
     const Lowering *const lowering = speller->lowering;
+    if (step.kind >= STEP_NODE) {
+        const bool is_access = step.kind >= STEP_GET;
+        const RegisterId web = vreg_web(lowering, subject_if(step, is_access));
+        step.subject = is_access ? web : step.subject;
+        append_step(speller, step);
+        return;
+    }
     switch (step.kind) {
-    case STEP_GET:
-    case STEP_SET:
-    case STEP_TEE:
-        step.subject = vreg_web(lowering, step.subject);
-        break;
     case STEP_START:
     case STEP_RESUME:
         return;

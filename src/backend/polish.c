@@ -29,6 +29,12 @@ static bool discards_stack(const Lowering *lowering, Step step) {
            graph_node(lowering->graph, step.subject)->opcode == OP_UNREACHABLE;
 }
 
+// A quick test that most steps fail: each rule wants a `drop` before it, or its own subject.
+static bool may_shorten(Step before, Step step) {
+    const bool shares_subject = before.subject == step.subject;
+    return (before.kind == STEP_OPCODE) | (shares_subject & (before.kind != STEP_NODE));
+}
+
 // Returns whether the step is still needed.
 static bool polish_step(Polisher *polisher, Step step) {
     switch (step.kind) {
@@ -107,9 +113,8 @@ void lowering_polish(Lowering *lowering) {
     Step *const steps = lowering->steps.items;
     Polisher polisher = {lowering, steps, 0, ARENA_ZEROS(arena, uint32_t, lowering->vreg_count)};
     for (uint32_t i = 0; i < lowering->steps.count; i++) {
-        if (steps[i].kind == STEP_GET) {
-            polisher.reads[steps[i].subject]++;
-        }
+        const bool is_read = steps[i].kind == STEP_GET;
+        polisher.reads[subject_if(steps[i], is_read)] += is_read;
     }
     const Trace *const trace = &lowering->graph->trace;
     for (VariableId id = 0; trace->is_watched != NULL && id < trace->local_count; id++) {
@@ -118,7 +123,8 @@ void lowering_polish(Lowering *lowering) {
     lowering_hold_copied_values(lowering, polisher.reads);
     for (uint32_t i = 0; i < lowering->steps.count; i++) {
         const Step step = steps[i];
-        if (polish_step(&polisher, step)) {
+        if (polisher.count == 0 || !may_shorten(steps[polisher.count - 1], step) ||
+            polish_step(&polisher, step)) {
             steps[polisher.count++] = step;
         }
     }
@@ -135,22 +141,26 @@ void lowering_polish(Lowering *lowering) {
 // Outside loops, the first write of a local need not give it the zero that it starts with.
 void lowering_drop_initial_zeros(Lowering *lowering) {
     const Graph *const graph = lowering->graph;
+    uint32_t unwritten_count = lowering->locals.count;
     if (graph->trace.is_watched != NULL) {
         return;
     }
     const uint32_t parameter_count = graph_block(graph, ENTRY_BLOCK)->parameters.count;
-    bool *const is_written =
-        ARENA_ZEROS(lowering->arena, bool, parameter_count + lowering->locals.count);
+    bool *const is_written = ARENA_ZEROS(lowering->arena, bool, parameter_count + unwritten_count);
     memset(is_written, true, parameter_count);
     Step *const steps = lowering->steps.items;
     uint32_t count = 0;
     uint32_t loop_depth = 0;
-    for (uint32_t i = 0; i < lowering->steps.count; i++) {
-        const Step step = steps[i];
-        if (step.kind == STEP_OPEN || step.kind == STEP_END) {
-            const bool is_loop = lowering_construct(lowering, step.subject)->opcode == OP_LOOP;
-            loop_depth = step.kind == STEP_OPEN ? loop_depth + is_loop : loop_depth - is_loop;
-        } else if (step.kind > STEP_GET && !is_written[lowering->vregs[step.subject].local]) {
+    uint32_t next = 0;
+    while (unwritten_count != 0 && next < lowering->steps.count) {
+        const Step step = steps[next++];
+        const int32_t nesting = (step.kind == STEP_OPEN) - (step.kind == STEP_END);
+        if (lowering_construct(lowering, subject_if(step, nesting != 0))->opcode == OP_LOOP) {
+            loop_depth += (uint32_t)nesting;
+        }
+        const bool is_write = step.kind > STEP_GET;
+        const uint32_t local = is_write * lowering->vregs[subject_if(step, is_write)].local;
+        if (is_write & !is_written[local]) {
             const Step before = steps[count - 1];
             if (loop_depth == 0 && before.kind == STEP_NODE &&
                 node_is_constant(graph_node(graph, before.subject)) &&
@@ -158,9 +168,11 @@ void lowering_drop_initial_zeros(Lowering *lowering) {
                 count -= step.kind == STEP_SET;
                 continue;
             }
-            is_written[lowering->vregs[step.subject].local] = true;
+            is_written[local] = true;
+            unwritten_count--;
         }
         steps[count++] = step;
     }
-    lowering->steps.count = count;
+    memmove(steps + count, steps + next, (lowering->steps.count - next) * sizeof(Step));
+    lowering->steps.count -= next - count;
 }
