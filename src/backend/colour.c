@@ -117,6 +117,8 @@ static void compress_ranges(Colourer *colourer) {
     colourer->leaf_count = (uint32_t)1 << bit_length(leaves[step_count]);
 }
 
+// The nodes at both ends of each level lie within the range, and cover it. Some cover the same part
+// twice, which costs less than a branch.
 static ColourSet taken_colours(const Colourer *colourer, const Range *range) {
     const Occupancy *const tree = colourer->tree;
     ColourSet taken = 0;
@@ -126,8 +128,7 @@ static ColourSet taken_colours(const Colourer *colourer, const Range *range) {
         taken |= tree[node].everywhere;
     }
     for (; low < high; low /= 2, high /= 2) {
-        taken |= low % 2 != 0 ? tree[low++].somewhere : 0;
-        taken |= high % 2 != 0 ? tree[--high].somewhere : 0;
+        taken |= tree[low++].somewhere | tree[high - 1].somewhere;
     }
     return taken;
 }
@@ -142,12 +143,8 @@ static void take_colour(const Colourer *colourer, const Range *range, ColourSet 
         tree[node].somewhere |= colour;
     }
     for (; low < high; low /= 2, high /= 2) {
-        if (low % 2 != 0) {
-            tree[low++].everywhere |= colour;
-        }
-        if (high % 2 != 0) {
-            tree[--high].everywhere |= colour;
-        }
+        tree[low++].everywhere |= colour;
+        tree[high - 1].everywhere |= colour;
     }
 }
 

@@ -188,7 +188,7 @@ static void define_variables(Survey *survey) {
     const BitSet seen = bit_set_make(graph->temporary, graph->variables.count);
     for (uint32_t i = 0; i < lowering->steps.count; i++) {
         const Step step = lowering->steps.items[i];
-        if (step.kind >= STEP_GET && step.subject >= first &&
+        if (subject_if(step, step.kind >= STEP_GET) >= first &&
             bit_set_add(seen, step.subject - first)) {
             define_variable(survey, step.subject - first);
         }

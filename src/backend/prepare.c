@@ -2,6 +2,7 @@
 // local.
 #include "backend/lowering.h"
 #include "ir/cfg.h"
+#include "support/bits.h"
 
 static bool is_entered_by_table(const Graph *graph, const Block *block) {
     for (uint32_t i = 0; i < block->incoming_count; i++) {
@@ -83,9 +84,7 @@ static void note_operands(const Node *node, Usage *usages, uint32_t position) {
     for (uint32_t i = 0; i < node->operand_count; i++) {
         Usage *const usage = &usages[node->operands[i]];
         usage->last = position;
-        if (usage->first_as_operand == NO_INDEX) {
-            usage->first_as_operand = position;
-        }
+        usage->first_as_operand = min_u32(usage->first_as_operand, position);
     }
 }
 
