@@ -72,12 +72,13 @@ static void find_layout(SlotTable *slots) {
     }
     if (count != 0) {
         const Instruction offset = expression_sole_instruction(&segment->offset, failure);
-        if (count != 1 || offset.opcode != OP_GLOBAL_GET || offset.index != slots->base) {
+        if (count != 1 || offset.opcode != OP_GLOBAL_GET || offset.index != slots->base ||
+            type_names_id(segment->type)) {
             fail(failure, "the module imports __table_base, so its table must have one segment, "
-                          "which starts there");
+                          "which starts there and takes any function");
         }
         slots->first_added = segment->items.count;
-        slots->fixed = segment;
+        slots->fixed = slots->open = segment;
     }
     if (module->globals.items[slots->base].is_mutable ||
         module->globals.items[slots->base].type != limits_of(slots)->address_type) {
@@ -171,9 +172,10 @@ void slot_emit_call(CodeWriter *writer, const SlotTable *slots, uint32_t slot, T
                                 .second = slots->table}));
 }
 
-ElementSegment *slot_add_segment(const SlotTable *slots, uint32_t slot) {
+// An empty one. The pointer lasts until the next.
+static ElementSegment *add_active_segment(const SlotTable *slots, uint32_t slot) {
+    assert(slots->base == NO_INDEX || slot == 0);
     Module *const module = slots->module;
-    module->used_features |= slots->base != NO_INDEX && slot != 0 ? FEATURE_EXTENDED_CONST : 0;
     CodeWriter offset = code_writer_make(module->arena);
     emit_index(&offset, slots, slot);
     const ElementSegment segment = {.mode = SEGMENT_ACTIVE,
@@ -182,6 +184,61 @@ ElementSegment *slot_add_segment(const SlotTable *slots, uint32_t slot) {
                                     .offset = body_finish(module, &offset)};
     VECTOR_PUSH(module->arena, module->elements, segment);
     return &VECTOR_LAST(module->elements);
+}
+
+void slot_table_preset(SlotTable *slots, FunctionId function) {
+    if (slots->open == NULL) {
+        slots->open = add_active_segment(slots, (uint32_t)slots->first_added);
+    }
+    VECTOR_PUSH(slots->module->arena, slots->open->items, (ElementItem){.function = function});
+}
+
+// How many consecutive slots the keys start with.
+static uint32_t run_length(const SortKey *keys, uint32_t count) {
+    uint32_t length = 1;
+    while (length < count && sort_key_rank(keys[length]) == sort_key_rank(keys[0]) + length) {
+        length++;
+    }
+    return length;
+}
+
+static void add_items(Module *module, ElementSegment *segment, const SortKey *keys,
+                      uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        VECTOR_PUSH(module->arena, segment->items, (ElementItem){.function = sort_key_id(keys[i])});
+    }
+}
+
+// An active segment could start past the base only with extended constants, which toolchains do not
+// enable.
+static void overwrite_at_start(const SlotTable *slots, const SortKey *keys, uint32_t count) {
+    Module *const module = slots->module;
+    const Instruction copy = {
+        .opcode = OP_TABLE_INIT, .index = module->elements.count, .second = slots->table};
+    VECTOR_PUSH(module->arena, module->elements,
+                (ElementSegment){.mode = SEGMENT_PASSIVE, .type = TYPE_FUNCREF});
+    add_items(module, &VECTOR_LAST(module->elements), keys, count);
+    CodeWriter body = body_start(module, NO_TYPES);
+    for (uint32_t i = 0, length = 0; i < count; i += length) {
+        length = run_length(keys + i, count - i);
+        emit_index(&body, slots, sort_key_rank(keys[i]));
+        EMIT(&body, INTEGER(TYPE_I32, i), INTEGER(TYPE_I32, length), copy);
+    }
+    module->start = add_function(module, bytes_of("overwrite_slots"),
+                                 module_intern_signature(module, NO_TYPES, NO_TYPES), &body);
+    module->used_features |= FEATURE_BULK_MEMORY;
+}
+
+void slots_overwrite(const SlotTable *slots, const SortKey *keys, uint32_t count) {
+    if (slots->base != NO_INDEX) {
+        overwrite_at_start(slots, keys, count);
+        return;
+    }
+    for (uint32_t i = 0, length = 0; i < count; i += length) {
+        length = run_length(keys + i, count - i);
+        add_items(slots->module, add_active_segment(slots, sort_key_rank(keys[i])), keys + i,
+                  length);
+    }
 }
 
 void set_initial_table_size(Module *module, uint64_t size) {

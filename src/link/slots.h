@@ -6,6 +6,7 @@
 #define LINK_SLOTS_H
 
 #include "binary/encode.h"
+#include "support/sort.h"
 #include "wasm/module.h"
 
 typedef struct SlotTable {
@@ -15,6 +16,7 @@ typedef struct SlotTable {
     GlobalId base;
     uint64_t first_added;
     uint32_t added_count;
+    ElementSegment *open; // The segment that ends at the next slot to be added, or NULL.
 
     // A segment whose functions are sure to stay where it puts them, and where it starts; or NULL.
     ElementSegment *fixed;
@@ -25,6 +27,9 @@ SlotTable slot_table_choose(Module *module, bool may_add_table);
 
 // Returns a new slot.
 uint32_t slot_table_add(SlotTable *slots);
+
+// Has the slot that was just added start out with this function. Do so for every slot, or none.
+void slot_table_preset(SlotTable *slots, FunctionId function);
 
 // Makes room for those that were added.
 void slot_table_finish(const SlotTable *slots);
@@ -38,8 +43,9 @@ static inline SlotTable slot_table_in(Module *module, TableId table, GlobalId ba
 void slot_emit_call(CodeWriter *writer, const SlotTable *slots, uint32_t slot, TypeId type,
                     bool is_tail_call);
 
-// Adds an empty active segment that starts at the slot. The pointer lasts until the next.
-ElementSegment *slot_add_segment(const SlotTable *slots, uint32_t slot);
+// Has a module without a start function overwrite slots as it is instantiated. Each key ranks a
+// function by its slot, and they are sorted.
+void slots_overwrite(const SlotTable *slots, const SortKey *keys, uint32_t count);
 
 // For `--initial-table`. Fails if the table needs more, or there is none.
 void set_initial_table_size(Module *module, uint64_t size);

@@ -137,14 +137,9 @@ static void reuse_slots(Splitter *splitter) {
 static void add_slot(Splitter *splitter, FunctionId function) {
     const uint32_t slot = slot_table_add(&splitter->slots);
     const FunctionId placeholder = give_slot(splitter, function, slot);
-    if (placeholder == NO_INDEX) {
-        return;
+    if (placeholder != NO_INDEX) {
+        slot_table_preset(&splitter->slots, placeholder);
     }
-    if (splitter->slots.added_count == 1) {
-        slot_add_segment(&splitter->slots, slot);
-    }
-    VECTOR_PUSH(splitter->arena, VECTOR_LAST(splitter->module->elements).items,
-                (ElementItem){.function = placeholder});
 }
 
 // A loop of tail calls through it must not start to grow the stack.
@@ -270,21 +265,14 @@ static void share(void *state, Space space, uint32_t id) {
 
 // The secondaries
 
-// One segment for each run of slots. A key ranks a function by its slot.
+// A key ranks a function of the secondary by its slot.
 static void fill_slots(const Splitter *splitter, const SortKey *keys, uint32_t count) {
     const Copier *const copier = &splitter->copier;
     const GlobalId base = splitter->slots.base;
     const SlotTable slots =
         slot_table_in(copier->to, copier->ids[SPACE_TABLE][splitter->slots.table],
                       base != NO_INDEX ? copier->ids[SPACE_GLOBAL][base] : base);
-    ElementSegment *segment = NULL;
-    for (uint32_t i = 0; i < count; i++) {
-        if (i == 0 || sort_key_rank(keys[i]) != sort_key_rank(keys[i - 1]) + 1) {
-            segment = slot_add_segment(&slots, sort_key_rank(keys[i]));
-        }
-        VECTOR_PUSH(splitter->arena, segment->items,
-                    (ElementItem){.function = copier->ids[SPACE_FUNCTION][sort_key_id(keys[i])]});
-    }
+    slots_overwrite(&slots, keys, count);
 }
 
 static Module *make_secondary(Splitter *splitter, IndexVector residents) {
@@ -298,7 +286,8 @@ static Module *make_secondary(Splitter *splitter, IndexVector residents) {
         const FunctionId id = residents.items[i];
         copier_copy(copier, SPACE_FUNCTION, id);
         if (splitter->routes[id].slot != NO_INDEX) {
-            VECTOR_PUSH(splitter->arena, slots, sort_key(splitter->routes[id].slot, id));
+            VECTOR_PUSH(splitter->arena, slots,
+                        sort_key(splitter->routes[id].slot, copier->ids[SPACE_FUNCTION][id]));
         }
     }
     if (slots.count != 0) {

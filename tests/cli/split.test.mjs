@@ -25,7 +25,8 @@ function loadLazily(folder, env = { log() {} }) {
     loaded.push(name);
     instantiate(folder.read(`${name}.wasm`), { primary: exports });
     const table = exports.__indirect_function_table ?? env.__indirect_function_table;
-    return table.get(slot + (env.__table_base ?? 0))(...operands);
+    const base = env.__table_base ?? 0;
+    return table.get(typeof base === "bigint" ? BigInt(slot) + base : slot + base)(...operands);
   };
   const module = new WebAssembly.Module(folder.read("primary"));
   const { exports } = new WebAssembly.Instance(module, { env, ...placeholders(module, onCall) });
@@ -153,11 +154,26 @@ test("the slots of position-independent code count from its base, and it claims 
   const module = moduleOf(customSection("dylink.0", [1], sized([0, 0, 1, 0])), optimize(text, "-g").subarray(8));
   const folder = folderWith({ module });
   const args = ["module", "--split-funcs=one,two", ...TWO_WAY];
-  assertRefused(folder, () => folder.trySplit(...args), /pass --enable-extended-const/);
-  folder.split(...args, "--enable-extended-const", "--initial-table=7");
+  assertRefused(folder, () => folder.trySplit(...args), /pass --enable-bulk-memory/);
+  folder.split(...args, "--enable-bulk-memory", "--initial-table=7");
   assert.deepEqual([...contentsOf(folder.read("primary"), "dylink.0")], [1, 4, 0, 0, 2, 0]);
   const table = new WebAssembly.Table({ element: "anyfunc", initial: 7 });
   assert.equal(loadLazily(folder, { __indirect_function_table: table, __table_base: 5 }).exports.run(), 3);
+});
+
+test("each secondary of position-independent code overwrites only its own slots, with no extended constant", () => {
+  const letters = ["a", "b", "c", "d", "e", "f"];
+  for (const [type, items] of [["i32", "$a $b $c $d"], ["i64", "$a $b $c $d"], ["i32", ""]]) {
+    const module = `(import "env" "__indirect_function_table" (table ${type} 4 funcref)) (import "env" "__table_base" (global ${type}))
+      ${items && `(elem (global.get 0) ${items})`} ${letters.map((name, i) => `(func $${name} (result i32) i32.const ${1 << i})`).join(" ")}
+      (func (export "run") (result i32) (i32.const 0) ${letters.map((name) => `(i32.add (call $${name}))`).join(" ")})`;
+    const folder = folderWith({ module, manifest: "one\na\nd\ne\n\ntwo\nb\nf" });
+    folder.split("module", ...MULTI_WAY, "--enable-bulk-memory", "--disable-extended-const");
+    const index = type === "i64" ? BigInt : Number;
+    const table = new WebAssembly.Table({ element: "anyfunc", address: type, initial: index(20) });
+    const { exports, loaded } = loadLazily(folder, { __indirect_function_table: table, __table_base: index(3) });
+    assert.deepEqual([exports.run(), exports.run(), loaded], [63, 63, ["one", "two"]]);
+  }
 });
 
 test("source maps and hints follow their functions", () => {
@@ -180,6 +196,21 @@ test("source maps and hints follow their functions", () => {
   assert.deepEqual(contentsOf(folder.read("deferred.wasm"), "sourceMappingURL"), sized("deferred.wasm.map"));
   assert.deepEqual(nameSubsection(folder.read("deferred.wasm"), 0), sized("deferred.wasm"));
   assert.match(folder.text("deferred.wasm"), /branch_hint "\\01"/);
+});
+
+test("--strip-debug leaves no names or addresses, though -g still names the exports", () => {
+  const input = Buffer.concat([sample("app.wasm"), customSection(".debug_str", "a"), customSection("sourceMappingURL", sized("app.map"))]);
+  const [kept, stripped] = [[], ["--strip-debug"]].map((flags) => {
+    const folder = app({ app: input });
+    folder.split("app", "-g", ...flags, "--split-funcs=rare", ...TWO_WAY);
+    return ["primary", "deferred.wasm"].map((name) => folder.read(name));
+  });
+  const exportsOf = (bytes) => WebAssembly.Module.exports(new WebAssembly.Module(bytes));
+  assert.deepEqual(exportsOf(stripped[0]), exportsOf(kept[0]));
+  assert.deepEqual(namesOf(kept[1], NAMES.functions).at(-1), "rare");
+  for (const name of ["name", ".debug_str", "sourceMappingURL"]) {
+    for (const module of stripped) assert.equal(contentsOf(module, name), undefined, name);
+  }
 });
 
 test("many modules are written", () => {
@@ -206,6 +237,8 @@ test("a bad profile, manifest or command line is an error, and nothing is writte
     [{}, ["app", "--instrument", "--profile-export=main", "-o", "primary"], /cannot add the export main/],
     [{}, ["app", "-o1", "primary"], /--split needs --secondary-output/],
     [{}, ["app", "--instrument", "--profile=profile"], /--profile cannot be used with --instrument/],
+    [{}, ["app", "--strip-debug", "-osm", "map", ...TWO_WAY], /leaves nothing for a source map/],
+    [{}, ["app", "--jspi", ...TWO_WAY], /'--jspi' is not implemented/],
     [{}, ["app", "--instrument", "--multi-split"], /different modes/],
   ];
   for (const [files, args, pattern] of cases) {

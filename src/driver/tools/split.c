@@ -66,6 +66,9 @@ static const Option OPTIONS[] = {
      SETTING(FLAG, writes_symbol_maps)},
     {"--placeholdermap", NULL, NULL, "Write slot:name lines to PRIMARY.placeholders",
      SETTING(FLAG, writes_placeholder_map)},
+    {"--strip-debug", NULL, NULL, "Write no names or other debug information, even with -g",
+     SETTING(FLAG, strips_debug_information)},
+    {"--jspi", .kind = OPTION_MISSING},
     {"--verbose", "-v", NULL, "Print which functions go where", SETTING(FLAG, is_verbose)},
 
     {"--instrument", NULL, NULL, "Have the module gather a profile", OWN_CALL(choose_instrument)},
@@ -127,6 +130,7 @@ static void check_rules(Failure *failure, const Options *options) {
         {"--symbolmap", s->writes_symbol_maps, SPLITS, 0},
         {"--placeholdermap", s->writes_placeholder_map, SPLITS, 0},
         {"--emit-module-names", options->emit_module_names, MAKES_MODULES, 0},
+        {"--strip-debug", s->strips_debug_information, MAKES_MODULES, 0},
         {"--emit-text", options->emit_text, MAKES_MODULES, 0},
         {"--input-source-map", options->input_source_map != NULL, MAKES_MODULES, 0},
         {"--output-source-map", options->output_source_map != NULL, MAKES_MODULES, 0},
@@ -148,6 +152,10 @@ static void check_rules(Failure *failure, const Options *options) {
     }
     if (s->in_memory && s->in_secondary_memory) {
         fail(failure, "--in-memory and --in-secondary-memory contradict");
+    }
+    if (s->strips_debug_information &&
+        (options->input_source_map != NULL || options->output_source_map != NULL)) {
+        fail(failure, "--strip-debug leaves nothing for a source map to say");
     }
     if (s->inputs.count > 1 && s->mode != MODE_MERGE_PROFILES) {
         fail(failure, "there is more than one input: '%s' and '%s'", s->inputs.items[0],
@@ -209,6 +217,7 @@ static void settle(Arena *arena, Options *options) {
     }
     check_rules(arena->failure, options);
     fill_in_defaults(arena->failure, options);
+    options->pass.keep_names &= !settings->strips_debug_information; // `-g` still names exports.
     request_files(options->pass.files, settings);
     options->input_path = settings->inputs.count != 0 ? settings->inputs.items[0] : NULL;
     options->output_path = settings->primary != NULL ? settings->primary : options->output_path;

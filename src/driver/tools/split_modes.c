@@ -79,6 +79,14 @@ static void print_profile(Run *run, const SplitSettings *settings) {
 
 // Modules
 
+static Module *read_module(Run *run, const SplitSettings *settings) {
+    linking_read(run);
+    if (settings->strips_debug_information) {
+        linking_run_pass(run, run->module, &strip_debug_pass, NULL);
+    }
+    return run->module;
+}
+
 // Takes the module to `run->output`, or to `run->to_print`.
 static void write_module(Run *run, const SplitSettings *settings, const char *path) {
     Module *const module = run->module;
@@ -100,8 +108,7 @@ static void write_module(Run *run, const SplitSettings *settings, const char *pa
 }
 
 static void instrument(Run *run, const SplitSettings *settings) {
-    linking_read(run);
-    Module *const module = run->module;
+    Module *const module = read_module(run, settings);
     if (settings->split.initial_table_size != UNCHANGED_SIZE) {
         set_initial_table_size(module, settings->split.initial_table_size);
     }
@@ -204,8 +211,7 @@ static void write_secondary(const Run *primary, Module *module, const char *path
 }
 
 static void split(Run *run, const SplitSettings *settings) {
-    linking_read(run);
-    Module *const module = run->module;
+    Module *const module = read_module(run, settings);
     Buffer warnings = {.arena = module->arena};
     const Partition partition = choose_partition(run, settings, &warnings);
     buffer_append(run->log, run->options->quiet ? (Bytes){0} : buffer_bytes(&warnings));

@@ -36,6 +36,7 @@ typedef struct SplitSettings {
     bool omits_placeholders;
     bool writes_symbol_maps;
     bool writes_placeholder_map;
+    bool strips_debug_information;
     bool unescapes;
     bool is_verbose;
 } SplitSettings;
