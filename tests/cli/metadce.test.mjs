@@ -51,6 +51,22 @@ test("Emscripten's last call, with names", () => {
   assert.deepEqual(namesOf(read("out.wasm"), NAMES.functions), ["main"]);
 });
 
+test("--optimize-stack-ir rebuilds all of a small module, and the loose bodies of a large one", () => {
+  const input = (count) => `(global $g (mut i32) (i32.const 0))
+    (func (export "copied") (result i32) (local $x i32) (local.set $x (global.get $g)) (global.set $g (i32.const 1)) (local.get $x))
+    (func (export "reread") (param $x i32) (result i32) (local.set $x (global.get $g)) (i32.mul (local.get $x) (local.get $x)))
+    (func (export "tight") (param $x i32) (result i32) (nop) (local.get $x))
+    (func (export "filler") ${repeat(count, () => "(global.set $g (i32.add (global.get $g) (i32.const 1)))")})`;
+  const graph = ["copied", "reread", "tight", "filler"].map((name) => ({ name, export: name, root: true }));
+  const rebuild = (count, ...flags) => {
+    assertSuccess(attempt(input(count), graph, "-S", "--optimize-level=3", ...flags));
+    return read("out.wasm").toString().match(/local\.set|nop/g) ?? [];
+  };
+  assert.deepEqual(rebuild(1), ["local.set", "local.set", "nop"]);
+  assert.deepEqual(rebuild(1, "--optimize-stack-ir"), []);
+  assert.deepEqual(rebuild(40000, "--optimize-stack-ir"), ["nop"]);
+});
+
 test("wasm_of_ocaml's call", () => {
   const features = "gc multivalue exception-handling reference-types tail-call bulk-memory nontrapping-float-to-int strings";
   writeFileSync(join(cwd, "in.wat"), CYCLE);

@@ -14,7 +14,7 @@ typedef struct Settings {
 static const Option OPTIONS[] = {
     {"--graph-file", "-f", "FILE", "Read what the host refers to from this JSON",
      OWN(OPTION_TEXT, Settings, graph_path)},
-    {"--optimize-stack-ir", NULL, NULL, "Then rebuild each body's branches, stack use and locals",
+    {"--optimize-stack-ir", NULL, NULL, "Then rebuild bodies whose stack use can improve",
      OWN(OPTION_FLAG, Settings, rebuilds_bodies)},
     {"--generate-stack-ir", .kind = OPTION_IDLE},
     {"--no-stack-ir", .kind = OPTION_IDLE},
@@ -29,7 +29,7 @@ static void settle(Arena *arena, Options *options) {
     side_files_request(options->pass.files, settings->graph_path);
     options_add_step(arena, options, &remove_unused_module_elements_pass, NULL);
     if (settings->rebuilds_bodies) {
-        options_add_step(arena, options, &optimize_stack_ir_pass, NULL);
+        options_add_step(arena, options, &optimize_loose_bodies_pass, NULL);
     }
     options_add_step(arena, options, &reorder_functions_pass, NULL);
 }
