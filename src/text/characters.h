@@ -26,6 +26,11 @@ static inline const uint8_t *skip_characters(const uint8_t *next, const uint8_t 
     return next;
 }
 
+// 1 or 0, by arithmetic on bytes that vector code can do.
+static inline uint8_t is_hexadecimal(uint8_t character) {
+    return (uint8_t)(((uint8_t)(character - '0') < 10) | ((uint8_t)((character | 0x20) - 'a') < 6));
+}
+
 // The value of a hexadecimal digit; 16 for any other character.
 static inline uint32_t digit_value(uint8_t character) {
     const uint32_t decimal = (uint32_t)character - '0';

@@ -1,6 +1,7 @@
 #include "text/lexer.h"
 
 #include "binary/hints.h"
+#include "support/bits.h"
 #include "text/characters.h"
 
 static Bytes span(const uint8_t *start, const uint8_t *end) {
@@ -26,10 +27,31 @@ static bool at_pair(const Lexer *lexer, const uint8_t *next, uint8_t first, uint
 
 // Each `skip_` function takes the start of something and returns its end.
 
+// Within a string: the characters that stand for themselves, and most escapes such as `\1f`. Data
+// mixes the two at random, so the inner loop has no branch, and compilers turn it into vector code.
+static const uint8_t *skip_plain_bytes(const uint8_t *next, const uint8_t *end) {
+    enum { WORD = sizeof(uint64_t), BLOCK_SIZE = 2 * WORD };
+    for (; end - next >= BLOCK_SIZE + 2; next += BLOCK_SIZE) {
+        uint8_t stops[BLOCK_SIZE];
+        for (size_t i = 0; i < BLOCK_SIZE; i++) {
+            const uint8_t has_digits = is_hexadecimal(next[i + 1]) & is_hexadecimal(next[i + 2]);
+            stops[i] = (uint8_t)(((uint8_t)(next[i] - ' ') > '~' - ' ') | (next[i] == '"') |
+                                 ((next[i] == '\\') & (has_digits ^ 1)));
+        }
+        const uint64_t first = load_little_endian(stops, WORD);
+        const uint64_t second = load_little_endian(stops + WORD, WORD);
+        if ((first | second) != 0) {
+            return next + (first != 0 ? 0 : WORD) +
+                   count_trailing_zeros(first != 0 ? first : second) / 8;
+        }
+    }
+    return skip_characters(next, end, CHARACTER_LITERAL);
+}
+
 static const uint8_t *skip_string(const Lexer *lexer, const uint8_t *start) {
     const uint8_t *next = start + 1;
     for (;;) {
-        next = skip_characters(next, lexer->end, CHARACTER_LITERAL);
+        next = skip_plain_bytes(next, lexer->end);
         if (next == lexer->end || *next == '\n' || *next == '\r') {
             fail_here(lexer, start, "unclosed string");
         }

@@ -252,18 +252,32 @@ void take_vector(Lexer *lexer, uint8_t bytes[16]) {
     }
 }
 
-// `string` has its quotes and is well formed, so it takes more room than what it stands for.
+// Of a hexadecimal digit, which a letter's bit 6 tells from a decimal one.
+static inline uint32_t known_digit_value(uint8_t digit) {
+    return (digit & 15U) + 9U * (digit >> 6);
+}
+
+// `string` has its quotes and is well formed, so it takes more room than what it stands for. Data
+// mixes plain characters and escapes such as `\1f` at random, so no branch tells those apart.
 static void append_string(Buffer *buffer, Bytes string) {
     uint8_t *output = buffer_reserve(buffer, string.size + sizeof(Escape));
-    for (size_t i = 1; i < string.size - 1;) {
-        if (string.data[i] != '\\') {
-            *output++ = string.data[i++];
+    const uint8_t *const last = string.data + string.size - 2; // Before the closing quote.
+    const uint8_t *next = string.data + 1;
+    while (next < last) {
+        const uint32_t is_escape = next[0] == '\\';
+        if ((is_escape & (is_hexadecimal(next[1]) ^ 1U)) != 0) {
+            const Escape escape = escape_decode_rare((Bytes){next, (size_t)(last + 2 - next)});
+            memcpy(output, escape.bytes, sizeof escape.bytes);
+            output += escape.size;
+            next += escape.length;
             continue;
         }
-        const Escape escape = escape_decode((Bytes){string.data + i, string.size - i});
-        memcpy(output, escape.bytes, sizeof escape.bytes);
-        output += escape.size;
-        i += escape.length;
+        const uint32_t escaped = 16 * known_digit_value(next[1]) + known_digit_value(next[2]);
+        *output++ = (uint8_t)(next[0] + is_escape * (escaped - '\\'));
+        next += 1 + 2 * (size_t)is_escape;
+    }
+    if (next == last) {
+        *output++ = *last;
     }
     buffer->size = (size_t)(output - buffer->data);
 }

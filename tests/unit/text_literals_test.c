@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #include "support/hash.h"
 #include "support/vector.h"
@@ -137,11 +138,44 @@ static void round_trip_strings(void *state) {
     }
 }
 
+// The lexer takes a string in blocks, so each spelling is tried at every place in one.
+static void read_spellings_anywhere(void *state) {
+    static const char *const spellings[][2] = {
+        {"\\7F", "\x7F"}, {"\\aB", "\xAB"}, {"\\\\41", "\\41"},       {"\\\"", "\""},
+        {"\\n", "\n"},    {"\\u{41}", "A"}, {"\xC3\xA9", "\xC3\xA9"}, {" ~", " ~"},
+    };
+    static const char *const refusals[][2] = {
+        {"\\4g", "illegal escape"}, {"\\:0", "illegal escape"}, {"\\`0", "illegal escape"},
+        {"\x7F", "illegal char"},   {"\x1F", "illegal char"},   {"\n", "unclosed string"},
+    };
+    static const char filler[] = "ghijklmnopqrstuvwxyzghijklmnopqrstuvwxyz";
+    Reading *const reading = state;
+    for (int i = 0; i < 40 * 40; i++) {
+        char text[128];
+        char value[128];
+        for (size_t j = 0; j < COUNT_OF(spellings); j++) {
+            snprintf(text, sizeof text, "\"%.*s%s%.*s\"", i / 40, filler, spellings[j][0], i % 40,
+                     filler);
+            snprintf(value, sizeof value, "%.*s%s%.*s", i / 40, filler, spellings[j][1], i % 40,
+                     filler);
+            reading->text = bytes_of(text);
+            read_literal(reading);
+            assert_true(bytes_is(reading->string, value));
+        }
+        for (size_t j = 0; j < COUNT_OF(refusals); j++) {
+            snprintf(text, sizeof text, "\"%.*s%s%.*s\"", i / 40, filler, refusals[j][0], i % 40,
+                     filler);
+            assert_refused(NULL, 0, text, refusals[j][1]);
+        }
+    }
+}
+
 static void what_is_printed_reads_back(void **state) {
     (void)state;
     Reading reading = {.arena.failure = &reading.failure};
     assert_true(failure_guard(&reading.failure, round_trip_floats, &reading));
     assert_true(failure_guard(&reading.failure, round_trip_strings, &reading));
+    assert_true(failure_guard(&reading.failure, read_spellings_anywhere, &reading));
     arena_destroy(&reading.arena);
 }
 
