@@ -75,9 +75,15 @@ void writing_require(Writing *writing, bool succeeded) {
 void writing_add(Writing *writing, WasmOptCBytes piece) {
     writing->size += piece.size;
     if (piece.size != 0 && !writing->has_failed) {
-        writing_require(writing, fwrite(piece.data, 1, piece.size, writing->stream) == piece.size &&
-                                     fflush(writing->stream) == 0);
+        writing_require(writing, fwrite(piece.data, 1, piece.size, writing->stream) == piece.size);
+        if (writing->stream == stdout) {
+            writing_flush(writing);
+        }
     }
+}
+
+void writing_flush(Writing *writing) {
+    writing_require(writing, writing->has_failed || fflush(writing->stream) == 0);
 }
 
 bool writing_close(Writing *writing) {

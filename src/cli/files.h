@@ -26,7 +26,9 @@ typedef struct Writing {
     int cause; // From `errno`.
 } Writing;
 
+// Standard output gets the piece at once. A file may get its end only when flushed or closed.
 void writing_add(Writing *writing, WasmOptCBytes piece);
+void writing_flush(Writing *writing);
 
 // Makes a step that has not `succeeded` the failure, unless there is one.
 void writing_require(Writing *writing, bool succeeded);

@@ -15,15 +15,19 @@ typedef struct Transaction {
     WriteFailure failure;  // A step sets the cause only if `errno` does not tell it.
 } Transaction;
 
+// Text comes in pieces of any size, and a kernel takes a third less time over aligned blocks. Only
+// one file is open at a time.
 static bool begin_writing(Transaction *transaction, FILE *stream) {
+    static char block[128 * 1024];
     transaction->writing = (Writing){.stream = stream};
     if (stream != NULL && stream != stdout) {
-        setbuf(stream, NULL);
+        setvbuf(stream, block, _IOFBF, sizeof block);
     }
     return stream != NULL;
 }
 
 static bool end_rewriting(Writing *writing, const Output *output) {
+    writing_flush(writing);
     writing_require(writing, !writing->has_failed && platform_end_file(writing->stream) &&
                                  (!output->was_input || platform_make_last(writing->stream)));
     return writing_close(writing);
@@ -127,6 +131,7 @@ static bool back_up(Transaction *transaction, Output *output) {
         }
         Writing *const writing = &transaction->writing;
         write_piece(transaction, old_contents(output));
+        writing_flush(writing);
         writing_require(writing, !output->was_input || platform_make_last(writing->stream));
         if (writing_close(writing)) {
             return true;
