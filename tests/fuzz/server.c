@@ -2,8 +2,9 @@
 // optimizer takes only this process down.
 //
 // A request on standard input is two strings: the arguments, each with a terminator, and the
-// module. The reply is three: the error, the log and the output. Each string follows its size, in
-// four bytes, lowest first. With `--list-passes`, the program prints the registry's passes instead.
+// module. The reply is four: the error, the log, the output and the first other file. Each string
+// follows its size, in four bytes, lowest first. With `--list-passes`, the program prints the
+// registry's passes instead.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,6 +53,7 @@ static void answer(const char *words, size_t words_size, const char *input, size
     write_string((WasmOptCBytes){(const uint8_t *)error, strlen(error)});
     write_string(wasm_opt_c_log(job));
     write_string(wasm_opt_c_output(job));
+    write_string(wasm_opt_c_side_output(job, 0).contents);
     wasm_opt_c_destroy(job);
     fflush(stdout);
 }

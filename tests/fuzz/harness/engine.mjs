@@ -76,8 +76,8 @@ class Host {
   ticks = 0;
   comparedLength = Infinity; // Of the trace.
 
-  constructor(program, { isClosedWorld, prepare, lowering }) {
-    Object.assign(this, { program, isClosedWorld, prepare, lowering });
+  constructor(program, { isClosedWorld, prepare, lowering, sideFile }) {
+    Object.assign(this, { program, isClosedWorld, prepare, lowering, sideFile });
   }
 
   stopComparing() {

@@ -18,7 +18,8 @@
 //   imports(imports, host)  gives the imports to use in place of these
 //   exports(exports, host)  gives exports that act like the original ones
 //
-// `host.stopComparing()` ends the comparison at that point of the trace.
+// `host.stopComparing()` ends the comparison at that point of the trace. `host.sideFile` is the
+// file that the pass wrote beside the module.
 import { privateGlobal } from "../generator/entities.mjs";
 import { CONSTRUCTOR } from "../generator/functions.mjs";
 import { constant } from "../program/tree.mjs";
@@ -28,6 +29,7 @@ import { MEANINGS } from "./meanings.mjs";
 import { stringLowering } from "./strings.mjs";
 
 const uses = (program, ...features) => features.some((feature) => program.features.has(feature));
+const hasConstructor = ({ exports }) => exports.some(({ name }) => name === CONSTRUCTOR);
 
 const BREAK_POINTER = 2048; // Beyond the window, and before the end of memory.
 
@@ -91,7 +93,7 @@ const spillPointers = {
     program.memories[0].bytes > STACK_TOP &&
     uses(program, "MUTABLE_GLOBALS") &&
     !program.start &&
-    !program.exports.some(({ name }) => name === CONSTRUCTOR),
+    !hasConstructor(program),
   fit(program) {
     const [memory] = program.memories;
     const pointer = privateGlobal({ program }, constant(memory.address, STACK_TOP));
@@ -122,6 +124,29 @@ const spillPointers = {
   },
 };
 
+const DATA_BASE = 8;
+
+// The host fills the memory before the start function runs, so it must be the one to make it. The
+// pass takes only active segments that lie in the memory, above the base, and an evaluated
+// constructor would miss those or add others.
+const separateData = {
+  words: ["--separate-data-segments=image", `--pass-arg=separate-data-segments-global-base@${DATA_BASE}`],
+  suits: (program) => program.memories.length === 1 && !uses(program, "BULK_MEMORY") && !hasConstructor(program),
+  fit(program) {
+    const [memory] = program.memories;
+    memory.import ??= "image";
+    delete memory.declared;
+    program.data = program.data.filter(
+      ({ offset: { op, first: start }, bytes }) =>
+        op.name.endsWith("_CONST") && start >= DATA_BASE && Number(start) + bytes.length <= memory.bytes,
+    );
+  },
+  imports(imports, { memories, sideFile }) {
+    for (const { object } of memories) new Uint8Array(object.buffer).set(sideFile, DATA_BASE);
+    return imports;
+  },
+};
+
 export const LOWERINGS = [
   asyncify("--asyncify"),
   asyncify("--pass-arg=asyncify-asserts", "--asyncify"),
@@ -147,6 +172,7 @@ export const LOWERINGS = [
     hidesFunctions: true,
   },
   legalize,
+  separateData,
   stringLowering,
   { ...stringLowering, words: ["--pass=string-lowering-magic-imports,string-lifting,gufa,string-lowering-magic-imports"] },
   ...MEANINGS,

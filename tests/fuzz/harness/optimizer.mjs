@@ -9,14 +9,15 @@ function frame(bytes) {
   return [size, bytes];
 }
 
-// The three strings of a reply, or null if they are not all there yet.
+// The four strings of a reply, or null if they are not all there yet.
 function parseReply(bytes) {
   const strings = [];
-  for (let at = 0; strings.length < 3; at += 4 + strings.at(-1).length) {
+  for (let at = 0; strings.length < 4; at += 4 + strings.at(-1).length) {
     if (at + 4 > bytes.length || at + 4 + bytes.readUInt32LE(at) > bytes.length) return null;
     strings.push(bytes.subarray(at + 4, at + 4 + bytes.readUInt32LE(at)));
   }
-  return { error: strings[0].toString().trim(), log: strings[1].toString(), output: strings[2] };
+  const [error, log, output, sideFile] = strings;
+  return { error: error.toString().trim(), log: log.toString(), output, sideFile };
 }
 
 export class Optimizer {
@@ -50,7 +51,7 @@ export class Optimizer {
     return child;
   }
 
-  // Resolves to `{error, log, output}`. One run at a time.
+  // Resolves to `{error, log, output, sideFile}`. One run at a time.
   async run(words, input, timeLimit = TIME_LIMIT_MS) {
     const child = (this.#child ??= this.#start());
     const reply = new Promise((resolve) => (this.#settle = resolve));

@@ -23,7 +23,7 @@ function optimizerFinding(error) {
   return finding("optimizer", withoutNumbers(error), error);
 }
 
-function nodeFinding(program, words, input, output, timeLimit) {
+function nodeFinding(program, words, input, { output, sideFile }, timeLimit) {
   const lowering = loweringOf(words);
   const isExported = (name) => program.exports.some((item) => item.name === name);
   if (lowering?.addedExports?.every(isExported) === false) return null;
@@ -34,7 +34,7 @@ function nodeFinding(program, words, input, output, timeLimit) {
   if (before.trapped && words.some((word) => ASSUMES_NO_TRAPS.test(word))) {
     return finding("generator", "trap", "a program that must not trap did");
   }
-  const after = execute(program, output, { ...settings, lowering, timeLimit });
+  const after = execute(program, output, { ...settings, lowering, sideFile, timeLimit });
   if (after.failure) return finding("node", withoutNumbers(after.failure), after.failure);
   const message = difference(before, after, lowering);
   return message && finding("node", "difference", message);
@@ -52,7 +52,7 @@ export async function trial(
   const again = words.find((word) => word.startsWith(AGAIN));
   words = words.filter((word) => word !== again);
   const serial = [...words.filter((word) => word !== THREADS), ...ALWAYS];
-  let { error, output } = await optimizer.run(serial, input, timeLimit);
+  let { error, output, sideFile } = await optimizer.run(serial, input, timeLimit);
   if (error && loweringOf(words)?.refusal?.test(error)) return null;
   if (error) return optimizerFinding(error.replace("<input>: error: ", ""));
   if (words.includes(THREADS)) {
@@ -66,5 +66,5 @@ export async function trial(
     if (error) return optimizerFinding(error.replace("<input>: error: ", ""));
   }
   if (skipsNode || !runsInNode(program, loweringOf(words))) return null;
-  return nodeFinding(program, words, input, output, timeLimit);
+  return nodeFinding(program, words, input, { output, sideFile }, timeLimit);
 }
