@@ -95,6 +95,12 @@ static void hash_callees(const Classes *classes) {
     }
 }
 
+static bool is_retyped(const Module *before, const Module *after, FunctionId id) {
+    return !after->functions.items[id].entity.removed &&
+           module_function_type(before, id)->canonical !=
+               module_function_type(after, id)->canonical;
+}
+
 const FunctionId *twins_find(const Module *before, const Module *after, bool is_wanted,
                              Arena *arena) {
     const uint32_t count = after->functions.count;
@@ -108,7 +114,7 @@ const FunctionId *twins_find(const Module *before, const Module *after, bool is_
     Classes classes = {before, ARENA_ARRAY(arena, uint64_t, count),
                        ARENA_COPY(arena, FunctionId, twins, count), .shared = {0}};
     for (FunctionId id = 0; id < before->functions.count; id++) {
-        if (function_has_body(&before->functions.items[id])) {
+        if (function_has_body(&before->functions.items[id]) && !is_retyped(before, after, id)) {
             VECTOR_PUSH(arena, classes.shared, id);
         }
     }

@@ -6,7 +6,8 @@
 #include "wasm/module.h"
 
 // For each function, the one of its twins in `before` that stands for them all: if there is one,
-// the first that `after` keeps. Unless `is_wanted`, each stands for itself.
+// the first that `after` keeps. One whose type changes stands for itself, as all do unless
+// `is_wanted`.
 const FunctionId *twins_find(const Module *before, const Module *after, bool is_wanted,
                              Arena *arena);
 
