@@ -53,6 +53,9 @@ void backend_remove_unused_handler_types(Module *module, IndexVector types) {
     const BitSet used = bit_set_make(module->arena, module->types.count);
     for (FunctionId id = 0; id < module->functions.count; id++) {
         const Function *const function = &module->functions.items[id];
+        if (!function->entity.removed) {
+            bit_set_add(used, function->type); // It may be new.
+        }
         for (uint32_t i = 0; function_has_body(function) && i < function->body.reference_count;
              i++) {
             if (reference_space(function->body.references[i]) == SPACE_TYPE) {

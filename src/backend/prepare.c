@@ -46,6 +46,12 @@ static bool only_passes_on(const Graph *graph, const Edge *edge) {
     const Edge *const arrival = block->incoming[0];
     const Block *const source = graph_block(graph, arrival->from);
     const Opcode opcode = graph_node(graph, source->terminator)->opcode;
+    // The label of a `resume` must name the type of its continuation: `contref` will not do.
+    const ValueVector taken = graph_block(graph, edge->to)->parameters;
+    if (opcode_resumes(opcode) && taken.count != 0 &&
+        !type_names_id(graph_node(graph, taken.items[0])->type)) {
+        return false;
+    }
     return opcode != OP_TRY &&
            arrival != &source->edges[opcode == OP_TRY_TABLE ? 0 : source->edge_count - 1];
 }

@@ -27,8 +27,9 @@ static BitSet find_kept(const Stage *stage, FunctionId subject, Arena *arena) {
 
 static void import_function(Module *module, FunctionId id, Arena *arena) {
     Function *const function = &module->functions.items[id];
-    *function =
-        (Function){.entity = {function->entity.name, .imported = true}, .type = function->type};
+    *function = (Function){.entity = {function->entity.name, .imported = true},
+                           .type = function->type,
+                           .is_inexact = !function_is_exact(function)};
     Buffer name = {.arena = arena};
     buffer_printf(&name, "function%" PRIu32, id);
     VECTOR_PUSH(arena, module->imports,

@@ -76,8 +76,10 @@ Expression expression_decode(const Module *module, const Code *code, Arena *aren
 }
 
 static bool makes_default_struct(Expression expression, const Term *term) {
-    bool is_default = term->instruction.opcode == OP_STRUCT_NEW;
-    for (uint32_t i = 0; is_default && i < term->operand_count; i++) {
+    const Opcode opcode = term->instruction.opcode;
+    bool is_default = opcode_lists_fields(opcode);
+    for (uint32_t i = 0; is_default && i < term->operand_count - opcode_takes_descriptor(opcode);
+         i++) {
         const Instruction field = expression.items[term->operands[i]].instruction;
         is_default =
             field.opcode == OP_REF_NULL || (opcode_is(field.opcode, FAMILY_NUMBER) && !field.bits);
@@ -93,8 +95,11 @@ Code expression_encode(const Module *module, Expression expression, Arena *scrat
     while (pending.count != 0) {
         Term term = expression.items[VECTOR_POP(pending)];
         if (makes_default_struct(expression, &term)) {
-            term.instruction.opcode = OP_STRUCT_NEW_DEFAULT;
-            term.operand_count = 0;
+            const bool has_descriptor = opcode_takes_descriptor(term.instruction.opcode);
+            term.instruction.opcode =
+                has_descriptor ? OP_STRUCT_NEW_DEFAULT_DESC : OP_STRUCT_NEW_DEFAULT;
+            term.operands = has_descriptor ? &term.operands[term.operand_count - 1] : NULL;
+            term.operand_count = has_descriptor;
         } else if (term.instruction.opcode == OP_REF_NULL) {
             term.instruction.named_type =
                 type_reference(heap_bottom(module, type_heap(term.type)), true);

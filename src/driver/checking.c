@@ -79,9 +79,9 @@ static void compare_span(void *state) {
     const Checking *const checking = span->checking;
     const PlannedPass *const first = checking->span.items;
     const Module *const before =
-        binary_read_without_inner_names(span->context, checking->span_input, (FeatureFlags){0});
+        binary_read_without_inner_names(span->context, checking->span_input, ANY_FEATURES);
     const Module *const after =
-        binary_read_without_inner_names(span->context, span->output, (FeatureFlags){0});
+        binary_read_without_inner_names(span->context, span->output, ANY_FEATURES);
     ComparisonOptions options = comparison_options(
         before, &first->options, first->pass == &eval_ctors_pass ? first->argument : NULL);
     options.step_budget = LEAST_EXPORT_STEPS + EXPORT_STEPS_PER_BYTE * before->input_code.size;

@@ -48,6 +48,7 @@ Effects refine_effects(const Graph *graph, const Node *node, Effects effects) {
         return division_effects(graph, node);
     case OP_CALL:
         return graph->callee_effects != NULL ? graph->callee_effects[node->index] : effects;
+    case OP_CONT_NEW:
     case OP_STRUCT_NEW_DESC:
     case OP_STRUCT_NEW_DEFAULT_DESC:
         return ALLOCATES | null_check(graph, node->operands[node->operand_count - 1]);

@@ -140,6 +140,16 @@ static ValueId fold_descriptor(const Graph *graph, const Node *read, const Node 
                : NO_VALUE;
 }
 
+// A cast of a new object by the descriptor that it was made with.
+static ValueId fold_descriptor_cast(const Graph *graph, const Node *cast, const ValueId *operands) {
+    const Node *const object = graph_node(graph, operands[0]);
+    const bool passes = opcode_makes_struct(object->opcode) &&
+                        opcode_takes_descriptor(object->opcode) &&
+                        object->operands[object->operand_count - 1] == operands[1];
+    return passes && type_is_subtype(graph->module, object->type, cast->type) ? operands[0]
+                                                                              : NO_VALUE;
+}
+
 static ValueId fold_length(Graph *graph, const Node *array) {
     if (array->opcode == OP_ARRAY_NEW_FIXED) {
         return graph_number(graph, TYPE_I32, array->operand_count);
@@ -303,6 +313,9 @@ static ValueId fold_derived(Graph *graph, const Node *node, const ValueId *opera
         return fold_length(graph, first);
     case OP_REF_GET_DESC:
         return fold_descriptor(graph, node, first);
+    case OP_REF_CAST_DESC_EQ:
+    case OP_REF_CAST_DESC_EQ_NULL:
+        return fold_descriptor_cast(graph, node, operands);
     default:
         return NO_VALUE;
     }

@@ -99,7 +99,9 @@ void copier_import(Copier *copier, Space space, uint32_t id, Bytes module, Bytes
     const uint32_t copy = copier->ids[space][id];
     if (space == SPACE_FUNCTION) {
         Function *const function = &to->functions.items[copy];
-        *function = (Function){.entity = function->entity, .type = function->type};
+        *function = (Function){.entity = function->entity,
+                               .type = function->type,
+                               .is_inexact = !function_is_exact(function)};
     } else if (space == SPACE_TABLE) {
         to->tables.items[copy].initializer = (Code){0};
     } else if (space == SPACE_GLOBAL) {

@@ -214,9 +214,11 @@ void module_redirect_duplicate_types(Module *module, Arena *scratch) {
     TypeId *const map = ARENA_ARRAY(scratch, TypeId, module->types.count);
     bool has_duplicates = false;
     for (TypeId id = 0; id < module->types.count; id++) {
-        const DefinedType *const type = &module->types.items[id];
+        DefinedType *const type = &module->types.items[id];
         map[id] = type->canonical;
         has_duplicates |= type->canonical != id && !type->entity.removed;
+        // It would become another type if it named the originals in place of its own group.
+        type->entity.removed |= type->canonical != id;
     }
     if (has_duplicates) {
         module_redirect(module, SPACE_TYPE, map);

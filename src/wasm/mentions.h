@@ -41,7 +41,7 @@ void module_redirect(Module *module, Space space, const uint32_t *map);
 void code_redirect(Code *code, const IdMaps *maps, Arena *arena);
 void entity_redirect(Module *module, Space space, uint32_t id, const IdMaps *maps);
 
-// Afterwards nothing names a type but by its canonical id.
+// Afterwards nothing names a type but by its canonical id, and the duplicates are removed.
 void module_redirect_duplicate_types(Module *module, Arena *scratch);
 
 #endif

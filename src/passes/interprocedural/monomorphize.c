@@ -303,6 +303,7 @@ static Preparation prepare_with(const PassRun *run, Module *module, bool is_eage
         }
     }
     context_release_step(module->context);
+    const IndexVector handler_types = backend_add_handler_types(module, module);
     context_run(module->context, specialization.contexts.count, NULL, try_context, &specialization);
     for (uint32_t i = 0; i < specialization.contexts.count; i++) {
         CallContext *const context = &specialization.contexts.items[i];
@@ -310,6 +311,7 @@ static Preparation prepare_with(const PassRun *run, Module *module, bool is_eage
             add_copy(module, context, arena);
         }
     }
+    backend_remove_unused_handler_types(module, handler_types);
     return (Preparation){.state = ARENA_COPY(arena, Specialization, &specialization, 1),
                          .needs = list_callers(&specialization, count, arena)};
 }

@@ -98,11 +98,14 @@ void assemble_functions_in_parallel(Assembly *assembly) {
     const uint32_t count = assembly->counts[SPACE_FUNCTION];
     assembly->functions = ARENA_ZEROS(assembly->arena, AssembledFunction, count);
     assembly->function_fields = ARENA_ARRAY(assembly->arena, const Field *, count);
+    assembly->tag_fields = ARENA_ARRAY(assembly->arena, const Field *, assembly->counts[SPACE_TAG]);
     assembly->declared_functions = bit_set_make(assembly->arena, count);
     for (uint32_t i = 0; i < assembly->fields.count; i++) {
         const Field *const field = &assembly->fields.items[i];
         if (field->space == SPACE_FUNCTION) {
             assembly->function_fields[field->index] = field;
+        } else if (field->space == SPACE_TAG) {
+            assembly->tag_fields[field->index] = field;
         }
     }
     context_run(assembly->context, count, NULL, attempt_function, assembly);

@@ -57,7 +57,9 @@ typedef struct AssembledFunction {
 typedef struct TextType {
     SignatureKey signature; // Empty unless it is a function type.
     uint32_t parameter_count;
-    TypeList results; // Only in the dialect, and only if there are several.
+    TypeList parameters; // Only in the dialect, as are the results.
+    TypeList results;
+    ValueType continued; // Of a continuation type: a reference to its function type.
 } TextType;
 
 // Custom sections go in slots: one before them all, one on each side of every standard section, and
@@ -81,6 +83,7 @@ typedef struct Assembly {
     SymbolTable signatures;
     VECTOR(TextType) types;
     const Field **function_fields;
+    const Field **tag_fields;
     AssembledFunction *functions;
     BitSet declared_functions; // Those that a field other than a function names.
 

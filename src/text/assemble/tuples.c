@@ -77,10 +77,37 @@ void tuples_drop(uint32_t count, Output *output) {
     }
 }
 
+// Of a function or a tag.
+static TypeList results_of_entity(const Parser *parser, Space space, uint32_t index) {
+    Assembly *const assembly = parser->assembly;
+    if (index >= assembly->counts[space]) {
+        return (TypeList){NULL, 0};
+    }
+    const Field *const field =
+        (space == SPACE_TAG ? assembly->tag_fields : assembly->function_fields)[index];
+    Parser definition = parser_make(assembly, field->definition, parser->arena);
+    return parse_results_of_use(&definition);
+}
+
+// The function type of a continuation type. It is empty if there is none.
+static TextType continued_type(const Assembly *assembly, HeapType heap) {
+    const TextType *const types = assembly->types.items;
+    const bool exists = heap < assembly->types.count && types[heap].continued != TYPE_NONE &&
+                        type_heap(types[heap].continued) < assembly->types.count;
+    return exists ? types[type_heap(types[heap].continued)] : (TextType){0};
+}
+
+// A `switch` gets what the continuation that it leaves will take.
+static TypeList results_of_switch(const Assembly *assembly, TypeId target) {
+    const TypeList taken = continued_type(assembly, target).parameters;
+    const ValueType left = taken.count != 0 ? taken.items[taken.count - 1] : TYPE_NONE;
+    return continued_type(assembly, type_names_id(left) ? type_heap(left) : NO_INDEX).parameters;
+}
+
 // The types of the several values that the last instruction gave, or none if they are unknown.
 static TypeList last_results(const Dialect *dialect, const Parser *parser) {
     static const ValueType halves[] = {TYPE_I64, TYPE_I64};
-    Assembly *const assembly = parser->assembly;
+    const Assembly *const assembly = parser->assembly;
     const Instruction *const last = &dialect->last;
     switch (last->opcode) {
     case OP_EXTENSION:
@@ -96,12 +123,15 @@ static TypeList last_results(const Dialect *dialect, const Parser *parser) {
                                              ? type_heap(last->block_type)
                                              : NO_INDEX);
     case OP_CALL:
-        if (last->index < assembly->counts[SPACE_FUNCTION]) {
-            Parser callee = parser_make(
-                assembly, assembly->function_fields[last->index]->definition, parser->arena);
-            return parse_results_of_use(&callee);
-        }
-        return (TypeList){NULL, 0};
+        return results_of_entity(parser, SPACE_FUNCTION, last->index);
+    case OP_SUSPEND:
+        return results_of_entity(parser, SPACE_TAG, last->index);
+    case OP_RESUME:
+    case OP_RESUME_THROW:
+    case OP_RESUME_THROW_REF:
+        return continued_type(assembly, last->index).results;
+    case OP_SWITCH:
+        return results_of_switch(assembly, last->index);
     default:
         return instruction_table[last->opcode].features == FEATURE_WIDE_ARITHMETIC
                    ? (TypeList){halves, 2}

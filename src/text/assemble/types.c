@@ -146,10 +146,9 @@ static void define_function_type(Assembly *assembly, const TypeUse *use, bool is
         signatures_offer(&assembly->signatures, key, assembly->types.count);
     }
     TextType type = {key, .parameter_count = use->parameters.count};
-    if (assembly->is_dialect && use->results.count > 1) {
-        type.results.items =
-            ARENA_COPY(assembly->arena, ValueType, use->results.items, use->results.count);
-        type.results.count = use->results.count;
+    if (assembly->is_dialect) {
+        type.parameters = type_list_copy(assembly->arena, use->parameters);
+        type.results = type_list_copy(assembly->arena, use->results);
     }
     VECTOR_PUSH(assembly->arena, assembly->types, type);
 }
@@ -251,6 +250,7 @@ static void assemble_composite_type(Parser *parser, Output *output, bool is_plai
         expect_close(parser);
         return;
     }
+    TextType type = {0};
     if (lexer_take_word(lexer, "struct")) {
         output_byte(output, BYTE_FUNCTION_TYPE - KIND_STRUCT);
         assemble_struct_fields(parser, output);
@@ -259,11 +259,13 @@ static void assemble_composite_type(Parser *parser, Output *output, bool is_plai
         assemble_mutable_type(parser, output, true);
     } else if (lexer_take_word(lexer, "cont")) {
         output_byte(output, BYTE_FUNCTION_TYPE - KIND_CONTINUATION);
-        write_signed(&output->code.buffer, parse_index(parser, SPACE_TYPE));
+        const TypeId continued = parse_index(parser, SPACE_TYPE);
+        write_signed(&output->code.buffer, continued);
+        type.continued = type_reference(continued, false);
     } else {
         lexer_fail_expected(lexer, "func, struct, array or cont");
     }
-    VECTOR_PUSH(parser->assembly->arena, parser->assembly->types, (TextType){0});
+    VECTOR_PUSH(parser->assembly->arena, parser->assembly->types, type);
     expect_close(parser);
 }
 

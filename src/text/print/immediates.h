@@ -9,7 +9,7 @@ typedef struct ImmediateContext {
     Printer printer;
     const Identifiers *locals;
     Labels labels;
-    Reader code;
+    Reader code; // Just after the instruction.
 } ImmediateContext;
 
 // Not for an instruction on a local. For a construct, this is what follows its label, and that

@@ -313,6 +313,7 @@ static void list_instruction(Lister *lister, Reader *code) {
     const size_t offset = reader_offset(code);
     Instruction instruction;
     decode_instruction(code, &instruction);
+    lister->site.code = *code;
     const Hints hints =
         lister->has_hints ? take_hints(lister, instruction.opcode, offset) : NO_HINTS;
     if (opcode_opens_construct(instruction.opcode)) {

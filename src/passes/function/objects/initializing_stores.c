@@ -3,6 +3,7 @@
 //
 //     p = new Point(0, 0); p.x = f();  =>  p = new Point(f(), 0);
 #include "ir/cfg.h"
+#include "ir/effects.h"
 #include "passes/registry.h"
 
 // In bytes: what a store takes beyond its value, and what spelling out a field's zero does.
@@ -33,8 +34,9 @@ static void note_exit_uses(const Folder *folder, BlockId id) {
     }
 }
 
-static bool is_struct_allocation(const Node *node) {
-    return node->opcode == OP_STRUCT_NEW || node->opcode == OP_STRUCT_NEW_DEFAULT;
+// One whose descriptor may be null must trap where it is.
+static bool is_movable_allocation(const Graph *graph, const Node *node) {
+    return opcode_makes_struct(node->opcode) && node_is_removable(graph, node);
 }
 
 // Returns whether any store is to a new object.
@@ -48,7 +50,7 @@ static bool survey(const Folder *folder) {
             const Node *const node = graph_node(graph, nodes.items[i]);
             note_uses(folder, node->operands, node->operand_count, id);
             if (node->opcode == OP_STRUCT_SET &&
-                is_struct_allocation(graph_node(graph, node->operands[0]))) {
+                is_movable_allocation(graph, graph_node(graph, node->operands[0]))) {
                 folder->store_counts[node->operands[0]]++;
                 has_any = true;
             }
@@ -63,7 +65,7 @@ static bool survey(const Folder *folder) {
 static bool can_fold(const Folder *folder, const Node *store) {
     const Graph *const graph = folder->graph;
     const Node *const allocation = graph_node(graph, store->operands[0]);
-    if (!is_struct_allocation(allocation) || store->operands[0] == store->operands[1]) {
+    if (!is_movable_allocation(graph, allocation) || store->operands[0] == store->operands[1]) {
         return false;
     }
     const ValueId object = store->operands[0];
@@ -71,20 +73,22 @@ static bool can_fold(const Folder *folder, const Node *store) {
     return folder->latest_users[object] == NO_BLOCK &&
            cfg_dominates(graph, store->block, folder->last_users[object]) &&
            graph_block(graph, store->block)->loop == graph_block(graph, allocation->block)->loop &&
-           (allocation->opcode == OP_STRUCT_NEW ||
+           (opcode_lists_fields(allocation->opcode) ||
             ZERO_SIZE * field_count <= (STORE_SIZE + ZERO_SIZE) * folder->store_counts[object]);
 }
 
 static void spell_out_zeros(Graph *graph, ValueId allocation) {
     const TypeList fields = graph->module->types.items[graph_node(graph, allocation)->index].fields;
-    ValueId *const zeros = ARENA_ARRAY(graph->arena, ValueId, fields.count);
+    ValueId *const zeros = ARENA_ARRAY(graph->arena, ValueId, fields.count + 1);
     for (uint32_t i = 0; i < fields.count; i++) {
         zeros[i] = graph_default_value(graph, type_unpacked(fields.items[i]));
     }
     Node *const node = graph_node(graph, allocation);
-    node->opcode = OP_STRUCT_NEW;
+    const bool has_descriptor = opcode_takes_descriptor(node->opcode);
+    zeros[fields.count] = has_descriptor ? node->operands[0] : NO_VALUE;
+    node->opcode = has_descriptor ? OP_STRUCT_NEW_DESC : OP_STRUCT_NEW;
     node->operands = zeros;
-    node->operand_count = (uint16_t)fields.count;
+    node->operand_count = (uint16_t)(fields.count + has_descriptor);
 }
 
 // The store's node becomes the allocation.
@@ -92,7 +96,7 @@ static void fold(const Folder *folder, ValueId merged) {
     Graph *const graph = folder->graph;
     const Node store = *graph_node(graph, merged);
     const ValueId allocation = store.operands[0];
-    if (graph_node(graph, allocation)->opcode == OP_STRUCT_NEW_DEFAULT) {
+    if (opcode_clears_fields(graph_node(graph, allocation)->opcode)) {
         spell_out_zeros(graph, allocation);
     }
     Node *const node = graph_node(graph, merged);

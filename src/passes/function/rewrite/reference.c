@@ -57,17 +57,19 @@ static ValueId rewrite_call_ref(Rewriter *rewriter, ValueId root) {
     return root;
 }
 
-// struct.new(0, null, ...)  =>  struct.new_default
+// struct.new(0, null, ...)  =>  struct.new_default. A length or a descriptor stays.
 static ValueId rewrite_allocation(Rewriter *rewriter, ValueId root) {
     Node *const node = node_of(rewriter, root);
-    const uint32_t value_count = node->opcode == OP_ARRAY_NEW ? 1 : node->operand_count;
+    const uint32_t value_count = node->operand_count - (node->opcode == OP_STRUCT_NEW ? 0U : 1U);
     for (uint32_t i = 0; i < value_count; i++) {
         const Node *const value = node_of(rewriter, node->operands[i]);
         if (!node_is_constant(value) || !constant_is_default(value)) {
             return NO_VALUE;
         }
     }
-    node->opcode = node->opcode == OP_ARRAY_NEW ? OP_ARRAY_NEW_DEFAULT : OP_STRUCT_NEW_DEFAULT;
+    node->opcode = node->opcode == OP_ARRAY_NEW    ? OP_ARRAY_NEW_DEFAULT
+                   : node->opcode == OP_STRUCT_NEW ? OP_STRUCT_NEW_DEFAULT
+                                                   : OP_STRUCT_NEW_DEFAULT_DESC;
     node->operands += value_count;
     node->operand_count -= (uint16_t)value_count;
     return root;
@@ -103,6 +105,7 @@ ValueId rewrite_reference(Rewriter *rewriter, ValueId root) {
     case OP_CALL_REF:
         return rewrite_call_ref(rewriter, root);
     case OP_STRUCT_NEW:
+    case OP_STRUCT_NEW_DESC:
     case OP_ARRAY_NEW:
         return rewrite_allocation(rewriter, root);
     case OP_ANY_CONVERT_EXTERN:

@@ -1,0 +1,48 @@
+;; A call through a descriptor becomes direct where only squares arrive, and not where both do.
+;; arguments: --closed-world --gufa --optimize-instructions -g --print
+(module
+  (rec
+    (type $shape (sub (descriptor $shape.class) (struct (field $size i32))))
+    (type $shape.class (sub (describes $shape) (struct (field $area (ref $area)))))
+    (type $square (sub $shape (descriptor $square.class) (struct (field $size i32))))
+    (type $square.class (sub $shape.class (describes $square) (struct (field $area (ref $area)))))
+    (type $area (func (param (ref $shape)) (result i32))))
+  (global $shapes (ref (exact $shape.class)) (struct.new $shape.class (ref.func $shape.area)))
+  (global $squares (ref (exact $square.class)) (struct.new $square.class (ref.func $square.area)))
+  (func $shape.area (type $area) (i32.const 0))
+  (func $square.area (type $area) (struct.get $shape $size (local.get 0)))
+  (func $of_squares (param (ref $shape)) (result i32)
+    (call_ref $area (local.get 0) (struct.get $shape.class $area (ref.get_desc $shape (local.get 0)))))
+  (func $of_both (param (ref $shape)) (result i32)
+    (call_ref $area (local.get 0) (struct.get $shape.class $area (ref.get_desc $shape (local.get 0)))))
+  (func (export "run") (param i32) (result i32 i32 i32)
+    (call $of_squares (struct.new_desc $square (local.get 0) (global.get $squares)))
+    (call $of_both (struct.new_desc $square (local.get 0) (global.get $squares)))
+    (call $of_both (struct.new_desc $shape (local.get 0) (global.get $shapes)))))
+;; expected:
+;; (module
+;;   (rec
+;;     (type $shape (sub (descriptor $shape.class) (struct (field $size i32))))
+;;     (type $shape.class (sub (describes $shape) (struct (field $area (ref $area)))))
+;;     (type $square (sub $shape (descriptor $square.class) (struct (field $size i32))))
+;;     (type $square.class (sub $shape.class (describes $square) (struct (field $area (ref $area)))))
+;;     (type $area (func (param (ref $shape)) (result i32))))
+;;   (type (;5;) (func (param (ref $shape)) (result i32)))
+;;   (type (;6;) (func (param i32) (result i32 i32 i32)))
+;;   (global $shapes (ref (exact $shape.class)) (struct.new $shape.class (ref.func $shape.area)))
+;;   (global $squares (ref (exact $square.class)) (struct.new $square.class (ref.func $square.area)))
+;;   (export "run" (func 4))
+;;   (func $shape.area (type $area) (param (ref $shape)) (result i32)
+;;     (i32.const 0))
+;;   (func $square.area (type $area) (param (ref $shape)) (result i32)
+;;     (struct.get $shape $size (local.get 0)))
+;;   (func $of_squares (param (ref $shape)) (result i32)
+;;     (call $square.area (local.get 0)))
+;;   (func $of_both (param (ref $shape)) (result i32)
+;;     (call_ref $area
+;;       (local.get 0)
+;;       (struct.get $shape.class $area (ref.get_desc $shape (local.get 0)))))
+;;   (func (;4;) (param i32) (result i32 i32 i32)
+;;     (call $of_squares (struct.new_desc $square (local.get 0) (global.get $squares)))
+;;     (call $of_both (struct.new_desc $square (local.get 0) (global.get $squares)))
+;;     (call $of_both (struct.new_desc $shape (local.get 0) (global.get $shapes)))))
