@@ -1,5 +1,5 @@
 // On generated programs: a split module behaves as the whole, and a merged one as its inputs.
-// For more of them: node tests/cli/link_properties.test.mjs COUNT [FIRST_SEED]
+// For more of them: node tests/cli/link_properties.test.mjs COUNT [FIRST_SEED [FEATURE...]]
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -10,12 +10,13 @@ import { encode } from "../fuzz/program/encode.mjs";
 import { instantiate } from "./harness.mjs";
 import { folderWith, placeholders } from "./linking.mjs";
 
-const [COUNT = 25, FIRST = 0] = process.argv.slice(2).map(Number);
+const [COUNT = 25, FIRST = 0] = process.argv.slice(2, 4).map(Number);
+const neededFeatures = process.argv.slice(4); // As the generator names them: STACK_SWITCHING, say.
 const PARTS = ["a", "b", "c"];
 
 function* programs() {
   for (let seed = FIRST; seed < FIRST + COUNT; seed++) {
-    const program = generate(seed);
+    const program = generate(seed, { neededFeatures });
     if (runsInNode(program)) yield [seed, program];
   }
 }

@@ -20,11 +20,14 @@ const USAGE = `usage: node tests/fuzz/fuzz.mjs [OPTION...] [-- ARGUMENT...]
   --constructors     give every program a constructor to evaluate, not only some
   --lowering REGEXP  give every program a lowering whose name matches, or skip it
   --gc               let every program use GC, not only some
+  --stack-switching, --custom-descriptors
+                     likewise for these proposals
   --save FILE        only write the first seed's program, and print its arguments
 
 Each ARGUMENT joins every command line that the optimizer is given.`;
 
 const PROGRESS_INTERVAL = 10000;
+const PROPOSALS = ["gc", "stack-switching", "custom-descriptors"];
 
 const { values: options, positionals: required } = parseArgs({
   allowPositionals: true,
@@ -36,7 +39,7 @@ const { values: options, positionals: required } = parseArgs({
     "stop-after": { type: "string", default: "5" },
     constructors: { type: "boolean" },
     lowering: { type: "string" },
-    gc: { type: "boolean" },
+    ...Object.fromEntries(PROPOSALS.map((name) => [name, { type: "boolean" }])),
     save: { type: "string" },
     "no-reduce": { type: "boolean" },
     help: { type: "boolean" },
@@ -50,10 +53,13 @@ if (options.help || !numbers.every(Number.isSafeInteger)) {
 }
 
 const optimizer = new Optimizer(options.server);
+const neededFeatures = PROPOSALS.filter((name) => options[name]).map((name) =>
+  name.toUpperCase().replace("-", "_"),
+);
 
 // Null for a program to skip.
 function makeCase(seed) {
-  const program = generate(seed, { needsConstructor: options.constructors, needsGC: options.gc });
+  const program = generate(seed, { needsConstructor: options.constructors, neededFeatures });
   const lowering = chooseLowering(seed, program, options.lowering);
   if (!lowering) return null;
   const words = chooseArguments(seed, program, optimizer.passes, [...required, ...lowering]);

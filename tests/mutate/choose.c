@@ -123,15 +123,19 @@ ValueType choose_related_type(const Edit *edit, ValueType type) {
     const Module *const module = edit->module;
     const HeapType top = heap_top(module, type_heap(type));
     const bool is_abstract = one_in(edit->random, 4);
-    const HeapType first = is_abstract ? HEAP_EXN : 0;
-    const HeapType end = is_abstract ? HEAP_NOEXN + 1 : module->types.count;
+    const HeapType first = is_abstract ? HEAP_CONT : 0;
+    const HeapType end = is_abstract ? LAST_ABSTRACT_HEAP + 1 : module->types.count;
     Raffle heaps = {type_heap(type), 0};
     for (HeapType heap = first; heap < end; heap++) {
         if (heap_top(module, heap) == top) {
             raffle_enter(&heaps, edit->random, heap);
         }
     }
-    return type_reference(heaps.winner, one_in(edit->random, 2));
+    const bool is_exact =
+        module_uses(module, FEATURE_CUSTOM_DESCRIPTORS) && one_in(edit->random, 3);
+    const ValueType related =
+        is_exact ? type_exactly(heaps.winner) : type_reference(heaps.winner, false);
+    return one_in(edit->random, 2) ? related | TYPE_NULLABLE : related;
 }
 
 static uint64_t choose_integer(const Edit *edit, uint32_t width) {
@@ -203,13 +207,38 @@ Instruction choose_constant(const Edit *edit, ValueType type) {
     }
 }
 
-static TypeId choose_defined_type(const Edit *edit, Opcode opcode) {
-    const Bytes text = bytes_of(instruction_table[opcode].text);
-    TypeKind kind = bytes_start_with(text, "struct.") ? KIND_STRUCT : KIND_FUNCTION;
-    kind = bytes_start_with(text, "array.") ? KIND_ARRAY : kind;
+// Whether an instruction may name the type, and then has a signature.
+static bool suits_type(const Module *module, const Instruction *instruction, TypeId id) {
+    const DefinedType *const type = &module->types.items[id];
+    const InstructionInfo *const info = &instruction_table[instruction->opcode];
+    if ((info->features & FEATURE_CUSTOM_DESCRIPTORS) != 0) {
+        return type->descriptor != TYPE_NONE;
+    }
+    if (info->features != FEATURE_STACK_SWITCHING) {
+        const Bytes text = bytes_of(info->text);
+        return type->kind == (bytes_start_with(text, "struct.")  ? KIND_STRUCT
+                              : bytes_start_with(text, "array.") ? KIND_ARRAY
+                                                                 : KIND_FUNCTION);
+    }
+    if (type->kind != KIND_CONTINUATION) {
+        return false;
+    }
+    const TypeList taken = module_continuation_signature(module, id)->parameters;
+    if (instruction->opcode == OP_SWITCH) {
+        const ValueType last = taken.count != 0 ? taken.items[taken.count - 1] : TYPE_NONE;
+        return type_names_id(last) && heap_top(module, type_heap(last)) == HEAP_CONT;
+    }
+    // The second type of a `cont.bind` has fewer parameters than the first.
+    return instruction->index == NO_INDEX ||
+           taken.count <=
+               module_continuation_signature(module, instruction->index)->parameters.count;
+}
+
+// The instruction's index is NO_INDEX if that is what to choose.
+static TypeId choose_defined_type(const Edit *edit, const Instruction *instruction) {
     Raffle types = EMPTY_RAFFLE;
     for (TypeId id = 0; id < edit->module->types.count; id++) {
-        if (edit->module->types.items[id].kind == kind) {
+        if (suits_type(edit->module, instruction, id)) {
             raffle_enter(&types, edit->random, id);
         }
     }
@@ -219,7 +248,7 @@ static TypeId choose_defined_type(const Edit *edit, Opcode opcode) {
 static uint32_t choose_index(const Edit *edit, const Instruction *instruction, Space space) {
     switch (space) {
     case SPACE_TYPE:
-        return choose_defined_type(edit, instruction->opcode);
+        return choose_defined_type(edit, instruction);
     case SPACE_FIELD: {
         const uint32_t count = edit->module->types.items[instruction->index].fields.count;
         return count == 0 ? NO_INDEX : random_below(edit->random, count);
@@ -255,6 +284,7 @@ bool choose_immediates(const Edit *edit, Instruction *instruction) {
                opcode != OP_SELECT;
     case IMMEDIATE_INDEX:
     case IMMEDIATE_INDICES:
+        instruction->index = NO_INDEX;
         instruction->index = choose_index(edit, instruction, info->spaces[0]);
         if (instruction->index != NO_INDEX && info->immediate == IMMEDIATE_INDICES) {
             instruction->second = choose_index(edit, instruction, info->spaces[1]);
@@ -277,9 +307,12 @@ bool choose_immediates(const Edit *edit, Instruction *instruction) {
     case IMMEDIATE_NON_NULL_TYPE: {
         const ValueType type = choose_type(edit);
         const ValueType kin = type_is_reference(type) ? type : type_reference(HEAP_ANY, true);
-        instruction->named_type = type_reference(type_heap(choose_related_type(edit, kin)),
-                                                 info->immediate == IMMEDIATE_NULLABLE_TYPE);
-        return true;
+        const ValueType related = type_as_non_null(choose_related_type(edit, kin));
+        instruction->named_type =
+            info->immediate == IMMEDIATE_NULLABLE_TYPE ? related | TYPE_NULLABLE : related;
+        return !opcode_takes_descriptor(opcode) ||
+               (type_names_id(related) &&
+                suits_type(edit->module, instruction, type_heap(related)));
     }
     default:
         if ((info->traits & CONSTANT) != 0) {

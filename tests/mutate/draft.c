@@ -17,6 +17,7 @@ static void start_stepping(Stepper *stepper, Module *module, FunctionId function
     const BitSet all_functions = {ARENA_ONES(arena, uint64_t, module->functions.count / 64 + 1)};
     *stepper = (Stepper){.validation = {.module = module,
                                         .accepted = FEATURES_ALL,
+                                        .announced = module->used_features,
                                         .has_data_count = true,
                                         .declared_functions = all_functions},
                          .validator = {.validation = &stepper->validation,
@@ -49,14 +50,28 @@ static const OpenLabel *label_at(const OpenLabel *labels, uint32_t depth) {
     return labels;
 }
 
-static void read_targets(const Validator *validator, const OpenLabel *labels, Item *item) {
-    const bool is_table = item->instruction.opcode == OP_BR_TABLE;
-    Reader reader = reader_at(&validator->reader, item->instruction.bytes);
-    item->target_count = read_u32(&reader) + is_table;
-    CatchClause *const targets = ARENA_ARRAY(validator->scratch, CatchClause, item->target_count);
+static bool has_targets(Opcode opcode) {
+    return opcode == OP_BR_TABLE || opcode == OP_TRY_TABLE || opcode_resumes(opcode);
+}
+
+static CatchClause decode_target(Reader *reader, Opcode opcode) {
+    if (opcode_resumes(opcode)) {
+        const ResumeClause clause = decode_resume_clause(reader);
+        return (CatchClause){clause.is_switch ? CATCH_ALL : CATCH_TAG, clause.tag, clause.label};
+    }
+    return opcode == OP_BR_TABLE ? (CatchClause){.label = read_u32(reader)}
+                                 : decode_catch_clause(reader);
+}
+
+// `after` is just past the instruction.
+static void read_targets(const Reader *after, const OpenLabel *labels, Item *item, Arena *arena) {
+    const Opcode opcode = item->instruction.opcode;
+    Reader reader = opcode_resumes(opcode) ? resume_clauses(after, &item->instruction)
+                                           : reader_at(after, item->instruction.bytes);
+    item->target_count = read_u32(&reader) + (opcode == OP_BR_TABLE);
+    CatchClause *const targets = ARENA_ARRAY(arena, CatchClause, item->target_count);
     for (uint32_t i = 0; i < item->target_count; i++) {
-        targets[i] =
-            is_table ? (CatchClause){.label = read_u32(&reader)} : decode_catch_clause(&reader);
+        targets[i] = decode_target(&reader, opcode);
         targets[i].label = label_at(labels, targets[i].label)->id;
     }
     item->targets = targets;
@@ -73,7 +88,7 @@ static uint32_t reach(const Module *module, const Instruction *instruction, cons
     }
     if (item_names_label(&(Item){.instruction = *instruction})) {
         return label_at(point->labels, instruction->index)->carried.count +
-               (opcode == OP_BR_IF || opcode == OP_BR_ON_NULL);
+               branch_extra_operands(opcode);
     }
     if (instruction_names(opcode, SPACE_LOCAL) || opcode == OP_DROP) {
         return opcode != OP_LOCAL_GET;
@@ -96,8 +111,8 @@ static Item read_item(const Validator *validator, Point *point) {
     if (item_names_label(&item)) {
         const uint32_t depth = item.instruction.index + (opcode == OP_DELEGATE);
         item.instruction.index = label_at(point->labels, depth)->id;
-    } else if (opcode == OP_BR_TABLE || opcode == OP_TRY_TABLE) {
-        read_targets(validator, point->labels, &item);
+    } else if (has_targets(opcode)) {
+        read_targets(&ahead, point->labels, &item, validator->scratch);
     }
     return item;
 }
@@ -159,7 +174,7 @@ static void encode_item(const Draft *draft, CodeWriter *writer, IndexVector open
         item.instruction.index = depth_of(draft, open, item.instruction.index);
     }
     encode_instruction(writer, &item.instruction);
-    if (opcode == OP_BR_TABLE || opcode == OP_TRY_TABLE) {
+    if (has_targets(opcode)) {
         write_unsigned(&writer->buffer, item.target_count - (opcode == OP_BR_TABLE));
     }
     for (uint32_t i = 0; i < item.target_count; i++) {
@@ -167,6 +182,9 @@ static void encode_item(const Draft *draft, CodeWriter *writer, IndexVector open
         target.label = depth_of(draft, open, target.label);
         if (opcode == OP_BR_TABLE) {
             write_unsigned(&writer->buffer, target.label);
+        } else if (opcode_resumes(opcode)) {
+            encode_resume_clause(
+                writer, (ResumeClause){target.tag, target.label, target.kind == CATCH_ALL});
         } else {
             encode_catch_clause(writer, target);
         }

@@ -14,7 +14,8 @@ enum { FUNCTION_LABEL = 0 };
 typedef struct Item {
     Instruction instruction; // If its index is a label, that is a LabelId.
     LabelId label;           // Of the construct that it opens.
-    // The clauses of a `try_table`; or the labels of a `br_table`, with the default last.
+    // The clauses of a `try_table`; or the labels of a `br_table`, with the default last; or the
+    // clauses of a `resume`, where CATCH_ALL marks those that switch.
     const CatchClause *targets;
     uint32_t target_count;
 } Item;

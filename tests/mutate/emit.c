@@ -97,7 +97,8 @@ static Instruction choose_allocation(const Edit *edit, ValueType type) {
     Raffle makers = EMPTY_RAFFLE;
     for (uint32_t id = 0; id < (is_function ? module->functions.count : module->types.count);
          id++) {
-        if (heap_is_subtype(module, is_function ? module->functions.items[id].type : id, heap)) {
+        const TypeId own = is_function ? module->functions.items[id].type : id;
+        if (type_is_subtype(module, type_exactly(own), type)) {
             raffle_enter(&makers, edit->random, id);
         }
     }
@@ -111,8 +112,13 @@ static Instruction choose_allocation(const Edit *edit, ValueType type) {
     if (is_function) {
         return OP_WITH(REF_FUNC, makers.winner);
     }
+    const DefinedType *const made = &module->types.items[makers.winner];
     Instruction allocation = OP_WITH(STRUCT_NEW, makers.winner);
-    if (module->types.items[makers.winner].kind == KIND_ARRAY) {
+    if (made->descriptor != TYPE_NONE) {
+        allocation.opcode = OP_STRUCT_NEW_DESC;
+    } else if (made->kind == KIND_CONTINUATION) {
+        allocation.opcode = OP_CONT_NEW;
+    } else if (made->kind == KIND_ARRAY) {
         allocation.opcode = OP_ARRAY_NEW_FIXED;
         allocation.second = 1 + random_below(edit->random, 4);
     }

@@ -116,8 +116,7 @@ static void insist(Breeder *breeder, Mutation *mutation) {
 }
 
 static Module *read_module(const Breeder *breeder, Bytes bytes) {
-    Module *const module =
-        binary_read_without_inner_names(breeder->context, bytes, (FeatureFlags){0});
+    Module *const module = binary_read_without_inner_names(breeder->context, bytes, ANY_FEATURES);
     module->custom_sections.count = 0;
     return module;
 }

@@ -87,8 +87,7 @@ static void harvest_file(void *state) {
         harvest->words = find_words((const char *)input.data, harvest->arena);
         input = text_assemble(harvest->context, input);
     }
-    Module *const module =
-        binary_read_without_inner_names(harvest->context, input, (FeatureFlags){0});
+    Module *const module = binary_read_without_inner_names(harvest->context, input, ANY_FEATURES);
     if (!makes_promises(module) && module->functions.count != 0) {
         if (input.size <= LARGEST_TEST) {
             add_test(harvest, module);

@@ -8,8 +8,13 @@
 #include "mutate/mutations.h"
 #include "wasm_opt_c.h"
 
-static const char *const ALWAYS[] = {"--verify-each", "--fuzz-exec", "--fuzz-exec-briefly",
-                                     "--jobs=1", "--quiet"};
+static const char *const ALWAYS[] = {"--verify-each",
+                                     "--fuzz-exec",
+                                     "--fuzz-exec-briefly",
+                                     "--jobs=1",
+                                     "--quiet",
+                                     "--enable-stack-switching",
+                                     "--enable-custom-descriptors"};
 
 static const char *crash_path;
 static const Case *volatile case_on_trial;

@@ -27,7 +27,7 @@ _Noreturn static void report_breach(const char *step, const char *cause) {
 static void read_input(void *state) {
     Trial *const trial = state;
     trial->module =
-        (trial->is_text ? text_read : binary_read)(trial->context, trial->input, (FeatureFlags){0});
+        (trial->is_text ? text_read : binary_read)(trial->context, trial->input, ANY_FEATURES);
 }
 
 static Bytes write_with_names(const Module *module) {
@@ -61,7 +61,7 @@ static void go_round(void *state) {
     const Bytes text = text_of(trial, written);
 
     trial->step = "assembling its text";
-    const Bytes rewritten = write_with_names(text_read(trial->context, text, (FeatureFlags){0}));
+    const Bytes rewritten = write_with_names(text_read(trial->context, text, ANY_FEATURES));
     if (!bytes_equal(text, text_of(trial, rewritten))) {
         report_breach(trial->step, "the result has another text");
     }
@@ -90,7 +90,9 @@ static void show_error(void *state) {
 }
 
 static void optimize(Bytes binary) {
-    static const char *const arguments[] = {"-O2", "--verify-each", "--jobs=1"};
+    static const char *const arguments[] = {"-O2", "--verify-each", "--jobs=1",
+                                            "--enable-stack-switching",
+                                            "--enable-custom-descriptors"};
     WasmOptCJob *const job = wasm_opt_c_create(arguments, COUNT_OF(arguments));
     if (!wasm_opt_c_run(job, binary.data, binary.size)) {
         report_breach("optimizing", wasm_opt_c_error(job));

@@ -20,6 +20,7 @@ export class Body {
   initialized = []; // The non-nullable locals that validation knows to be set.
   labels = [];
   pointers = []; // Locals that hold an address inside the window of their memory.
+  boxes = []; // Locals that hold a continuation or null: see continuations.mjs.
   memos = new Map(); // What was made before, by type or topic, to repeat.
   checksum = null;
   depth = 0;

@@ -24,7 +24,7 @@ const TAIL_FORMS = new Map([
 ]);
 
 // Runs `make` only while there is fuel left.
-function fuelled(body, results, make) {
+export function fuelled(body, results, make) {
   const { fuel } = body.world;
   const spend = set(fuel, binary("SUB", get(fuel), i32(1)));
   return body.choose(
@@ -36,7 +36,7 @@ function fuelled(body, results, make) {
 }
 
 // Whether a call to any of `targets` is harmless here. If so, its cost is now accounted for.
-function isBounded(body, targets) {
+export function isBounded(body, targets) {
   const suits = ({ body: code, isPure, mayThrow }) =>
     code &&
     (isPure || !body.isPure) &&
@@ -51,14 +51,16 @@ function argumentsFor(body, { params, fixedArguments }) {
 }
 
 // Two types that were made apart may still be the same type, so this errs on the large side.
-const lookalikes = (world, { params, results }) =>
+export const lookalikes = (world, { params, results }) =>
   world.referenced.filter(
     (target) => target.params.length === params.length && target.results.length === results.length,
   );
 
 // A plan names the possible `targets` of a call, and can `make` it.
 function directPlan(body, accepts) {
-  const fitting = body.world.functions.filter(accepts);
+  const fitting = body.world.functions.filter(
+    (callee) => accepts(callee) && (body.owner.isCoroutine || !callee.isCoroutine),
+  );
   const finished = fitting.filter((callee) => callee.body);
   const unused = finished.filter((callee) => !callee.isCalled);
   const pool = body.random.chance(0.1) ? fitting : body.random.pick([unused, finished]);

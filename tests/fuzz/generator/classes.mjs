@@ -2,18 +2,21 @@
 // that cast their receiver, constructors, and singletons behind run-once guards.
 //
 // Its types are not among the world's, so only the code made here touches their fields, and many of
-// those are never read, never written or always the same.
+// those are never read, never written or always the same. With custom descriptors, a vtable is
+// mostly the descriptor of its objects, and may hold their prototype.
 import { OP } from "../program/instructions.mjs";
 import {
   Label,
   Node,
   binary,
+  block,
   branchIf,
   call,
   cast,
   conditional,
   drop,
   effect,
+  externalize,
   functionReference,
   get,
   hole,
@@ -26,11 +29,13 @@ import {
   tee,
   test,
 } from "../program/tree.mjs";
-import { FUNC, Heap, I32, STRUCT, isSubheap, unpacked } from "../program/types.mjs";
+import { EXTERN, FUNC, Heap, I32, STRUCT, isSubheap, unpacked } from "../program/types.mjs";
 import { Body } from "./body.mjs";
+import { castByDescriptor, descriptorOf } from "./descriptors.mjs";
 import { exportEntity, privateGlobal } from "./entities.mjs";
 import { declareFunction } from "./functions.mjs";
 import { readField } from "./objects.mjs";
+import { branchOnCast } from "./references.mjs";
 import { observe } from "./variables.mjs";
 
 const construct = (heap, operands) => new Node(OP.STRUCT_NEW, [heap.ref], operands, heap);
@@ -38,8 +43,17 @@ const member = (heap, index, object) =>
   new Node(OP.STRUCT_GET, [heap.fields[index].type], [object], heap, index);
 const same = (a, b) => new Node(OP.REF_EQ, [I32], [a, b]);
 
-// The vtable and the descriptor come first in every object.
+// The vtable, or else a number, and the class's information come first in every object.
 const HEADER = 2;
+
+function instantiate({ heap, vtable }, information, fields) {
+  if (!heap.descriptor) return construct(heap, [get(vtable), get(information), ...fields]);
+  const operands = [i32(heap.fields.length), get(information), ...fields, get(vtable)];
+  return new Node(OP.STRUCT_NEW_DESC, [heap.ref], operands, heap);
+}
+
+const vtableOf = (heap, object) =>
+  heap.descriptor ? descriptorOf(heap, object) : member(heap, 0, object);
 
 class Hierarchy {
   classes = [];
@@ -48,6 +62,7 @@ class Hierarchy {
 
   constructor(world) {
     Object.assign(this, { world, random: world.random });
+    this.isDescribed = world.features.has("CUSTOM_DESCRIPTORS") && this.random.chance(0.85);
     this.leaf = this.struct(STRUCT, [{ type: I32, mutable: this.random.chance(0.2) }]);
     this.descriptor = this.struct(STRUCT, [
       { type: I32, mutable: false },
@@ -89,14 +104,38 @@ class Hierarchy {
     return { ...field, only, isRead: random.chance(0.7), isWritten: random.chance(0.5) };
   }
 
+  // What a vtable has before its methods. Only an immutable first field is a prototype.
+  preamble() {
+    const { random } = this;
+    const field = () => ({
+      type: random.pick([EXTERN.nullRef, EXTERN.nullRef, I32]),
+      mutable: random.chance(0.15),
+    });
+    return this.isDescribed ? random.list(0, 2, field) : [];
+  }
+
+  prototype() {
+    const global = { isGlobal: true, type: EXTERN.nullRef, mutable: false };
+    this.world.program.globals.push(
+      Object.assign(global, { import: `prototype${this.random.below(4)}` }),
+    );
+    return get(global);
+  }
+
   declareClass(parent) {
     const { random } = this;
-    const table = this.struct(parent?.table ?? STRUCT, [...(parent?.table.fields ?? [])]);
+    const table = this.struct(parent?.table ?? STRUCT, [
+      ...(parent?.table.fields ?? this.preamble()),
+    ]);
     const heap = this.struct(parent?.heap ?? STRUCT, [
-      { type: table.ref, mutable: false },
+      { type: this.isDescribed ? I32 : table.ref, mutable: false },
       { type: this.descriptor.ref, mutable: false },
       ...(parent?.heap.fields.slice(HEADER) ?? []),
     ]);
+    if (this.isDescribed) {
+      heap.describeBy(table);
+      this.group.splice(-2, 2, heap, table);
+    }
     const owner = { heap, table, parent };
     this.classes.push(owner);
     heap.fields.push(...random.list(0, 3, () => this.field()));
@@ -139,8 +178,29 @@ class Hierarchy {
 
   observe(body, value) {
     if (!this.group.includes(value.results[0].heap)) return observe(body, value);
-    const guess = this.random.pick(this.classes).heap.ref;
-    return observe(body, this.random.chance(0.3) ? isNull(value) : test(guess, value));
+    const { random, isDescribed } = this;
+    if (isDescribed && random.chance(0.2)) return observe(body, externalize(value));
+    const { heap } = random.pick(this.classes);
+    const guess = isDescribed && random.chance(0.4) ? heap.exact : heap;
+    return observe(body, random.chance(0.3) ? isNull(value) : test(guess.ref, value));
+  }
+
+  // A test of the class by its vtable, and then a statement on an object that has passed.
+  checkVtable(body, owner, object, limit) {
+    const { random } = this;
+    const guess = random.pick(this.below(owner).filter(({ vtable }) => vtable));
+    if (!this.isDescribed || !guess) return null;
+    const target = random.pick([guess.heap, guess.heap.exact]).ref;
+    const operands = [object, get(guess.vtable)];
+    const use = (passed) => this.statement(body, guess, passed, limit);
+    if (random.chance(0.5)) {
+      const matches = same(descriptorOf(owner.heap, object), get(guess.vtable));
+      return body.choose([], matches, () => [use(castByDescriptor(target, ...operands))]);
+    }
+    const source = this.root.heap.nullRef;
+    const [failed, passed] = [new Label([], [source]), body.temporary(target.heap.nullRef)];
+    const check = branchOnCast(OP.BR_ON_CAST_DESC_EQ_FAIL, failed, operands, source, target);
+    return drop(block(failed, [set(passed, check), body.scoped(() => use(get(passed))), object]));
   }
 
   virtualCall(body, owner, object, limit) {
@@ -154,7 +214,7 @@ class Hierarchy {
     const operands = [
       object,
       ...params.slice(1).map((type) => body.value(type)),
-      member(through.table, slot.index, member(through.heap, 0, object)),
+      member(through.table, slot.index, vtableOf(through.heap, object)),
     ];
     const use = (type) => (random.chance(0.5) ? drop(hole(type)) : this.observe(body, hole(type)));
     return sequence(
@@ -172,12 +232,17 @@ class Hierarchy {
     const leaf = member(this.descriptor, 1, descriptor);
     const other = random.pick(this.descriptors);
     const choices = [
+      () => this.checkVtable(body, owner, object, limit),
+      () =>
+        this.isDescribed &&
+        call(
+          this.world.logs.find((log) => log.import === "log_extern"),
+          [externalize(object)],
+        ),
       () => this.virtualCall(body, owner, object, limit),
       () => this.virtualCall(body, owner, object, limit),
       () =>
-        field &&
-        field.isRead !== false &&
-        this.observe(body, readField(body, heap, field, object)),
+        field && field.isRead !== false && this.observe(body, readField(body, heap, field, object)),
       () => field && drop(readField(body, heap, field, object)),
       () =>
         field?.mutable &&
@@ -225,14 +290,22 @@ class Hierarchy {
   }
 
   defineTable(owner) {
+    const { random } = this;
+    const { table } = owner;
     owner.methods = this.slots
       .filter((slot) => isSubheap(owner.heap, slot.owner.heap))
       .map(
-        (slot) =>
-          (this.random.chance(0.5) && owner.parent?.methods[slot.index]) ||
-          this.defineMethod(owner, slot),
+        (slot, i) =>
+          (random.chance(0.5) && owner.parent?.methods[i]) || this.defineMethod(owner, slot),
       );
-    owner.vtable = this.constant(construct(owner.table, owner.methods.map(functionReference)));
+    const preamble = table.fields
+      .slice(0, -owner.methods.length)
+      .map(({ type }) => (type === I32 ? i32(random.below(2)) : this.prototype()));
+    owner.vtable = this.constant(
+      construct(table, [...preamble, ...owner.methods.map(functionReference)]),
+    );
+    if (this.isDescribed)
+      owner.vtable.type = random.chance(0.85) ? table.exact.ref : table.exact.nullRef;
   }
 
   // Some store their arguments after the allocation.
@@ -251,20 +324,18 @@ class Hierarchy {
         ? [effect(OP.STRUCT_SET, [get(self), given[i]], heap, HEADER + i)]
         : [],
     );
-    const object = construct(heap, [get(owner.vtable), get(descriptor), ...given]);
-    owner.create.body = sequence(
-      [result],
-      [set(self, object), ...stores, get(self)],
-    );
+    const object = instantiate(owner, descriptor, given);
+    owner.create.body = sequence([result], [set(self, object), ...stores, get(self)]);
   }
 
   instance(body, owner) {
     const { random } = this;
-    const { heap, create, vtable, descriptor } = random.pick(this.below(owner));
+    const chosen = random.pick(this.below(owner));
+    const { heap, create, descriptor } = chosen;
     const values = heap.fields.slice(HEADER).map((field) => this.fieldValue(body, field));
     if (random.chance(0.4)) return cast(owner.heap.nullRef, call(create, values));
     const second = random.chance(0.97) ? descriptor : random.pick(this.descriptors);
-    return construct(heap, [get(vtable), get(second), ...values]);
+    return instantiate(chosen, second, values);
   }
 
   // The statements that make sure of a lazily initialized object, and the read of it.
@@ -374,9 +445,7 @@ export function defineClasses(world) {
   const { classes, descriptor, leaf } = hierarchy;
   const number = () => i32(random.chance(0.8) ? 1e9 : random.below(2));
   hierarchy.descriptors = classes.map(() =>
-    hierarchy.constant(
-      construct(descriptor, [number(), construct(leaf, [number()])]),
-    ),
+    hierarchy.constant(construct(descriptor, [number(), construct(leaf, [number()])])),
   );
   classes.forEach((owner) => hierarchy.defineTable(owner));
   classes.forEach((owner, i) => hierarchy.defineConstructor(owner, hierarchy.descriptors[i]));

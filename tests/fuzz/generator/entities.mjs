@@ -1,6 +1,6 @@
 // Everything in a module but its types and functions.
 import { binary, constant, functionReference, get, i32, nullOf } from "../program/tree.mjs";
-import { EXN, FUNC, I32, I64, V128, isDefaultable } from "../program/types.mjs";
+import { FUNC, I32, I64, V128, isDefaultable, isOpaque } from "../program/types.mjs";
 import { WINDOW } from "./memory.mjs";
 import { ARRAY_LENGTH } from "./objects.mjs";
 import { TABLE_SIZE } from "./tables.mjs";
@@ -9,7 +9,7 @@ const PAGE = 65536;
 
 // JavaScript can pass and receive it, and zero or null will do as an argument.
 export const crossesToHost = (type) =>
-  type !== V128 && type.heap?.top !== EXN && isDefaultable(type);
+  type !== V128 && !(type.heap && isOpaque(type.heap)) && isDefaultable(type);
 
 export function exportEntity(
   { program },
@@ -212,7 +212,7 @@ export function defineTags(world) {
     const isPublic = params.every((type) => type === I32 || type === I64);
     const tag = { params, results: [] };
     expose(world, "tags", tag, isPublic ? 0.15 : 0, isPublic ? 0.3 : 0);
-    importTwice(world, "tags", tag);
+    world.tags.push(tag, ...importTwice(world, "tags", tag));
   }
 }
 

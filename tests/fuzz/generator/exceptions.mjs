@@ -17,10 +17,11 @@ import {
 } from "../program/tree.mjs";
 import { EXN, areSubtypes } from "../program/types.mjs";
 import { rareCondition } from "./algebra.mjs";
+import { suspension } from "./continuations.mjs";
 import { flow, parametersFor } from "./control.mjs";
 import { observe } from "./variables.mjs";
 
-const throwsFreely = (body) => body.handlers > 0 || body.mayThrow;
+export const throwsFreely = (body) => body.handlers > 0 || body.mayThrow;
 
 // A terminator, or null where an exception would only cut the run short.
 export function throwing(body) {
@@ -36,6 +37,7 @@ export function throwing(body) {
 export function maybeThrow(body) {
   const { random } = body;
   if (!throwsFreely(body)) return null;
+  if (body.owner.isCoroutine && random.chance(0.4)) return suspension(body, []);
   const condition = () => (body.handlers > 0 ? body.condition() : rareCondition(body));
   if (!body.isPure && random.chance(0.4)) return call(body.world.throwImport, [condition()]);
   const saved = random.chance(0.3) && body.readableLocal(EXN.nullRef);

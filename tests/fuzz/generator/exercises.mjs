@@ -112,7 +112,7 @@ export function defineDriver(world) {
   const argument = (type) =>
     type.heap || random.chance(0.3) ? body.leaf(type) : unknownValue(world, type);
   const forgotten = world.functions.filter(
-    (item) => !item.isEntry && !item.isCalled && random.chance(0.85),
+    (item) => !item.isEntry && !item.isCalled && !item.isCoroutine && random.chance(0.85),
   );
   forgotten.sort((a, b) => a.mayThrow - b.mayThrow);
   owner.body = sequence(

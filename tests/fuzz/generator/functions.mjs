@@ -25,6 +25,7 @@ import { unknownValue } from "./algebra.mjs";
 import { Body } from "./body.mjs";
 import { tailCall } from "./calls.mjs";
 import { ARBITRARY, awkwardFloats, numberBits } from "./constants.mjs";
+import { variableBox } from "./continuations.mjs";
 import { crossesToHost, exportEntity, privateGlobal } from "./entities.mjs";
 import { setPointer, stackFrame } from "./memory.mjs";
 import { mix, observe } from "./variables.mjs";
@@ -176,14 +177,16 @@ function guard({ owner, random, world }) {
   return conditional(new Label([], []), [condition], [leave]);
 }
 
+// A function with a `duty` has that construct among its statements.
 function defineBody(world, owner, size) {
   const { random } = world;
-  owner.isPure = !owner.isEntry && owner.results.length > 0 && random.chance(0.35);
+  owner.isPure = !owner.isEntry && !owner.duty && owner.results.length > 0 && random.chance(0.35);
   owner.mayThrow = !owner.isStartUp && random.chance(owner.isEntry ? 0.1 : 0.3);
   const body = new Body(world, owner, { size, isPure: owner.isPure, mayThrow: owner.mayThrow });
   for (const parameter of owner.locals) {
     if (!isDefaultable(parameter.type)) body.initialized.push(parameter);
-    if (random.chance(0.85)) body.publish(parameter);
+    if (parameter.type.heap?.isLinear) body.boxes.push(variableBox(parameter));
+    else if (random.chance(0.85)) body.publish(parameter);
   }
   if (owner.isPure) body.checksum = body.temporary(I32);
   else if (random.chance(owner.isStartUp ? 0.9 : 0.15)) body.checksum = world.checksum;
@@ -197,7 +200,10 @@ function defineBody(world, owner, size) {
     ...declareLocals(body, isTiny ? 1 : 7),
     !isTiny && setPointer(body),
   ];
+  const duties = () => (owner.duty ? random.list(0, 2, () => owner.duty(body, [])) : []);
+  nodes.push(...duties());
   while (body.size > 2) nodes.push(body.statement());
+  nodes.push(...duties());
   for (const local of isTiny ? [] : body.variables.slice(0, 10)) {
     if (body.isReadable(local) && random.chance(0.5)) nodes.push(observe(body, body.read(local)));
   }
@@ -219,7 +225,7 @@ function duplicateBody(world, owner, original) {
 
 export function defineBodies(world) {
   const { random } = world;
-  const scale = random.pick([6, 10, 10, 15, 15, 20, 45]);
+  const scale = random.pick(world.starters ? [4, 6, 6, 10, 20] : [6, 10, 10, 15, 15, 20, 45]);
   const sameTypes = (a, b) => a.length === b.length && a.every((type, i) => type === b[i]);
   for (const owner of world.functions) {
     const twin =
@@ -227,6 +233,7 @@ export function defineBodies(world) {
       world.functions.find(
         (other) =>
           other.body &&
+          other.isCoroutine === owner.isCoroutine &&
           sameTypes(other.params, owner.params) &&
           sameTypes(other.results, owner.results),
       );

@@ -1,6 +1,8 @@
 // A seed to a valid program that terminates: see program/encode.mjs for what a program is.
 import { defineClasses } from "./classes.mjs";
+import { defineCoroutines, defineRace } from "./coroutines.mjs";
 import { defineCrowd } from "./crowd.mjs";
+import { defineDoubtfulInitializer, defineExactFunctions } from "./descriptors.mjs";
 import {
   defineArrayElements,
   defineGlobals,
@@ -28,8 +30,8 @@ import { Random } from "./random.mjs";
 import { defineStrings } from "./strings.mjs";
 import { World } from "./world.mjs";
 
-export function generate(seed, { needsConstructor = false, needsGC = false } = {}) {
-  const world = new World(new Random(seed), needsGC);
+export function generate(seed, { needsConstructor = false, neededFeatures = [] } = {}) {
+  const world = new World(new Random(seed), neededFeatures);
   world.defineTypes();
   importFunctions(world);
   declareFunctions(world);
@@ -39,6 +41,7 @@ export function generate(seed, { needsConstructor = false, needsGC = false } = {
   defineArrayElements(world);
   defineTags(world);
   defineRuntimeState(world);
+  if (world.features.has("STACK_SWITCHING")) defineCoroutines(world);
   if (world.features.has("STRINGS")) defineStrings(world);
   defineUnknown(world);
   defineBodies(world);
@@ -50,7 +53,12 @@ export function generate(seed, { needsConstructor = false, needsGC = false } = {
   if (world.program.mayTrap) world.random.list(1, 3, () => defineHazard(world));
   if (world.random.chance(0.1)) defineClones(world);
   if (world.random.chance(0.015)) defineCrowd(world);
+  if (world.features.has("STACK_SWITCHING") && world.random.chance(0.4)) defineRace(world);
+  if (world.features.has("CUSTOM_DESCRIPTORS") && world.random.chance(0.25))
+    defineExactFunctions(world);
   if (world.features.has("GC") && world.random.chance(0.5)) defineClasses(world);
+  if (world.features.has("CUSTOM_DESCRIPTORS") && world.random.chance(0.1))
+    defineDoubtfulInitializer(world);
   world.program.functions = world.random.shuffled(world.program.functions);
   return world.program;
 }

@@ -24,7 +24,7 @@ import { maybeThrow } from "./exceptions.mjs";
 import { consumeStack, observe, permuteLocals } from "./variables.mjs";
 
 // `start` resets the count. `step()` makes a condition that holds fewer than `trips` times.
-function counter(body, trips) {
+export function counter(body, trips) {
   const { random } = body;
   const count = body.publish(body.temporary(I32), false);
   const next = (amount) => tee(count, binary("ADD", get(count), i32(amount)));

@@ -3,7 +3,9 @@
 import * as algebra from "./algebra.mjs";
 import * as aliasing from "./aliasing.mjs";
 import * as calls from "./calls.mjs";
+import * as continuations from "./continuations.mjs";
 import * as control from "./control.mjs";
+import * as descriptors from "./descriptors.mjs";
 import * as exceptions from "./exceptions.mjs";
 import * as loops from "./loops.mjs";
 import * as memory from "./memory.mjs";
@@ -28,6 +30,8 @@ const CONSTRUCTS = [
   [loops.whileLoop, 3],
   [exceptions.legacyTry, 5, "LEGACY_EXCEPTIONS"],
   [exceptions.tryTable, 5, "EXNREF"],
+  [continuations.resumption, 4, "STACK_SWITCHING", EFFECTS],
+  [continuations.suspension, 14, "STACK_SWITCHING", EFFECTS],
 ];
 
 const TUPLES = [...CONSTRUCTS, [calls.callValues, 25], [control.branchValues, 4]];
@@ -74,6 +78,11 @@ const REFERENCES = [
   [references.convertedReference, 8, "GC"],
   [objects.arrayFromSegment, 4, "GC"],
   [tables.tableGet, 8],
+  [continuations.newContinuation, 30, "STACK_SWITCHING", EFFECTS],
+  [continuations.takeContinuation, 20, "STACK_SWITCHING", EFFECTS],
+  [descriptors.getDescriptor, 25, "CUSTOM_DESCRIPTORS"],
+  [descriptors.castReference, 12, "CUSTOM_DESCRIPTORS"],
+  [descriptors.refineOrFallBack, 12, "CUSTOM_DESCRIPTORS"],
 ];
 
 const CONDITIONS = [
@@ -129,6 +138,8 @@ const STATEMENTS = [
   [tables.copyIntoTable, 1, "REFERENCE_TYPES", EFFECTS],
   [tables.dropElements, 0.3, "REFERENCE_TYPES", EFFECTS],
   [references.branchOnReference, 4, "GC"],
+  [descriptors.branchOnDescriptor, 8, "CUSTOM_DESCRIPTORS"],
+  [descriptors.observeComparison, 5, "CUSTOM_DESCRIPTORS"],
   [objects.setField, 6, "GC", EFFECTS],
   [objects.objectLifetime, 4, "GC"],
   [objects.bulkArrayWrite, 2, "GC", EFFECTS],

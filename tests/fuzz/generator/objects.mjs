@@ -31,10 +31,19 @@ const BYTE_SIZES = new Map([
 ]);
 
 // A new object, with operands from `make(type)`.
-export function allocate({ random, nesting }, heap, make) {
+export function allocate({ random, nesting, risk }, heap, make) {
   const build = (op, operands, count = null) => new Node(op, [heap.ref], operands, heap, count);
   const isDefault = heap.fields.every((field) => isDefaultable(field.type)) && random.chance(0.2);
   const fill = (field) => make(unpacked(field.type));
+  if (heap.descriptor) {
+    const { ref, nullRef } = heap.descriptor.exact;
+    const fields = isDefault ? [] : heap.fields.map(fill);
+    const descriptor = make(random.chance(risk / 2) ? nullRef : ref);
+    return build(isDefault ? OP.STRUCT_NEW_DEFAULT_DESC : OP.STRUCT_NEW_DESC, [
+      ...fields,
+      descriptor,
+    ]);
+  }
   if (heap.kind === "struct") {
     return isDefault
       ? build(OP.STRUCT_NEW_DEFAULT, [])

@@ -19,12 +19,25 @@ import {
   tee,
   test,
 } from "../program/tree.mjs";
-import { ANY, EQ, EXN, EXTERN, FUNC, I31, I32, isBottom, isSubheap } from "../program/types.mjs";
+import {
+  ANY,
+  EQ,
+  EXTERN,
+  FUNC,
+  I31,
+  I32,
+  isBottom,
+  isOpaque,
+  isSubheap,
+} from "../program/types.mjs";
 import { allocate, readField } from "./objects.mjs";
 import { consume, consumeStack, digest } from "./variables.mjs";
 
 // Only the class hierarchy makes objects of its types.
-const isForeign = (world, heap) => heap.kind && !world.heaps.includes(heap);
+const isForeign = (world, heap) => !heap.code && !world.heaps.includes(heap.exactOf ?? heap);
+
+// Whether what is made with the type `concrete` has the heap type.
+const isInstance = (concrete, heap) => concrete === heap.exactOf || isSubheap(concrete, heap);
 
 // A null or a new reference, valid in a constant expression if the values from `make` are. Nullable
 // types are null often enough for this to end.
@@ -33,18 +46,18 @@ export function plainReference(world, type, make) {
   const { heap } = type;
   const hasGC = world.features.has("GC");
   const isEmpty =
-    isForeign(world, heap) || isBottom(heap) || heap === EXN || (heap === EXTERN && !hasGC);
+    isForeign(world, heap) || isBottom(heap) || isOpaque(heap) || (heap === EXTERN && !hasGC);
   if (type.nullable && (isEmpty || world.nesting > 1 || random.chance(0.3))) {
     return nullOf(hasGC && random.chance(0.5) ? heap.top.bottom : heap);
   }
   if (heap === EXTERN) return externalize(make(ANY.ref));
   if (heap.top === FUNC) {
     return functionReference(
-      random.pick(world.referenced.filter((item) => isSubheap(item.signature, heap))),
+      random.pick(world.referenced.filter((item) => isInstance(item.signature, heap))),
     );
   }
   world.nesting++;
-  const options = world.concreteHeaps.filter((item) => isSubheap(item, heap));
+  const options = world.concreteHeaps.filter((item) => isInstance(item, heap));
   // A field that cannot be null has an earlier type than its owner, so the first choice ends.
   const chosen = world.nesting > 1 ? options[0] : random.pick(options);
   const node = chosen === I31 ? i31(make(I32)) : allocate(world, chosen, make);
@@ -58,10 +71,10 @@ export const newReference = (body, type) =>
 // An i32 that tells something about the reference, which may be a hole.
 export function referenceDigest(body, value) {
   const { heap } = value.results[0];
-  if (!body.has("GC") || heap.top === EXN || isBottom(heap)) return isNull(value);
+  if (!body.has("GC") || isOpaque(heap) || isBottom(heap)) return isNull(value);
   if (heap === EXTERN)
     return referenceDigest(body, new Node(OP.ANY_CONVERT_EXTERN, [ANY.nullRef], [value]));
-  const guess = body.random.pick(body.world.concreteHeaps.filter((item) => isSubheap(item, heap)));
+  const guess = body.random.pick(body.world.concreteHeaps.filter((item) => isInstance(item, heap)));
   if (!guess) return test(body.world.subtype(heap.nullRef), value);
   const saved = body.temporary(heap.nullRef);
   return body.choose(
@@ -119,12 +132,12 @@ export function convertedReference(body, type) {
 }
 
 // The same value, with a static type that says less.
-const widened = (type, value) => block(new Label([], [type]), [value]);
+export const widened = (type, value) => block(new Label([], [type]), [value]);
 
 // A cast that succeeds, for a reason that takes more or less work to see.
 export function castReference(body, type) {
   const { random, world } = body;
-  if (type.heap.top === EXN) return null;
+  if (isOpaque(type.heap)) return null;
   const source = world.supertype(type);
   if (body.risky()) return cast(type, body.value(source));
   switch (random.below(4)) {
@@ -151,16 +164,16 @@ export function castReference(body, type) {
   }
 }
 
-const branchOnCast = (op, label, operands, source, target) =>
+export const branchOnCast = (op, label, operands, source, target) =>
   new Node(op, [], operands, label, { source, target });
 
 // What a failed cast leaves.
-const remainder = (source, target) => (target.nullable ? source.heap.ref : source);
+export const remainder = (source, target) => (target.nullable ? source.heap.ref : source);
 
 // A value of a wider type if it fits, and otherwise a fallback.
 export function refineOrFallBack(body, type) {
   const { random, world } = body;
-  if (type.heap.top === EXN || isBottom(type.heap)) return null;
+  if (isOpaque(type.heap) || isBottom(type.heap)) return null;
   const source = world.supertype(type);
   const done = new Label([], [type]);
   const attempt = random.pick([
@@ -198,7 +211,7 @@ export function branchOnReference(body) {
   if (!label) return null;
   const last = label.carries.at(-1);
   const finish = (node, kept) => sequence([], [node, ...consumeStack(body, kept)]);
-  if (!last?.heap || last.heap.top === EXN || isBottom(last.heap) || random.chance(0.2)) {
+  if (!last?.heap || isOpaque(last.heap) || isBottom(last.heap) || random.chance(0.2)) {
     const { heap } = world.castableType();
     if (isBottom(heap)) return null;
     const operands = [...body.values(label.carries), body.value(heap.nullRef)];

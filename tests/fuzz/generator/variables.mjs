@@ -26,6 +26,7 @@ import {
   isInteger,
   isSubtype,
 } from "../program/types.mjs";
+import { keep } from "./continuations.mjs";
 import { determinate } from "./numbers.mjs";
 import { referenceDigest } from "./references.mjs";
 
@@ -63,6 +64,8 @@ export function observe(body, value) {
 // A statement that uses up the value, which may be a hole.
 export function consume(body, value) {
   const choice = body.random.below(10);
+  const kept = choice < 7 && value.results[0].heap?.isLinear && keep(body, value);
+  if (kept) return kept;
   const local = choice < 5 && body.writableLocal(value.results[0]);
   if (local) return body.assign(local, value);
   return choice < 8 ? observe(body, value) : drop(value);

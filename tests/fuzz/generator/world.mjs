@@ -4,6 +4,7 @@ import { binary, constant, get, i64 } from "../program/tree.mjs";
 import {
   ANY,
   ARRAY,
+  CONT,
   EQ,
   EXN,
   EXTERN,
@@ -18,8 +19,10 @@ import {
   I8,
   STRUCT,
   V128,
+  continuationOf,
   isBottom,
   isInteger,
+  isOpaque,
   isSubheap,
   isSubtype,
 } from "../program/types.mjs";
@@ -29,9 +32,12 @@ import { makeMenus } from "./menus.mjs";
 import { isOperator } from "./numbers.mjs";
 import { plainReference } from "./references.mjs";
 
-// Each feature with its likelihood and those that it brings. The two styles of exceptions, and
-// UTF8 for the string instructions that have no builtin, are the fuzzer's own names.
+// Each feature with its likelihood and those that it brings. The two styles of exceptions, UTF8
+// for the string instructions that have no builtin, and SWITCH for the parts of stack switching
+// that node lacks, are the fuzzer's own names.
 const FEATURES = [
+  ["STACK_SWITCHING", 0.05, "GC", "EXCEPTION_HANDLING"],
+  ["CUSTOM_DESCRIPTORS", 0.05, "GC"],
   ["SIGN_EXT", 0.6],
   ["MUTABLE_GLOBALS", 0.6],
   ["NONTRAPPING_FLOAT_TO_INT", 0.5],
@@ -55,13 +61,18 @@ const FEATURES = [
   ["BULK_MEMORY_OPT", 0.2],
 ];
 
-function chooseFeatures(random, needsGC) {
-  const features = new Set(needsGC ? ["GC"] : []);
-  if (!needsGC && random.chance(0.15)) return features;
+function chooseFeatures(random, needed) {
+  const features = new Set(needed);
+  if (features.size === 0 && random.chance(0.15)) return features;
   for (const [feature, likelihood, ...brought] of FEATURES) {
     if (features.has(feature) || random.chance(likelihood)) {
       for (const item of [feature, ...brought]) features.add(item);
     }
+  }
+  if (features.has("STACK_SWITCHING")) {
+    if (random.chance(0.65)) features.add("SWITCH");
+    if (random.chance(0.7)) features.add("MULTIVALUE");
+    if (!features.has("EXNREF") && !features.has("LEGACY_EXCEPTIONS")) features.add("EXNREF");
   }
   const mayDelegate =
     features.has("LEGACY_EXCEPTIONS") && (!features.has("EXNREF") || random.chance(0.15));
@@ -105,12 +116,15 @@ export class World {
   functions = []; // Those that code may call, in the order in which they get their bodies.
   referenced = []; // Those that tables and references may hold.
   globals = []; // Those that any code may use.
+  continuations = []; // The continuation types that any value may have.
+  linearTypes = []; // The others: see continuations.mjs.
+  boxes = [];
   nesting = 0; // Of allocations inside allocations.
   oddFactor = i64(0x1000193);
   halfWidth = i64(32);
 
-  constructor(random, needsGC) {
-    const features = chooseFeatures(random, needsGC);
+  constructor(random, neededFeatures) {
+    const features = chooseFeatures(random, neededFeatures);
     Object.assign(
       this,
       { random, features },
@@ -149,7 +163,7 @@ export class World {
     Object.assign(this, {
       tables: this.program.tables,
       memories: this.program.memories,
-      tags: this.program.tags,
+      tags: [], // Those of exceptions.
     });
     if (features.has("GC")) this.concreteHeaps.push(I31);
   }
@@ -163,18 +177,25 @@ export class World {
     return this.random.pick(this.numberTypes);
   }
 
+  definedHeaps() {
+    const { heaps, features } = this;
+    return features.has("CUSTOM_DESCRIPTORS")
+      ? heaps.flatMap((heap) => [heap, heap, heap.exact])
+      : heaps;
+  }
+
   // Abstract types join once they have an instance.
   inhabitedHeaps() {
     const inhabited = [STRUCT, ARRAY, FUNC].filter((top) =>
       this.heaps.some((heap) => isSubheap(heap, top)),
     );
-    return [...this.heaps, ANY, EQ, I31, EXTERN, ...inhabited];
+    return [...this.definedHeaps(), ANY, EQ, I31, EXTERN, ...inhabited];
   }
 
   castableType() {
     const { random } = this;
     const heap = random.pick(
-      random.chance(0.6) && this.heaps.length > 0 ? this.heaps : this.inhabitedHeaps(),
+      random.chance(0.6) && this.heaps.length > 0 ? this.definedHeaps() : this.inhabitedHeaps(),
     );
     if (random.chance(0.03)) return heap.top.bottom.nullRef;
     return random.chance(0.5) ? heap.ref : heap.nullRef;
@@ -183,6 +204,9 @@ export class World {
   referenceType() {
     const { random, features } = this;
     if (features.has("EXNREF") && random.chance(0.1)) return EXN.nullRef;
+    if (this.continuations.length > 0 && random.chance(0.12)) {
+      return random.pick([...this.continuations, CONT]).nullRef;
+    }
     return features.has("GC") ? this.castableType() : random.pick([FUNC, EXTERN]).nullRef;
   }
 
@@ -192,7 +216,7 @@ export class World {
 
   // The type itself, or one below it that has values.
   subtype(type) {
-    if (!type.heap || !this.features.has("GC") || type.heap.top === EXN) return type;
+    if (!type.heap || !this.features.has("GC") || isOpaque(type.heap)) return type;
     const heap = this.random.pick(
       this.inhabitedHeaps().filter((item) => isSubheap(item, type.heap)),
     );
@@ -201,7 +225,7 @@ export class World {
   }
 
   supertype(type) {
-    if (!type.heap || !this.features.has("GC") || type.heap.top === EXN) return type;
+    if (!type.heap || !this.features.has("GC") || isOpaque(type.heap)) return type;
     let { heap } = type;
     if (isBottom(heap)) return heap.top.nullRef;
     while (heap.parent && this.random.chance(0.6)) heap = heap.parent;
@@ -261,10 +285,26 @@ export class World {
     return { fields: [...inherited, ...random.list(0, 3, () => this.field())] };
   }
 
+  // The type, its descriptor if it gets one, and so on.
+  withDescriptors(heap) {
+    const { random } = this;
+    const { descriptor: supertype } = heap.parent;
+    const isAllowed = heap.kind === "struct" && this.features.has("CUSTOM_DESCRIPTORS");
+    if (!supertype && !(isAllowed && random.chance(heap.described ? 0.2 : 0.65))) return [heap];
+    const { fields } = this.shape("struct", supertype);
+    if (!supertype && random.chance(0.3))
+      fields.unshift({ type: EXTERN.nullRef, mutable: random.chance(0.2) });
+    heap.describeBy(
+      new Heap({ kind: "struct", parent: supertype ?? STRUCT, final: heap.final, fields }),
+    );
+    return [heap, ...this.withDescriptors(heap.descriptor)];
+  }
+
+  // Returns the new type, and then those that came with it.
   defineType(kind) {
     const { random } = this;
     const hasGC = this.features.has("GC");
-    const kin = this.heaps.filter((heap) => heap.kind === kind);
+    const kin = this.heaps.filter((heap) => heap.kind === kind && !heap.described);
     const twin = random.chance(0.15) && random.pick(kin);
     const supertype = random.chance(0.6) && random.pick(kin.filter((heap) => !heap.final));
     const heap = new Heap(
@@ -275,9 +315,13 @@ export class World {
         ...this.shape(kind, supertype || null),
       },
     );
-    this.heaps.push(heap);
-    if (kind !== "func") this.concreteHeaps.push(heap);
-    return heap;
+    const heaps = this.withDescriptors(heap);
+    this.heaps.push(...heaps);
+    if (kind !== "func") this.concreteHeaps.push(...heaps);
+    if (kind !== "func" || !this.features.has("STACK_SWITCHING") || random.chance(0.3))
+      return heaps;
+    this.continuations.push(continuationOf(heap));
+    return [heap, heap.continuation];
   }
 
   defineTypes() {
@@ -286,10 +330,11 @@ export class World {
       ? random.list(2, 6, () => random.pick(["struct", "struct", "array"]))
       : [];
     for (const kind of random.shuffled([...kinds, ...random.list(1, 2, () => "func")])) {
-      const heap = this.defineType(kind);
+      const members = this.defineType(kind);
+      const [heap] = members;
       const joinsGroup = this.features.has("GC") && program.groups.length > 0 && random.chance(0.4);
-      if (joinsGroup) program.groups.at(-1).push(heap);
-      else program.groups.push([heap]);
+      if (joinsGroup) program.groups.at(-1).push(...members);
+      else program.groups.push(members);
       // A list or a tree.
       if (kind === "struct" && random.chance(0.3))
         heap.fields = [...heap.fields, { type: heap.nullRef, mutable: true }];

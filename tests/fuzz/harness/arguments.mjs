@@ -21,18 +21,21 @@ const LOWERING_CHANCE = 0.15;
 const NOT_FUZZED = /^print|metrics$|^nm$|^llvm-memory|=$/;
 
 // The generator's names that are not the optimizer's.
-const STYLES = ["LEGACY_EXCEPTIONS", "DELEGATE", "EXNREF", "UTF8"];
+const STYLES = ["LEGACY_EXCEPTIONS", "DELEGATE", "EXNREF", "UTF8", "SWITCH"];
+
+// These make valid some code that is refused unless the feature is announced.
+const RELAXING = ["STACK_SWITCHING", "CUSTOM_DESCRIPTORS"];
 
 export const passFlags = (passes) =>
   passes.filter((name) => !NOT_FUZZED.test(name)).map((name) => `--${name}`);
 
 function featureFlags(random, features) {
-  if (random.chance(0.2)) return random.pick([[], ["--all-features"]]);
-  const names = [...features].filter((feature) => !STYLES.includes(feature));
-  return [
-    "--mvp-features",
-    ...names.map((name) => `--enable-${name.toLowerCase().replaceAll("_", "-")}`),
-  ];
+  const enable = (names) =>
+    names.map((name) => `--enable-${name.toLowerCase().replaceAll("_", "-")}`);
+  if (random.chance(0.2)) {
+    return random.pick([enable(RELAXING.filter((name) => features.has(name))), ["--all-features"]]);
+  }
+  return ["--mvp-features", ...enable([...features].filter((name) => !STYLES.includes(name)))];
 }
 
 // The words of a lowering that suits the program, which it may edit. Given `pattern`, one whose name

@@ -87,6 +87,7 @@ export const asyncify = (...words) => ({
   suits: (program) =>
     program.memories[0]?.bytes >= STACK_SIZE &&
     !program.features.has("TAIL_CALL") &&
+    !program.features.has("STACK_SWITCHING") &&
     // What is left of a constructor that was partly evaluated has lost its entry, and cannot rewind.
     !program.exports.some(({ name }) => name === CONSTRUCTOR),
   fit(program) {

@@ -11,6 +11,13 @@ import { COMPILE_OPTIONS } from "./strings.mjs";
 
 // Each module runs once, so compiling it must be cheap, and so must reserving its memory.
 for (const flag of [
+  "--experimental-wasm-wasmfx",
+  "--no-turboshaft-wasm-load-elimination", // Stack switching needs this compiler, and crashes here.
+  "--no-wasm-opt",
+  "--no-wasm-loop-unrolling",
+  "--no-wasm-loop-peeling",
+  "--experimental-wasm-custom-descriptors",
+  "--experimental-wasm-js-interop",
   "--wasm-allow-mixed-eh-for-testing",
   "--liftoff",
   "--no-wasm-tier-up",
@@ -27,9 +34,10 @@ const ARGUMENTS = [
   [1, -7, 2147483647],
 ];
 
-// Node implements none of the first three, and lets a delegated exception slip past a `try_table`.
+// Node implements none of the first four, and lets a delegated exception slip past a `try_table`.
 export const runsInNode = ({ features }, lowering = null) =>
   (!features.has("STRINGS") || Boolean(lowering?.reference)) &&
+  !features.has("SWITCH") &&
   !features.has("WIDE_ARITHMETIC") &&
   !features.has("CUSTOM_PAGE_SIZES") &&
   !(features.has("DELEGATE") && features.has("EXNREF"));
@@ -71,6 +79,7 @@ class Host {
   tags = [];
   entries = []; // The exported functions.
   escaped = []; // The functions that the module handed out.
+  prototypes = []; // The objects in imported globals.
   identities = new Map();
   trapped = false;
   ticks = 0;
@@ -88,7 +97,7 @@ class Host {
     return this.lowering?.entity?.(entity) ?? entity;
   }
 
-  // Functions may be merged, so only objects show their identity.
+  // Functions may be merged, so only objects show their identity, and that of their prototype.
   describe(value) {
     if (Array.isArray(value)) return value.map((item) => spell(this.describe(item))).join();
     if (typeof value === "function") {
@@ -97,7 +106,8 @@ class Host {
     }
     if (typeof value !== "object" || value === null) return value;
     if (!this.identities.has(value)) this.identities.set(value, `object ${this.identities.size}`);
-    return this.identities.get(value);
+    const prototype = this.prototypes.indexOf(Object.getPrototypeOf(value));
+    return `${this.identities.get(value)}${prototype < 0 ? "" : ` with prototype ${prototype}`}`;
   }
 
   memoryHash() {
@@ -160,7 +170,12 @@ class Host {
       memories: (entity) => new WebAssembly.Memory(limits(entity)),
       tables: (entity) => new WebAssembly.Table({ element: "anyfunc", ...limits(entity) }),
       globals: ({ type, mutable }) =>
-        new WebAssembly.Global({ value: typeName(type), mutable }, "11"),
+        type.heap
+          ? new WebAssembly.Global(
+              { value: "externref" },
+              this.prototypes[this.prototypes.push({}) - 1],
+            )
+          : new WebAssembly.Global({ value: typeName(type), mutable }, "11"),
       tags: ({ params }) => new WebAssembly.Tag({ parameters: params.map(typeName) }),
     };
     const fuzz = {};

@@ -33,7 +33,8 @@ const THROWS = [OP.THROW, OP.THROW_REF, OP.RETHROW];
 
 const stripExceptions = {
   words: ["--strip-eh"],
-  suits: ({ features }) => features.has("EXCEPTION_HANDLING"),
+  hidesFunctions: true, // One that had an exnref in its type becomes callable.
+  suits: ({ features }) => features.has("EXCEPTION_HANDLING") && !features.has("STACK_SWITCHING"),
   fit(program) {
     allowTraps(program);
     program.exports = program.exports.filter(({ kind }) => kind !== "tags");

@@ -116,7 +116,7 @@ export class Reducer {
     if (node.hidesNaN && this.finding.source === "node") return this.#simplifyUnder(node);
     if (isList(node)) await this.#cut(node, "operands");
     if (node.arms.length > 1) await this.#cut(node, "arms", 1);
-    if (node.op === OP.TRY_TABLE) await this.#cut(node, "second");
+    if (node.op === OP.TRY_TABLE || node.op?.shape === "RESUME") await this.#cut(node, "second");
     if (node.op === OP.BR_TABLE) await this.#cut(node, "first", 1);
     for (let i = 0; i < node.operands.length; i++) {
       while (await this.#replace(node, i));

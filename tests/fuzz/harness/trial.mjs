@@ -40,6 +40,12 @@ function nodeFinding(program, words, input, { output, sideFile }, timeLimit) {
   return message && finding("node", "difference", message);
 }
 
+// Node may validate what it cannot run, and by stricter rules than ours.
+function validationFinding(input, output) {
+  if (WebAssembly.validate(output) || !WebAssembly.validate(input)) return null;
+  return finding("node", "invalid", "it accepts the input, and not the output");
+}
+
 // Resolves to a finding, or null. `input` is the program's encoding.
 export async function trial(
   optimizer,
@@ -65,6 +71,7 @@ export async function trial(
     ({ error, output } = await optimizer.run([...second, ...ALWAYS], output, timeLimit));
     if (error) return optimizerFinding(error.replace("<input>: error: ", ""));
   }
-  if (skipsNode || !runsInNode(program, loweringOf(words))) return null;
+  if (skipsNode) return null;
+  if (!runsInNode(program, loweringOf(words))) return validationFinding(input, output);
   return nodeFinding(program, words, input, { output, sideFile }, timeLimit);
 }

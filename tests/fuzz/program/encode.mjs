@@ -118,7 +118,9 @@ class Encoder {
 
   signatureIndex({ signature, params, results }) {
     if (signature) return this.indexOf(signature);
-    const spell = ({ code, heap }) => (heap ? `${code}:${heap.code || -this.indexOf(heap)}` : code);
+    const name = (heap) =>
+      heap.code || (heap.exactOf ? `=${name(heap.exactOf)}` : -this.indexOf(heap));
+    const spell = ({ code, heap }) => (heap ? `${code}:${name(heap)}` : code);
     const key = `${params.map(spell)}>${results.map(spell)}`;
     if (!this.signatures.has(key)) {
       const heap = new Heap({ kind: "func", parent: FUNC, params, results });
@@ -130,7 +132,15 @@ class Encoder {
 
   heap(heap) {
     if (heap.code) out.byte(this.substitute(heap).code);
+    else if (heap.exactOf) this.mention(0x62, heap.exactOf);
     else out.signed(BigInt(this.indexOf(heap)));
+  }
+
+  // Nothing, without an entity.
+  mention(code, entity) {
+    if (!entity) return;
+    out.byte(code);
+    out.unsigned(this.indexOf(entity));
   }
 
   type(type) {
@@ -169,6 +179,11 @@ class Encoder {
     this.label(label);
   }
 
+  resumeClause({ tag, label }) {
+    this.mention(label ? 0 : 1, tag);
+    if (label) this.label(label);
+  }
+
   immediates({ op, first, second }) {
     switch (op.shape) {
       case "BARE":
@@ -201,6 +216,9 @@ class Encoder {
       case "TRY_TABLE":
         this.blockType(first);
         return out.vector(second, (clause) => this.catchClause(clause));
+      case "RESUME":
+        for (const entity of first) out.unsigned(this.indexOf(entity));
+        return out.vector(second, (clause) => this.resumeClause(clause));
       case "LABEL_TABLE":
         out.unsigned(first.length - 1);
         return first.forEach((label) => this.label(label));
@@ -288,8 +306,11 @@ class Encoder {
       out.byte(heap.final ? 0x4f : 0x50);
       out.vector(supertypes, (supertype) => out.unsigned(this.indexOf(supertype)));
     }
-    out.byte({ func: 0x60, struct: 0x5f, array: 0x5e }[heap.kind]);
-    if (heap.kind === "array") this.field(heap.fields[0]);
+    this.mention(0x4c, heap.described);
+    this.mention(0x4d, heap.descriptor);
+    out.byte({ func: 0x60, struct: 0x5f, array: 0x5e, cont: 0x5d }[heap.kind]);
+    if (heap.kind === "cont") this.heap(heap.signature);
+    else if (heap.kind === "array") this.field(heap.fields[0]);
     else if (heap.kind === "struct") out.vector(heap.fields, (field) => this.field(field));
     else
       for (const list of [heap.params, heap.results]) out.vector(list, (type) => this.type(type));
@@ -372,7 +393,7 @@ class Encoder {
     out.section(2, imports, ([kind, entity]) => {
       out.string(entity.module ?? "fuzz");
       out.string(entity.import);
-      out.byte(EXTERNAL_KINDS.indexOf(kind));
+      out.byte(entity.isExact ? 0x20 : EXTERNAL_KINDS.indexOf(kind));
       this.externalType(kind, entity);
     });
     this.definitions(3, "functions");
