@@ -1,7 +1,7 @@
 #include "analysis/reachability.h"
 
 #include "analysis/exposure.h"
-#include "analysis/tables.h"
+#include "analysis/host_calls.h"
 #include "code/expression.h"
 
 enum { LEAST_TO_SIFT = 1024, BATCH_SIZE = 4096 };
@@ -24,7 +24,7 @@ struct Reachability {
     BitSet reached[ENTITY_SPACE_COUNT];
     VECTOR(Mention) pending; // All that was reached, in the order in which to look into it.
     bool holds_references;   // Only the module's own code can call one.
-    const TableUsage *tables;
+    BitSet call_only_tables;
     BitSet held_functions;
     BitSet called_types;
     bool *is_spent; // For each mention of a batch.
@@ -117,7 +117,8 @@ static void look_into(Reachability *search, Mention mention) {
         reach_dependents(search, search->memory_segments[mention.id]);
     } else if (mention.space == SPACE_ELEMENT) {
         const ElementSegment *const segment = &module->elements.items[mention.id];
-        if (segment->mode == SEGMENT_ACTIVE && !table_is_exposed(search->tables[segment->table])) {
+        if (segment->mode == SEGMENT_ACTIVE &&
+            bit_set_has(search->call_only_tables, segment->table)) {
             visit = hold;
         }
     }
@@ -238,14 +239,16 @@ void reachability_add_noticed_segments(Reachability *search) {
 }
 
 Reachability *reachability_start(const Module *module, ReachOptions options, Arena *arena) {
+    const HostCalls host = host_calls_find(module, options.host_table_calls, arena);
     Reachability search = {
         .module = module,
         .arena = arena,
         .options = options,
         .holds_references = options.closed_world && !outside_calls_references(module, arena),
-        .tables = table_usage_of(module),
+        .call_only_tables = call_only_tables(module, host, arena),
         .held_functions = bit_set_make(arena, module->functions.count),
-        .called_types = bit_set_make(arena, module->types.count),
+        .called_types =
+            host.types.words != NULL ? host.types : bit_set_make(arena, module->types.count),
         .is_spent = ARENA_ARRAY(arena, bool, BATCH_SIZE),
         .table_segments = ARENA_ONES(arena, uint32_t, module->tables.count),
         .memory_segments = ARENA_ONES(arena, uint32_t, module->memories.count),

@@ -14,7 +14,8 @@ typedef struct Reachability Reachability;
 typedef struct ReachOptions {
     bool closed_world;
     bool traps_never_happen;
-    ReferenceVisitor *notice; // Unless NULL, it is told of each entity as that is marked.
+    const char *host_table_calls; // See analysis/host_calls.h.
+    ReferenceVisitor *notice;     // Unless NULL, it is told of each entity as that is marked.
     void *state;
 } ReachOptions;
 

@@ -1,5 +1,7 @@
 #include "code/compressed_size.h"
 
+#include <assert.h>
+
 #include "support/bits.h"
 
 enum {
@@ -99,6 +101,7 @@ static uint64_t close_stream(Stream *stream) {
 typedef struct Compressor {
     const uint8_t *bytes;
     uint32_t size;
+    uint32_t position;
     uint32_t hash_shift;
     uint32_t *latest;  // For each hash, the last position with it, or NO_POSITION.
     uint32_t *earlier; // For each position, the one before it with its hash.
@@ -206,11 +209,13 @@ static void put_copy(Compressor *compressor, uint32_t literal_count, Copy copy) 
     recent[0] = copy.distance;
 }
 
-// A lazy parse: a copy waits for as long as the next byte starts a better one.
-static void parse(Compressor *compressor, uint32_t position) {
+// A lazy parse: a copy waits for as long as the next byte starts a better one. The last may run
+// past `end`. Returns the bits so far.
+static uint64_t parse_until(Compressor *compressor, uint32_t end) {
+    uint32_t position = compressor->position;
     uint32_t literal_count = 0;
     Copy copy = find_copy(compressor, position);
-    while (position < compressor->size) {
+    while (position < end) {
         const Copy next = copy.length < LONG_COPY ? find_copy(compressor, position + 1) : (Copy){0};
         if (copy.length == 0 || next.saving > copy.saving + TYPICAL_LITERAL_BITS) {
             put_symbol(&compressor->literals, compressor->bytes[position++]);
@@ -223,29 +228,49 @@ static void parse(Compressor *compressor, uint32_t position) {
             copy = find_copy(compressor, position);
         }
     }
+    compressor->position = position;
+    return close_stream(&compressor->literals) + close_stream(&compressor->lengths) +
+           close_stream(&compressor->distances) + compressor->plain_bits;
+}
+
+static Compressor compressor_make(Arena *temporary, const uint8_t *bytes, uint32_t size) {
+    const uint32_t hash_bits = min_u32(floor_log2(size | 0x80) + 1, 18);
+    return (Compressor){.bytes = bytes,
+                        .size = size,
+                        .hash_shift = 32 - hash_bits,
+                        .latest = ARENA_ONES(temporary, uint32_t, (size_t)1 << hash_bits),
+                        .earlier = ARENA_ARRAY(temporary, uint32_t, size),
+                        .recent = {1, 2, 4, 8},
+                        .literals.least_price = LOG2_ONE};
 }
 
 uint64_t compressed_bits_after(Arena *temporary, Bytes bytes, size_t history) {
+    if (history >= bytes.size) {
+        return 0;
+    }
     const ArenaMark mark = arena_mark(temporary);
     // No module is longer, and what is counts as incompressible.
     const uint32_t size = bytes.size < UINT32_MAX ? (uint32_t)bytes.size : UINT32_MAX - 1;
-    const uint32_t hash_bits = min_u32(floor_log2(size | 0x80) + 1, 18);
-    Compressor compressor = {.bytes = bytes.data,
-                             .size = size,
-                             .hash_shift = 32 - hash_bits,
-                             .latest = ARENA_ONES(temporary, uint32_t, (size_t)1 << hash_bits),
-                             .earlier = ARENA_ARRAY(temporary, uint32_t, size),
-                             .recent = {1, 2, 4, 8},
-                             .literals.least_price = LOG2_ONE};
-    if (history < size) {
-        parse(&compressor, (uint32_t)history);
-    }
+    Compressor compressor = compressor_make(temporary, bytes.data, size);
+    compressor.position = history < size ? (uint32_t)history : size;
+    const uint64_t bits = parse_until(&compressor, size);
     arena_release(temporary, mark);
-    return close_stream(&compressor.literals) + close_stream(&compressor.lengths) +
-           close_stream(&compressor.distances) + compressor.plain_bits +
-           8 * (uint64_t)(bytes.size - size);
+    return bits + 8 * (uint64_t)(bytes.size - size);
 }
 
 uint64_t compressed_bits(Arena *temporary, Bytes bytes) {
     return compressed_bits_after(temporary, bytes, 0);
+}
+
+uint64_t *compressed_profile(Arena *arena, Bytes bytes, IndexVector offsets) {
+    uint64_t *const bits = ARENA_ARRAY(arena, uint64_t, offsets.count);
+    const ArenaMark mark = arena_mark(arena);
+    Compressor compressor =
+        compressor_make(arena, bytes.data, offsets.count != 0 ? VECTOR_LAST(offsets) : 0);
+    assert(compressor.size <= bytes.size);
+    for (uint32_t i = 0; i < offsets.count; i++) {
+        bits[i] = parse_until(&compressor, offsets.items[i]);
+    }
+    arena_release(arena, mark);
+    return bits;
 }

@@ -8,12 +8,17 @@
 #define CODE_COMPRESSED_SIZE_H
 
 #include "support/bytes.h"
+#include "support/vector.h"
 
 // In bits. It borrows about four bytes of `temporary` for each byte, and releases them.
 uint64_t compressed_bits(Arena *temporary, Bytes bytes);
 
 // Likewise for all but the first `history` bytes, which the others may copy from.
 uint64_t compressed_bits_after(Arena *temporary, Bytes bytes, size_t history);
+
+// For each of some ascending offsets, the bits of all that comes before it, in one pass. The
+// result stays in `arena`.
+uint64_t *compressed_profile(Arena *arena, Bytes bytes, IndexVector offsets);
 
 // The logarithm to base 2 of a positive number, in units of 1 / LOG2_ONE.
 enum { LOG2_ONE = 1 << 16 };

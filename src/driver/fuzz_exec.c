@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "analysis/host_calls.h"
 #include "binary/binary.h"
 #include "passes/registry.h"
 #include "support/name_list.h"
@@ -16,6 +17,7 @@ ComparisonOptions comparison_options(const Module *before, const PassOptions *op
         .zero_filled_memory = options->zero_filled_memory,
         .ignores_nan_bits = options->fast_math,
         .ignores_external_input = options->ignore_external_input,
+        .table_calls = host_calls_find(before, options->host_table_calls, before->arena).types,
         .constructors = constructors.items,
         .constructor_count = constructors.count,
     };

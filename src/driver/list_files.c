@@ -32,6 +32,7 @@ static void act_on(SideFiles *files, const char **argument, ListAction *action) 
 static void for_each_list(Options *options, ListAction *action) {
     PassOptions *const pass = &options->pass;
     act_on(pass->files, &pass->kept_exports, action);
+    act_on(pass->files, &pass->host_table_calls, action);
     for (uint32_t i = 0; i < pass->shared_arguments.count; i++) {
         SharedArgument *const argument = &pass->shared_arguments.items[i];
         if (key_takes_list(argument->key)) {

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "analysis/host_calls.h"
 #include "driver/checking.h"
 #include "driver/debug_information.h"
 #include "driver/fuzz_exec.h"
@@ -150,6 +151,8 @@ void optimize_module(Run *run) {
     if (!options->names_passes) {
         run_remark(run, "warning: no passes specified, not doing any work");
     }
+
+    host_calls_check(options->pass.host_table_calls, run->module->arena);
 
     const Plan plan = plan_make(run->module, options_request(options), false);
     debug_information_read(run, &plan);

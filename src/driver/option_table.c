@@ -89,6 +89,9 @@ const Option option_table[] = {
      FLAG(pass.fast_math)},
     {"--closed-world", "-cw", NULL, "The host never inspects, builds or calls references",
      GROUP_ASSUMPTIONS, FLAG(pass.closed_world)},
+    {"--host-table-calls", NULL, "A,B|none",
+     "The host calls tables only with these signatures, such as vi", GROUP_ASSUMPTIONS,
+     TEXT(pass.host_table_calls)},
 
     {"--kept-exports", "-ke", "A,B", "These constructors keep their exports", GROUP_CONSTRUCTORS,
      LIST(pass.kept_exports)},

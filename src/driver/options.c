@@ -475,6 +475,7 @@ Options options_parse(Arena *arena, const Tool *tool, const char *const *argumen
     parser.options.emit_text |= extension != NULL && strcmp(extension, ".wat") == 0 &&
                                 tool_find_option(tool, "--emit-text") != NULL;
     parser.options.worker_count = choose_worker_count(&parser);
+    parser.options.pass.quiet = parser.options.quiet;
     if (!parser.options.quiet) {
         buffer_append(log, buffer_bytes(&parser.warnings));
     }

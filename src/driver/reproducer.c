@@ -49,6 +49,10 @@ static void spell_settings(Words *words, const Options *given, const PassOptions
     if (settings->goal == GOAL_DOWNLOAD) {
         VECTOR_PUSH(arena, *words, "--optimize-for=download");
     }
+    if (settings->host_table_calls != NULL) {
+        VECTOR_PUSH(arena, *words,
+                    word_of(arena, "--host-table-calls=", settings->host_table_calls));
+    }
     if (settings->uses_callee_effects) {
         VECTOR_PUSH(arena, *words, word_of(arena, "--", generate_global_effects_pass.name));
     }

@@ -230,6 +230,12 @@ static FunctionId function_in_slot(const Observer *observer, TableId id, uint64_
                                                   : NO_INDEX;
 }
 
+static bool may_call_through_table(const Comparison *comparison, FunctionId function) {
+    const BitSet types = comparison->options->table_calls;
+    return types.words == NULL ||
+           bit_set_has(types, comparison->modules[BEFORE]->functions.items[function].type);
+}
+
 // Functions of two modules can be compared only by calling them. Samples evenly spaced slots.
 static bool call_table(Comparison *comparison, const Export *export) {
     const TableId after = module_find_export(comparison->modules[AFTER], export->name)->id;
@@ -240,7 +246,8 @@ static bool call_table(Comparison *comparison, const Export *export) {
         const FunctionId functions[] = {
             function_in_slot(&comparison->observers[BEFORE], export->id, slot),
             function_in_slot(&comparison->observers[AFTER], after, slot)};
-        if (functions[BEFORE] != NO_INDEX && functions[AFTER] != NO_INDEX) {
+        if (functions[BEFORE] != NO_INDEX && functions[AFTER] != NO_INDEX &&
+            may_call_through_table(comparison, functions[BEFORE])) {
             char text[LONGEST_QUOTE + 32];
             snprintf(text, sizeof text, "%.*s[%" PRIu64 "]", quoted_size(export->name),
                      (const char *)export->name.data, slot);

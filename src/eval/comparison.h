@@ -2,6 +2,7 @@
 #ifndef EVAL_COMPARISON_H
 #define EVAL_COMPARISON_H
 
+#include "support/bits.h"
 #include "wasm/module.h"
 
 // What the second module was allowed to assume.
@@ -10,6 +11,8 @@ typedef struct ComparisonOptions {
     bool zero_filled_memory;
     bool ignores_nan_bits;
     bool ignores_external_input;
+    // The types of the first module that the host may call through a table. Without words, all.
+    BitSet table_calls;
     // For small modules that may loop for ever: more calls, each with few steps. The second module
     // has many more for a call that the first has finished, and running out is then a difference.
     bool is_brief;

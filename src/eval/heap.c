@@ -4,19 +4,7 @@
 #include "support/bits.h"
 
 static uint32_t field_size(ValueType type) {
-    switch (type) {
-    case TYPE_I8:
-        return 1;
-    case TYPE_I16:
-        return 2;
-    case TYPE_I32:
-    case TYPE_F32:
-        return 4;
-    case TYPE_V128:
-        return 16;
-    default:
-        return 8;
-    }
+    return type_is_reference(type) ? sizeof(uint64_t) : storage_size(type);
 }
 
 static uint8_t *cell(Object *object, uint64_t index) {

@@ -98,6 +98,7 @@ static const Entry CLOSING[] = {
     RUN(recolour_locals,                USUAL,    USUAL,    USUAL),
     RUN(reorder_globals,                USUAL,    USUAL,    USUAL),
     RUN(reorder_types,                  USUAL,    USUAL,    USUAL),
+    RUN(filter_data,                    USUAL,    USUAL,    USUAL),
 };
 // clang-format on
 
@@ -106,6 +107,9 @@ static const Entry CLOSING[] = {
 static bool serves_goal(const Pass *pass, const PassOptions *options) {
     if (pass == &recolour_locals_pass) {
         return options->shrink_level != 0 || options->goal == GOAL_DOWNLOAD;
+    }
+    if (pass == &filter_data_pass) {
+        return options->goal == GOAL_DOWNLOAD;
     }
     if (pass == &licm_pass) {
         return options->shrink_level == 0 && options->goal != GOAL_DOWNLOAD;

@@ -52,18 +52,35 @@ static bool is_superseded(const Plan *plan, uint32_t index) {
     return false;
 }
 
-// Emscripten names `--fpcast-emu` after `-O`. Until it has run, a call through a cast pointer is a
-// trap, which the level would make final wherever it can tell the callee.
-static void emulate_casts_first(Plan *plan) {
+// Some passes go before the first `-O`, wherever they are named. Until `--fpcast-emu` has run, a
+// call through a cast pointer is a trap, which the level would make final wherever it can tell the
+// callee. `--snip` must find its functions before they are inlined.
+static void run_before_levels(Plan *plan, const Pass *pass) {
     uint32_t first = 0;
     while (first < plan->count && plan->items[first].phase == PHASE_NAMED) {
         first++;
     }
     for (uint32_t i = first; i < plan->count; i++) {
         const PlannedPass planned = plan->items[i];
-        if (planned.pass == &fpcast_emu_pass) {
+        if (planned.pass == pass) {
             memmove(&plan->items[first + 1], &plan->items[first], (i - first) * sizeof planned);
             plan->items[first++] = planned;
+        }
+    }
+}
+
+// A level's filters wait for the passes that read the data or would instrument the decoder.
+static void filter_data_late(Plan *plan) {
+    uint32_t place = NO_INDEX;
+    for (uint32_t i = 0; i < plan->count; i++) {
+        const PlannedPass *const planned = &plan->items[i];
+        if (planned->pass == &filter_data_pass && planned->phase != PHASE_NAMED) {
+            place = i;
+        } else if (place != NO_INDEX &&
+                   (planned->pass->changes_behaviour || planned->pass == &eval_ctors_pass)) {
+            const PlannedPass filter = plan->items[place];
+            memmove(&plan->items[place], &plan->items[place + 1], (i - place) * sizeof filter);
+            plan->items[place = i] = filter;
         }
     }
 }
@@ -118,8 +135,10 @@ Plan plan_make(const Module *module, Request request, bool is_repeat) {
         }
     }
     plan.count = kept;
-    emulate_casts_first(&plan);
+    run_before_levels(&plan, &snip_pass);
+    run_before_levels(&plan, &fpcast_emu_pass);
     asyncify_schedule(arena, &plan);
+    filter_data_late(&plan);
     if (request.emits_exnref && module->uses_legacy_exceptions) {
         VECTOR_PUSH(arena, plan,
                     (PlannedPass){.pass = &translate_to_exnref_pass, .options = *request.options});

@@ -61,4 +61,7 @@ TypeId module_intern_signature(Module *module, TypeList parameters, TypeList res
 // are, as if they were public.
 TypeId module_find_string_array(const Module *module, ValueType unit);
 
+// Likewise, but adds or restores the type if need be.
+TypeId module_intern_array(Module *module, ValueType unit);
+
 #endif

@@ -119,13 +119,17 @@ TypeId module_find_signature(const Module *module, TypeList parameters, TypeList
     return find_present_type(module, next_signature(module, parameters, results));
 }
 
-TypeId module_find_string_array(const Module *module, ValueType unit) {
-    const bool is_mutable = true;
+static DefinedType next_array(const Module *module, const ValueType *unit) {
+    static const bool is_mutable = true;
     DefinedType wanted = next_signature(module, (TypeList){0}, (TypeList){0});
     wanted.kind = KIND_ARRAY;
-    wanted.fields = (TypeList){&unit, 1};
+    wanted.fields = (TypeList){unit, 1};
     wanted.is_mutable = &is_mutable;
-    return find_present_type(module, wanted);
+    return wanted;
+}
+
+TypeId module_find_string_array(const Module *module, ValueType unit) {
+    return find_present_type(module, next_array(module, &unit));
 }
 
 typedef struct Restoration {
@@ -142,13 +146,14 @@ static void restore_type(void *state, Space space, uint32_t id) {
     }
 }
 
-TypeId module_intern_signature(Module *module, TypeList parameters, TypeList results) {
-    TypeId id = find_lone_type(module, next_signature(module, parameters, results));
+static TypeId intern_lone_type(Module *module, DefinedType wanted) {
+    TypeId id = find_lone_type(module, wanted);
     if (id == NO_INDEX) {
         id = module->types.count;
-        const DefinedType added = next_signature(module, type_list_copy(module->arena, parameters),
-                                                 type_list_copy(module->arena, results));
-        VECTOR_PUSH(module->arena, module->types, added);
+        wanted.parameters = type_list_copy(module->arena, wanted.parameters);
+        wanted.results = type_list_copy(module->arena, wanted.results);
+        wanted.fields = type_list_copy(module->arena, wanted.fields);
+        VECTOR_PUSH(module->arena, module->types, wanted);
         module_canonicalize_group(module, id);
     }
 
@@ -160,4 +165,12 @@ TypeId module_intern_signature(Module *module, TypeList parameters, TypeList res
                                 &restoration);
     }
     return id;
+}
+
+TypeId module_intern_signature(Module *module, TypeList parameters, TypeList results) {
+    return intern_lone_type(module, next_signature(module, parameters, results));
+}
+
+TypeId module_intern_array(Module *module, ValueType unit) {
+    return intern_lone_type(module, next_array(module, &unit));
 }

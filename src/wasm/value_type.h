@@ -128,4 +128,12 @@ static inline ValueType type_unpacked(ValueType type) {
     return type == TYPE_I8 || type == TYPE_I16 ? TYPE_I32 : type;
 }
 
+// The bytes that a number or a vector takes, in a memory or in a field.
+static inline uint32_t storage_size(ValueType type) {
+    static const uint8_t sizes[] = {
+        [TYPE_I32] = 4,   [TYPE_I64] = 8, [TYPE_F32] = 4, [TYPE_F64] = 8,
+        [TYPE_V128] = 16, [TYPE_I8] = 1,  [TYPE_I16] = 2};
+    return sizes[type];
+}
+
 #endif

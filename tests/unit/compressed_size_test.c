@@ -62,6 +62,23 @@ static void repeats_are_nearly_free(void **state) {
     assert_in_range(bytes_after(data, SIZE, HALF), 1, 32);
 }
 
+static void a_profile_tells_the_parts_apart(void **state) {
+    (void)state;
+    static uint8_t data[SIZE];
+    fill(data, HALF, 0, 256);
+    memcpy(data + HALF, data, HALF);
+    uint32_t offsets[] = {0, HALF / 2, HALF, SIZE};
+    Failure failure = {0};
+    Arena arena = {.failure = &failure};
+    const uint64_t *const bits = compressed_profile(&arena, (Bytes){data, SIZE},
+                                                    (IndexVector){.items = offsets, .count = 4});
+    assert_int_equal(bits[0], 0);
+    assert_in_range(bits[1] / 8, HALF / 2 - 64, HALF / 2 + 256);
+    assert_in_range(bits[2] / 8, HALF - 64, HALF + 256);
+    assert_in_range(bits[3] - bits[2], 1, 256);
+    arena_destroy(&arena);
+}
+
 static void short_spans_stay_in_bounds(void **state) {
     (void)state;
     assert_int_equal(bytes_after(NULL, 0, 0), 0);
@@ -80,6 +97,7 @@ int main(void) {
         cmocka_unit_test(noise_costs_its_entropy),
         cmocka_unit_test(each_part_gets_its_own_code),
         cmocka_unit_test(repeats_are_nearly_free),
+        cmocka_unit_test(a_profile_tells_the_parts_apart),
         cmocka_unit_test(short_spans_stay_in_bounds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,7 +4,9 @@
 //
 // Every call through such a slot traps, and it still does if the slot is null or holds any other
 // such function. So they leave the ends of a segment, and in its middle one stands for them all.
-// Only tables that are used for nothing but indirect calls are concerned.
+// Only tables that are used for nothing but indirect calls are concerned. The host's calls count
+// too, where the user says what they are.
+#include "analysis/host_calls.h"
 #include "analysis/tables.h"
 #include "code/entities.h"
 #include "code/expression.h"
@@ -12,9 +14,10 @@
 #include "support/bits.h"
 
 // By canonical id: the types of the functions that some indirect call may reach.
-static BitSet callable_types(const Module *module, Arena *arena) {
+static BitSet callable_types(const Module *module, HostCalls host, Arena *arena) {
     const DefinedType *const types = module->types.items;
-    const BitSet callable = bit_set_make(arena, module->types.count);
+    const BitSet callable =
+        host.types.words != NULL ? host.types : bit_set_make(arena, module->types.count);
     for (FunctionId id = 0; id < module->functions.count; id++) {
         const Function *const function = &module->functions.items[id];
         for (uint32_t i = 0; function_has_body(function) && i < function->body.reference_count;
@@ -44,7 +47,8 @@ static bool is_uncallable(const Module *module, BitSet callable, ElementItem ite
            (type->is_final || !module->functions.items[item.function].entity.imported);
 }
 
-// For the only active segment of a table that starts out null.
+// For the only active segment of a table that starts out null, and in which the host cannot
+// take a null for a free slot.
 static void trim_segment(Module *module, BitSet callable, ElementSegment *segment) {
     const uint64_t room = module->tables.items[segment->table].limits.minimum;
     uint64_t start;
@@ -86,12 +90,14 @@ static bool is_active(const ElementSegment *segment) {
 
 static void prune_tables(const PassRun *run, Module *module) {
     Arena *const arena = &run->worker->temporary;
+    const HostCalls host = host_calls_find(module, run->options->host_table_calls, arena);
+    const BitSet only_called = call_only_tables(module, host, arena);
     const TableUsage *const usage = table_usage_of(module);
     uint32_t *const segment_counts = ARENA_ZEROS(arena, uint32_t, module->tables.count);
     IndexVector hidden = {0};
     for (ElementId id = 0; id < module->elements.count; id++) {
         const ElementSegment *const segment = &module->elements.items[id];
-        if (is_active(segment) && !table_is_exposed(usage[segment->table])) {
+        if (is_active(segment) && bit_set_has(only_called, segment->table)) {
             segment_counts[segment->table]++;
             VECTOR_PUSH(arena, hidden, id);
         }
@@ -99,10 +105,10 @@ static void prune_tables(const PassRun *run, Module *module) {
     if (hidden.count == 0) {
         return;
     }
-    const BitSet callable = callable_types(module, arena);
+    const BitSet callable = callable_types(module, host, arena);
     for (uint32_t i = 0; i < hidden.count && pass_may_rewrite(run); i++) {
         ElementSegment *const segment = &module->elements.items[hidden.items[i]];
-        if (segment_counts[segment->table] == 1 &&
+        if (segment_counts[segment->table] == 1 && !usage[segment->table].is_shared &&
             module->tables.items[segment->table].initializer.bytes.size == 0) {
             trim_segment(module, callable, segment);
         }

@@ -41,7 +41,8 @@ static void remove_unused(const PassRun *run, Module *module, bool keeps_bodies)
     drop_empty_start(module);
 
     const ReachOptions options = {.closed_world = run->options->closed_world,
-                                  .traps_never_happen = run->options->traps_never_happen};
+                                  .traps_never_happen = run->options->traps_never_happen,
+                                  .host_table_calls = run->options->host_table_calls};
     Reachability *const search = reachability_start(module, options, arena);
     module_visit_roots(module, reachability_add_root, search);
     for (FunctionId id = 0; keeps_bodies && id < module->functions.count; id++) {

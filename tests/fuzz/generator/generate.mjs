@@ -27,6 +27,7 @@ import {
   importFunctions,
 } from "./functions.mjs";
 import { Random } from "./random.mjs";
+import { defineRecords } from "./records.mjs";
 import { defineStrings } from "./strings.mjs";
 import { World } from "./world.mjs";
 
@@ -59,6 +60,7 @@ export function generate(seed, { needsConstructor = false, neededFeatures = [] }
   if (world.features.has("GC") && world.random.chance(0.5)) defineClasses(world);
   if (world.features.has("CUSTOM_DESCRIPTORS") && world.random.chance(0.1))
     defineDoubtfulInitializer(world);
+  if (world.random.chance(0.04)) defineRecords(world);
   world.program.functions = world.random.shuffled(world.program.functions);
   return world.program;
 }

@@ -58,6 +58,7 @@ export function chooseArguments(seed, program, passes, required) {
   const steps = random.chance(0.45) ? [] : random.list(1, 5, () => random.pick(flags));
   if (steps.length === 0 || random.chance(0.3))
     steps.push(...random.list(1, 2, () => random.pick(LEVELS)));
+  if (program.hasRecords) steps.push("--filter-data");
   const hasConstructor = program.exports.some(({ name }) => name === CONSTRUCTOR);
   if (hasConstructor) steps.push(`--eval-ctors=${CONSTRUCTOR}`);
   const options = [

@@ -171,6 +171,11 @@ export const LOWERINGS = [
     suits: (program) => !program.mayTrap && !uses(program, "GC", "TAIL_CALL"),
     hidesFunctions: true,
   },
+  {
+    words: ["--host-table-calls=none"],
+    suits: (program) => program.exports.some(({ kind }) => kind === "tables") || program.tables.some((table) => table.import),
+    hidesFunctions: true,
+  },
   legalize,
   separateData,
   stringLowering,

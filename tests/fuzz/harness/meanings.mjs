@@ -58,6 +58,20 @@ const removeImports = {
     }),
 };
 
+const snip = {
+  words: ["--snip=*_i64,disturb"],
+  suits: () => true,
+  fit: allowTraps,
+  reference(program) {
+    const snipped = program.functions.filter((item) => /_i64$|^disturb$/.test(item.import));
+    const kept = snipped.map((item) => ({ ...item }));
+    for (const item of snipped) Object.assign(item, helper(item.params, [], () => [trap()]), { results: item.results, import: null });
+    const bytes = encode(program);
+    snipped.forEach((item, i) => Object.assign(item, { body: undefined }, kept[i]));
+    return bytes;
+  },
+};
+
 function hasNaN(type, bits) {
   const { buffer } = BigUint64Array.of(bits, bits >> 64n);
   return new (type === F64 ? Float64Array : Float32Array)(buffer, 0, type === V128 ? 4 : 1).some(Number.isNaN);
@@ -115,6 +129,6 @@ const extractFunction = {
 const clamp = { words: ["--trap-mode-clamp"], suits: ({ mayTrap }) => !mayTrap };
 
 // A pass that ran earlier would have kept the old meaning.
-export const MEANINGS = [stripExceptions, removeImports, denan, removeMemoryInit]
+export const MEANINGS = [stripExceptions, removeImports, snip, denan, removeMemoryInit]
   .map((row) => ({ ...row, runsFirst: true, suits: (program) => !program.features.has("STRINGS") && row.suits(program) }))
   .concat(extractFunction, clamp);

@@ -44,15 +44,29 @@ static void classify_init(const Scan *scan, SegmentUse *use) {
     use->code.start = scan->last[use->is_placed ? 2 : 1].offset;
 }
 
+static void classify_array(const Scan *scan, TypeId array, SegmentUse *use) {
+    const uint32_t unit = storage_size(scan->module->types.items[array].fields.items[0]);
+    const Span range = {scan->last[1].value, scan->last[1].value + scan->last[0].value * unit};
+    if (scan->constant_count >= 2 &&
+        range.end <= scan->module->data.items[use->segment].bytes.size) {
+        use->array = array;
+        use->range = range;
+        use->code.start = scan->last[1].offset;
+    }
+}
+
 static SegmentUse make_use(const Scan *scan, const Instruction *instruction, Span code) {
     const bool comes_first = instruction_names(instruction->opcode, SPACE_DATA);
     SegmentUse use = {.kind = instruction->opcode == OP_DATA_DROP ? USE_DROP : USE_OPAQUE,
                       .segment = comes_first ? instruction->index : (DataId)instruction->second,
+                      .array = NO_INDEX,
                       .code = code,
                       .spare_local = scan->local_count};
     if (instruction->opcode == OP_MEMORY_INIT) {
         use.memory = (MemoryId)instruction->second;
         classify_init(scan, &use);
+    } else if (instruction->opcode == OP_ARRAY_NEW_DATA) {
+        classify_array(scan, instruction->index, &use);
     }
     return use;
 }

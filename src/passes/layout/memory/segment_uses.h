@@ -17,7 +17,10 @@ typedef struct SegmentUse {
     UseKind kind;
     DataId segment;
     MemoryId memory;
-    Span range; // Of a copy: what it reads.
+    // What an `array.new_data` of a constant range that the segment has makes, or NO_INDEX. Such a
+    // use is opaque to packing.
+    TypeId array;
+    Span range; // Of that, or of a copy: what it reads.
     Span code;  // Its offsets in the body.
     // Of a copy: whether the destination is a constant, and the whole range fits there in the
     // least size of the memory. If so, `code` includes it.
