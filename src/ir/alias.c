@@ -2,6 +2,7 @@
 
 #include "ir/effects.h"
 #include "ir/fold.h"
+#include "wasm/subtyping.h"
 
 enum { LONGEST_CHAIN = 4 }; // Of casts.
 
@@ -56,7 +57,13 @@ Overlap alias_in_memory(const Graph *graph, const Node *access, const Node *stor
 }
 
 // No object has two unrelated types, and no two allocations make the same one.
-static Overlap overlap_of_objects(const Graph *graph, ValueId a, ValueId b) {
+static Overlap overlap_of_objects(const Graph *graph, const Node *read, const Node *write) {
+    if (!heap_is_subtype(graph->module, read->index, write->index) &&
+        !heap_is_subtype(graph->module, write->index, read->index)) {
+        return OVERLAP_NONE;
+    }
+    const ValueId a = read->operands[0];
+    const ValueId b = write->operands[0];
     if (uncast(graph, a) == uncast(graph, b)) {
         return OVERLAP_SAME_START;
     }
@@ -79,10 +86,10 @@ static Overlap overlap_in_heap(const Graph *graph, const Node *read, ValueId val
         return object == value ? OVERLAP_SAME_START : OVERLAP_NONE;
     case OP_STRUCT_SET:
         return opcode_is(read->opcode, FAMILY_FIELD_READ) && read->second == write->second
-                   ? overlap_of_objects(graph, object, write->operands[0])
+                   ? overlap_of_objects(graph, read, write)
                    : OVERLAP_NONE;
     case OP_ARRAY_SET: {
-        const Overlap arrays = overlap_of_objects(graph, object, write->operands[0]);
+        const Overlap arrays = overlap_of_objects(graph, read, write);
         if (arrays == OVERLAP_NONE || opcode_is(read->opcode, FAMILY_FIELD_READ)) {
             return OVERLAP_NONE;
         }
