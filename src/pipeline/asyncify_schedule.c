@@ -24,8 +24,12 @@ static bool is_from_level(const PlannedPass *planned) {
     return planned->phase != PHASE_NAMED;
 }
 
-static const Pass *const FINISHING[] = {&merge_similar_functions_pass, &outlining_pass,
-                                        &reorder_functions_pass, &reorder_globals_pass,
+static const Pass *const FINISHING[] = {&merge_similar_functions_pass,
+                                        &outlining_pass,
+                                        &pool_constants_pass,
+                                        &reorder_functions_pass,
+                                        &recolour_locals_pass,
+                                        &reorder_globals_pass,
                                         &reorder_types_pass};
 
 static uint32_t finishing_rank(const PlannedPass *planned) {

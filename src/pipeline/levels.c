@@ -94,6 +94,7 @@ static const Entry CLOSING[] = {
     RUN(memory_packing,                 QUICK,    QUICK,    QUICK),
     RUN(merge_similar_functions,        SHRINK,   SHRINK,   SHRINK),
     RUN(outlining,                      SMALLEST, SMALLEST, SMALLEST),
+    RUN(pool_constants,                 SMALLEST, SMALLEST, SMALLEST),
     RUN(reorder_functions,              USUAL,    USUAL,    USUAL),
     RUN(recolour_locals,                USUAL,    USUAL,    USUAL),
     RUN(reorder_globals,                USUAL,    USUAL,    USUAL),
@@ -102,8 +103,8 @@ static const Entry CLOSING[] = {
 };
 // clang-format on
 
-// LICM only serves speed. Hoisted constants compress worse than repeated ones. Recolouring only
-// serves the download, and takes too long for those who have not asked for size.
+// LICM only serves speed. Hoisted and pooled constants compress worse than repeated ones.
+// Recolouring only serves the download, and takes too long for those who have not asked for size.
 static bool serves_goal(const Pass *pass, const PassOptions *options) {
     if (pass == &recolour_locals_pass) {
         return options->shrink_level != 0 || options->goal == GOAL_DOWNLOAD;
@@ -114,7 +115,8 @@ static bool serves_goal(const Pass *pass, const PassOptions *options) {
     if (pass == &licm_pass) {
         return options->shrink_level == 0 && options->goal != GOAL_DOWNLOAD;
     }
-    return options->goal != GOAL_DOWNLOAD || pass != &const_hoisting_pass;
+    return options->goal != GOAL_DOWNLOAD ||
+           (pass != &const_hoisting_pass && pass != &pool_constants_pass);
 }
 
 typedef struct Planner {

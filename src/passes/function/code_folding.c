@@ -1,6 +1,6 @@
 // Tail merging: blocks that end with the same nodes, and then go the same way, share one copy.
 //
-//     if (c) { a(); f(1); } else { b(); f(2); }  =>  f(if (c) { a(); 1 } else { b(); 2 })
+//     if (c) { a(); f(x); } else { b(); f(y); }  =>  f(if (c) { a(); x } else { b(); y })
 //
 // A *tail* is the last few nodes of a block that ends in a jump or never goes on. Its inputs must
 // be the same values in every copy, but for one that may differ: that becomes the parameter of the

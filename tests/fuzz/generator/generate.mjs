@@ -28,6 +28,7 @@ import {
 } from "./functions.mjs";
 import { Random } from "./random.mjs";
 import { defineRecords } from "./records.mjs";
+import { defineLongNumbers } from "./repeats.mjs";
 import { defineStrings } from "./strings.mjs";
 import { World } from "./world.mjs";
 
@@ -61,6 +62,7 @@ export function generate(seed, { needsConstructor = false, neededFeatures = [] }
   if (world.features.has("CUSTOM_DESCRIPTORS") && world.random.chance(0.1))
     defineDoubtfulInitializer(world);
   if (world.random.chance(0.04)) defineRecords(world);
+  if (world.random.chance(0.03)) defineLongNumbers(world);
   world.program.functions = world.random.shuffled(world.program.functions);
   return world.program;
 }

@@ -59,6 +59,7 @@ export function chooseArguments(seed, program, passes, required) {
   if (steps.length === 0 || random.chance(0.3))
     steps.push(...random.list(1, 2, () => random.pick(LEVELS)));
   if (program.hasRecords) steps.push("--filter-data");
+  if (program.hasLongNumbers) steps.push("--pool-constants");
   const hasConstructor = program.exports.some(({ name }) => name === CONSTRUCTOR);
   if (hasConstructor) steps.push(`--eval-ctors=${CONSTRUCTOR}`);
   const options = [

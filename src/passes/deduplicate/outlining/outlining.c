@@ -26,8 +26,8 @@ enum {
     LEAST_LENGTH_IN_LOOP = 8,
 
     // A compressor shrinks repeats too, and a function that saves little makes its output larger.
-    LEAST_SAVING = 3,
-    LEAST_GAIN = 60,
+    LEAST_SAVING = 2,
+    LEAST_GAIN = 20,
     LEAST_SAVING_FOR_DOWNLOAD = 8,
     LEAST_GAIN_FOR_DOWNLOAD = 120,
 };

@@ -81,12 +81,13 @@ static void snapshot(const Inliner *inliner, FunctionId id) {
 }
 
 // A large body compresses better on its own: it keeps low numbers for its locals and labels, and
-// can sit beside the functions that it resembles.
-static uint64_t largest_for_one_caller(const PassOptions *options) {
+// can sit beside the functions that it resembles. With GC, what inlining reveals is worth more.
+static uint64_t largest_for_one_caller(const Inliner *inliner) {
     enum { LARGEST_FOR_DOWNLOAD = 48 };
-    const uint64_t limit = options->inlining.one_caller_size;
-    return options->goal == GOAL_DOWNLOAD && limit > LARGEST_FOR_DOWNLOAD ? LARGEST_FOR_DOWNLOAD
-                                                                          : limit;
+    const uint64_t limit = inliner->options->inlining.one_caller_size;
+    const bool keeps_large = inliner->options->goal == GOAL_DOWNLOAD &&
+                             (inliner->module->used_features & FEATURE_GC) == 0;
+    return keeps_large && limit > LARGEST_FOR_DOWNLOAD ? LARGEST_FOR_DOWNLOAD : limit;
 }
 
 static uint64_t largest_candidate(const PassOptions *options) {
@@ -125,7 +126,7 @@ static void classify(const Inliner *inliner, FunctionId id) {
         return;
     }
     if (usage->calls == 1 && !usage->escapes &&
-        size / BYTES_PER_INSTRUCTION <= largest_for_one_caller(inliner->options)) {
+        size / BYTES_PER_INSTRUCTION <= largest_for_one_caller(inliner)) {
         usage->role = ROLE_ONE_CALLER;
     } else if (round < LAST_ROUND && size <= largest_candidate(inliner->options)) {
         usage->role = ROLE_CANDIDATE;

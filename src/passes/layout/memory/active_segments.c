@@ -6,7 +6,7 @@
 // Zeros compress far better than a header does, so under `-O` a gap must be this much longer. For
 // the download a split pays only once the zeros pass the longest copy that gzip has.
 static uint32_t toll_for(const PassOptions *options) {
-    enum { USUAL_TOLL = 1, DOWNLOAD_TOLL = 256 };
+    enum { USUAL_TOLL = 8, DOWNLOAD_TOLL = 256 };
     if (options->goal == GOAL_DOWNLOAD) {
         return DOWNLOAD_TOLL;
     }
