@@ -180,6 +180,11 @@ static inline bool opcode_takes_branch_hint(Opcode opcode) {
     return opcode == OP_IF || opcode == OP_BR_IF;
 }
 
+// An integer division or remainder. Engines turn one by a known number into something far quicker.
+static inline bool opcode_divides(Opcode opcode) {
+    return opcode_is(opcode, FAMILY_ARITHMETIC) && (instruction_table[opcode].traits & TRAPS) != 0;
+}
+
 static inline bool opcode_calls(Opcode opcode) {
     return (instruction_table[opcode].traits & (CALLS | SWITCHES)) == CALLS;
 }

@@ -30,7 +30,7 @@ test("for a download, a function does not move for the sake of a short index", (
 });
 
 test("for a download, short runs of zeros and large callees stay as they are", () => {
-  const text = `(memory (export "memory") 1) (data (i32.const 0) "a${"\\00".repeat(20)}b${"\\00".repeat(200)}c")
+  const text = `(memory (export "memory") 1) (data (i32.const 0) "a${"\\00".repeat(20)}b${"\\00".repeat(300)}c")
     (func $callee (param i32) (result i32) local.get 0 ${repeat(200, () => "i32.load")})
     ${makeFunction("caller", "call $callee i32.clz")}`;
   const countsFor = (goal) => [DATA, FUNCTION].map((id) => countOf(optimize(text, "-Os", `--optimize-for=${goal}`), id));

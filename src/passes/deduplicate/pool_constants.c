@@ -46,10 +46,6 @@ static bool is_number(Opcode opcode) {
     return opcode_is(opcode, FAMILY_NUMBER) || opcode == OP_V128_CONST;
 }
 
-static bool divides_integers(Opcode opcode) {
-    return opcode_is(opcode, FAMILY_ARITHMETIC) && (instruction_table[opcode].traits & TRAPS) != 0;
-}
-
 static void find_sites(void *state, Worker *worker, FunctionId id) {
     const Pool *const pool = state;
     Sites sites = {0};
@@ -62,7 +58,7 @@ static void find_sites(void *state, Worker *worker, FunctionId id) {
             depth -= opcode_closes_construct(opcode);
         } else if (cursor.end - cursor.start >= SHORTEST && is_number(opcode)) {
             VECTOR_PUSH(&worker->scratch, sites, (Site){cursor.start, cursor.end, NO_INDEX});
-        } else if (divides_integers(opcode) && sites.count != 0) {
+        } else if (opcode_divides(opcode) && sites.count != 0) {
             sites.count -= VECTOR_LAST(sites).end == cursor.start;
         }
     }

@@ -2,10 +2,8 @@
 
 #include "code/cursor.h"
 
-// Engines turn a division by a known number into something far quicker.
 static bool precedes_division(Cursor cursor) {
-    const Opcode next = cursor_read(&cursor).opcode;
-    return opcode_is(next, FAMILY_ARITHMETIC) && (instruction_table[next].traits & TRAPS) != 0;
+    return opcode_divides(cursor_read(&cursor).opcode);
 }
 
 // An engine may know an import, and treat a direct call to it specially.
