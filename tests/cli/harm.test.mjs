@@ -138,6 +138,14 @@ test("short-lived locals are shared, however many there are", () => {
   assert.ok(mostLocals(optimize(single(body), "-O2", "--verify-each")) <= 2);
 });
 
+test("so are those that live across a loop", () => {
+  const count = 5000;
+  const use = (/** @type {number} */ local) => `(call $use (i64.extend_i32_u (local.get ${local})))`;
+  const wait = "(loop (br_if 0 (i32.eqz (call $next))))";
+  const body = `(local ${"i32 ".repeat(count)}) ${repeat(count, (i) => `(if (local.tee ${i + 1} (call $next)) (then ${wait} ${use(i)}))`)}`;
+  assert.ok(mostLocals(optimize(single(body), "-O2", "--verify-each", "--fuzz-exec")) <= 2);
+});
+
 test("locals of many types are shared", () => {
   const count = 500;
   const types = `(rec ${repeat(count, (t) => `(type $t${t} (struct))`)}) ${repeat(count, (t) => `(global $g${t} (mut (ref null $t${t})) (ref.null none))`)}`;
