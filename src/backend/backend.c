@@ -99,9 +99,9 @@ static FrameSize measure_frame(const Lowering *lowering) {
     return frame;
 }
 
-Lowered backend_lower(Graph *graph, bool shortens_constants, Arena *arena) {
+Lowered backend_lower(Graph *graph, Care care, Arena *arena) {
     Lowering lowering = {
-        .graph = graph, .arena = graph->arena, .shortens_constants = shortens_constants};
+        .graph = graph, .arena = graph->arena, .shortens_constants = care >= CARE_SHORT_CONSTANTS};
     if (graph->trace.shared_reads != NULL) {
         graph_split_watched_reads(graph);
     }
@@ -113,6 +113,9 @@ Lowered backend_lower(Graph *graph, bool shortens_constants, Arena *arena) {
     lowering_polish(&lowering);
     lowering_colour(&lowering);
     lowering_drop_initial_zeros(&lowering);
+    if (care == CARE_THOROUGH) {
+        lowering_abandon_dropped_values(&lowering);
+    }
     Lowered lowered = {lowering_emit(&lowering, arena), .frame = measure_frame(&lowering)};
     if (graph->trace.local_names.count != 0) {
         lowered.local_names = lowering_local_names(&lowering, arena);

@@ -17,8 +17,14 @@ typedef struct Lowered {
     FrameSize frame;
 } Lowered;
 
-// Consumes a tidy graph, and puts the code in `arena`. With `shortens_constants`, a long constant
-// may be written as a short one and a conversion.
-Lowered backend_lower(Graph *graph, bool shortens_constants, Arena *arena);
+// Each does what the one before does.
+typedef enum Care {
+    CARE_PLAIN,
+    CARE_SHORT_CONSTANTS, // A long constant may be written as a short one and a conversion.
+    CARE_THOROUGH,        // A value may be left on the stack in place of a `drop`.
+} Care;
+
+// Consumes a tidy graph, and puts the code in `arena`.
+Lowered backend_lower(Graph *graph, Care care, Arena *arena);
 
 #endif

@@ -10,6 +10,7 @@
 //   holding.c    keeps on the stack what only such a copy reads
 //   polish.c     shortens neighbouring steps
 //   colour.c     gives each web a local; polish.c then drops the zeros that are there anyway
+//   abandon.c    leaves out each `drop` that a later trap or return makes needless
 //   emit.c       encodes
 //   retrace.c    tells where the code came from, if that is wanted
 #ifndef BACKEND_LOWERING_H
@@ -161,6 +162,7 @@ void lowering_hold_copied_values(Lowering *lowering, const uint32_t *reads); // 
 void lowering_polish(Lowering *lowering);
 void lowering_colour(Lowering *lowering);
 void lowering_drop_initial_zeros(Lowering *lowering);
+void lowering_abandon_dropped_values(Lowering *lowering);
 Code lowering_emit(Lowering *lowering, Arena *arena);
 
 // `offsets` says where each step starts in the code, and then where the last `end` does.

@@ -28,6 +28,7 @@ static bool open_global(const Graph *graph, GlobalId id, StaticValue *value) {
 
 // Finds the root of the code, going through the globals that merely name others.
 static bool settle(const Graph *graph, StaticValue *value) {
+    value->holder = NO_INDEX;
     for (uint32_t step = 0; step < MOST_STEPS; step++) {
         Reader reader = reader_make(value->code, graph->arena->failure);
         while (!reader_at_end(&reader)) {
@@ -36,6 +37,7 @@ static bool settle(const Graph *graph, StaticValue *value) {
         if (value->root.opcode != OP_GLOBAL_GET) {
             return true;
         }
+        value->holder = step == 0 ? value->root.index : value->holder;
         if (!open_global(graph, value->root.index, value)) {
             return false;
         }
@@ -136,6 +138,26 @@ bool static_value_find(const Graph *graph, const Node *node, const ValueId *oper
                      read_member(graph, step, length == 0 ? operands : step->operands, found));
     }
     return is_static;
+}
+
+GlobalId static_value_holder(const Graph *graph, const Node *read) {
+    const Node *const object = graph_node(graph, read->operands[0]);
+    const bool reads_length = read->opcode == OP_ARRAY_LEN;
+    StaticValue value = {0};
+    if (!(reads_length || reads_immutable_member(graph, read)) ||
+        !static_value_find(graph, object, object->operands, &value) ||
+        !static_value_is_object(&value)) {
+        return NO_INDEX;
+    }
+    // These two fail on reaching an import, which has been noted by then.
+    const Opcode maker = value.root.opcode;
+    value.holder = NO_INDEX;
+    if (reads_length && (maker == OP_ARRAY_NEW || maker == OP_ARRAY_NEW_DEFAULT)) {
+        static_value_enter(graph, &value, maker == OP_ARRAY_NEW);
+    } else if (!reads_length && heap_is_subtype(graph->module, value.root.index, read->index)) {
+        read_member(graph, read, read->operands, &value);
+    }
+    return value.holder;
 }
 
 ValueId static_value_constant(Graph *graph, const StaticValue *value) {

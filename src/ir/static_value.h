@@ -11,6 +11,7 @@ typedef struct StaticValue {
     GlobalId global;
     Bytes code;       // Without an `end`. Empty for the zero or null of a `new_default`.
     Instruction root; // Its last instruction.
+    GlobalId holder;  // The global that was named in its place, or NO_INDEX.
 } StaticValue;
 
 static inline bool static_value_is_object(const StaticValue *value) {
@@ -24,6 +25,10 @@ bool static_value_find(const Graph *graph, const Node *node, const ValueId *oper
 
 // Moves on to an operand of the root. Returns false if that depends on an import.
 bool static_value_enter(const Graph *graph, StaticValue *value, uint32_t index);
+
+// The global that has the same value as a `struct.get`, `array.get` or `array.len`, because an
+// initializer names it there; or NO_INDEX. It may be imported. The read then cannot trap.
+GlobalId static_value_holder(const Graph *graph, const Node *read);
 
 // Its constant, or NO_VALUE if it is an object or an `i31`. May add that to the graph.
 ValueId static_value_constant(Graph *graph, const StaticValue *value);

@@ -160,6 +160,11 @@ static inline bool pass_trusts_table_segments(const PassOptions *options) {
     return pass_shared_argument(options, "directize-initial-contents-immutable") != NULL;
 }
 
+// Whether the level has time for small gains: `-O3`, `-O4`, `-Os` and `-Oz` do.
+static inline bool pass_is_thorough(const PassOptions *options) {
+    return options->optimize_level >= 3 || options->shrink_level != 0;
+}
+
 // Whether an instruction that may trap can go when its result is unused.
 static inline bool pass_may_drop_traps(const PassOptions *options) {
     return options->traps_never_happen || options->ignore_implicit_traps;

@@ -83,6 +83,13 @@ static void install_body(const Job *job, const Graph *graph, const Lowered *lowe
     }
 }
 
+static Care care_for(const PassOptions *levels) {
+    if (pass_is_thorough(levels)) {
+        return CARE_THOROUGH;
+    }
+    return levels->optimize_level >= 2 ? CARE_SHORT_CONSTANTS : CARE_PLAIN;
+}
+
 // Returns false if the new body is past a bound, so that the caller should try a thrifty one. If
 // that is past it too, the old body stays, unless a pass is required.
 static bool try_to_replace_body(const Job *job, bool is_thrifty) {
@@ -94,8 +101,7 @@ static bool try_to_replace_body(const Job *job, bool is_thrifty) {
     const double start = timing_now(&runner->timing);
     const PassOptions *const levels = &runner->plan->items[job->stages.end - 1].options;
     const ArenaMark mark = arena_mark(&job->worker->bodies);
-    const Lowered lowered = backend_lower(
-        graph, levels->optimize_level >= 2 || levels->shrink_level != 0, &job->worker->bodies);
+    const Lowered lowered = backend_lower(graph, care_for(levels), &job->worker->bodies);
     const bool is_required = job->group->leader->is_required && job->need == NEED_RUN;
     const bool is_last_try =
         is_thrifty || (is_required && job->stages.end == job->stages.first + 1);

@@ -43,6 +43,7 @@ static const Entry ROUND[] = {
     LEAD(inlining,                      USUAL,    USUAL,    USUAL),
     RUN(optimize_instructions,          QUICK,    QUICK,    QUICK),
     RUN(precompute_propagate,           THOROUGH, THOROUGH, THOROUGH),
+    RUN(value_ranges,                   THOROUGH, THOROUGH, THOROUGH),
     RUN(simplify_control_flow,          QUICK,    QUICK,    QUICK),
     RUN(heap2local,                     NEVER,    USUAL,    USUAL),
     RUN(heap_store_optimization,        NEVER,    USUAL,    USUAL),
@@ -65,6 +66,8 @@ static const Entry ROUND[] = {
     RUN(abstract_type_refining,         NEVER,    USUAL,    USUAL),
     RUN(unsubtyping,                    NEVER,    USUAL,    USUAL),
 
+    RUN(propagate_ranges,               THOROUGH, NEVER,    NEVER),
+
     // Dead code and duplicates have taken calls with them, so more functions have one caller.
     RUN(simplify_globals,               THOROUGH, NEVER,    NEVER),
     RUN(inlining,                       THOROUGH, NEVER,    NEVER),
@@ -79,6 +82,7 @@ static const Entry ROUND[] = {
 
 // These run last: each would hide facts from the other passes, or have its work undone by them.
 static const Entry CLOSING[] = {
+    RUN(propagate_ranges,               NEVER,    THOROUGH, THOROUGH),
     RUN(type_merging,                   NEVER,    USUAL,    USUAL),
     RUN(remove_needless_casts,          NEVER,    USUAL,    USUAL),
     RUN(code_pushing,                   NEVER,    THOROUGH, THOROUGH),

@@ -9,8 +9,10 @@ foreach(folder ctor-eval gufa memory-packing precompute)
                    "${SHARED_DIRECTORY}/cases/${folder}")
 endforeach()
 
-if(EXISTS "${SHARED_DIRECTORY}/faults")
-  add_test(NAME cases_faults
-           COMMAND "${NODE}" "${SHARED_DIRECTORY}/cases/check.mjs" --tool $<TARGET_FILE:wasm-opt-c>
-                   "${SHARED_DIRECTORY}/faults")
-endif()
+foreach(folder faults missed)
+  if(EXISTS "${SHARED_DIRECTORY}/${folder}")
+    add_test(NAME cases_${folder}
+             COMMAND "${NODE}" "${SHARED_DIRECTORY}/cases/check.mjs" --tool $<TARGET_FILE:wasm-opt-c>
+                     "${SHARED_DIRECTORY}/${folder}")
+  endif()
+endforeach()

@@ -41,7 +41,9 @@ test("it ends with one line, and changes nothing in the output", () => {
   for (const level of ["-O1", "-O2", "-Oz"]) {
     const { stdout, stderr } = assertSuccess(run([level, "--check", "-o", "-"], { input: sample() }));
     assert.match(stderr, SUMMARY);
-    assert.equal(stderr.split("\n").length, 2);
+    const note = level === "-Oz" ? "check: compared only from the exports: propagate-ranges\n" : "";
+    assert.equal(stderr.slice(0, stderr.search(/^check: \d/m)), note);
+    assert.equal(stderr.slice(note.length).split("\n").length, 2);
     assert.deepEqual(stdout, optimize(sample(), level));
   }
   assert.equal(run(["-O2", "--check", "-q", "-o", "-"], { input: sample() }).stderr, "");

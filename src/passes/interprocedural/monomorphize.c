@@ -227,7 +227,7 @@ static void try_context(void *state, Worker *worker, uint32_t number) {
                   PRICE_FUNCTION_ENTRY;
     }
     const ArenaMark mark = arena_mark(&worker->bodies);
-    context->lowered = backend_lower(graph, false, &worker->bodies);
+    context->lowered = backend_lower(graph, CARE_PLAIN, &worker->bodies);
     if (!frame_fits(context->lowered.frame,
                     frame_allowance(graph->module, graph->function, graph->frame)) ||
         !is_worth_having(specialization, context, saving)) {

@@ -29,6 +29,7 @@ import {
 import { Random } from "./random.mjs";
 import { defineRecords } from "./records.mjs";
 import { defineLongNumbers } from "./repeats.mjs";
+import { defineSweep } from "./ranges.mjs";
 import { defineStrings } from "./strings.mjs";
 import { World } from "./world.mjs";
 
@@ -51,6 +52,7 @@ export function generate(seed, { needsConstructor = false, neededFeatures = [] }
   defineDriver(world);
   if (world.features.has("TAIL_CALL") && world.random.chance(0.04)) defineTailCalls(world);
   if (world.random.chance(0.4)) defineProbe(world);
+  if (world.random.chance(0.4)) defineSweep(world);
   if (world.random.chance(0.5)) defineSampler(world);
   if (world.program.mayTrap) world.random.list(1, 3, () => defineHazard(world));
   if (world.random.chance(0.1)) defineClones(world);

@@ -6,6 +6,7 @@ import * as calls from "./calls.mjs";
 import * as continuations from "./continuations.mjs";
 import * as control from "./control.mjs";
 import * as descriptors from "./descriptors.mjs";
+import * as decisions from "./decisions.mjs";
 import * as exceptions from "./exceptions.mjs";
 import * as loops from "./loops.mjs";
 import * as memory from "./memory.mjs";
@@ -113,6 +114,7 @@ const STATEMENTS = [
   [variables.readThenWriteGlobal, 1.5, EFFECTS],
   [variables.runOnce, 0.5, EFFECTS],
   [algebra.algebraicProbe, 1.5, EFFECTS],
+  [decisions.decisionStatement, 1, EFFECTS],
   [control.branchStatement, 6],
   [control.earlyExit, 4],
   [control.assertion, 1.5],

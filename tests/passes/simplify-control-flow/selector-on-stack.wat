@@ -31,7 +31,4 @@
 ;;           (br $loop0))))
 ;;     (i32.mul (local.get $next) (i32.const 3)))
 ;;   (func $constant (param $next i32) (result i32)
-;;     (if (i32.eqz (local.get $next))
-;;       (then
-;;         (local.set $next (i32.const 7))))
-;;     (i32.mul (i32.const 5) (local.get $next))))
+;;     (i32.mul (i32.const 5) (select (local.get $next) (i32.const 7) (local.get $next)))))

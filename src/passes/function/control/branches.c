@@ -2,6 +2,7 @@
 // first, so that an inner `if` is a `select` by the time the outer one is looked at. Blocks are
 // then merged in order.
 #include "ir/cfg.h"
+#include "ir/comparisons.h"
 #include "ir/edit.h"
 #include "ir/effects.h"
 #include "ir/fold.h"
@@ -9,11 +10,6 @@
 
 // A `select` computes both arms, so they must be short.
 enum { MOST_SPECULATED_NODES = 2, MOST_SPECULATED_FOR_SIZE = 6 };
-
-static bool edges_are_equal(const Graph *graph, const Edge *a, const Edge *b) {
-    return a->to == b->to &&
-           memcmp(a->arguments, b->arguments, edge_argument_count(graph, a) * sizeof(ValueId)) == 0;
-}
 
 // Tables
 
@@ -44,39 +40,6 @@ static bool compact_table(Graph *graph, Block *block, uint32_t *edge_to_block) {
     return table->index + kept != old_size;
 }
 
-static void branch_on(Graph *graph, BlockId id, ValueId condition, Edge if_true, Edge if_false) {
-    Edge *const edges =
-        graph_terminate(graph, id, (Instruction){.opcode = OP_BR_IF}, &condition, 1, 2);
-    edges[0] = if_true;
-    edges[1] = if_false;
-}
-
-// With two targets, a table that singles out one case, or its whole range, is a comparison.
-static bool table_to_comparison(Graph *graph, BlockId id) {
-    const Block block = *graph_block(graph, id);
-    const Node table = *graph_node(graph, block.terminator);
-    const uint32_t length = table.index - 1;
-    const uint32_t otherwise = table.cases[length];
-    uint32_t matches = 0;
-    for (uint32_t i = 0; i < length; i++) {
-        matches += table.cases[i] != otherwise;
-    }
-    if (matches != 1 && matches != length) {
-        return false;
-    }
-    const ValueId first_new = graph->nodes.count;
-    ValueId condition = table.operands[0];
-    if (length > 1) {
-        const ValueId operands[] = {condition,
-                                    graph_number(graph, TYPE_I32, length - (matches == 1))};
-        const Instruction test = {.opcode = matches == 1 ? OP_I32_NE : OP_I32_GE_U};
-        condition = graph_append(graph, id, test, TYPE_I32, operands, 2);
-    }
-    branch_on(graph, id, condition, block.edges[otherwise], block.edges[!otherwise]);
-    graph_attribute(graph, first_new, graph_origin(graph, block.terminator));
-    return true;
-}
-
 static bool simplify_table(Graph *graph, BlockId id, uint32_t *edge_to_block) {
     Block *const block = graph_block(graph, id);
     const bool changed = compact_table(graph, block, edge_to_block);
@@ -84,20 +47,21 @@ static bool simplify_table(Graph *graph, BlockId id, uint32_t *edge_to_block) {
         graph_terminate_with_jump(graph, id, block->edges[0]);
         return true;
     }
-    return (block->edge_count == 2 && table_to_comparison(graph, id)) || changed;
+    return changed;
 }
 
 // Selects
 
-// Whether the edge leads to a block that only computes a few values, safely and quickly, and jumps
-// on.
-static bool leads_to_speculable_arm(const Graph *graph, const Edge *edge, uint32_t most_nodes) {
+// Whether the edge leads to a block that only computes a few values, safely and quickly, and ends
+// with `terminator`.
+static inline bool leads_to_speculable_arm(const Graph *graph, const Edge *edge,
+                                           uint32_t most_nodes, Opcode terminator) {
     const Block *const arm = graph_block(graph, edge->to);
     // A speculated node also runs on the other path, where watched locals would contradict its
     // source location.
     most_nodes = graph->trace.is_watched != NULL ? 0 : most_nodes;
     if (arm->kind != BLOCK_PLAIN || arm->incoming_count != 1 || arm->parameters.count != 0 ||
-        arm->nodes.count > most_nodes || graph_node(graph, arm->terminator)->opcode != OP_BR) {
+        arm->nodes.count > most_nodes || graph_node(graph, arm->terminator)->opcode != terminator) {
         return false;
     }
     for (uint32_t i = 0; i < arm->nodes.count; i++) {
@@ -117,7 +81,7 @@ static bool branch_to_select(const PassRun *run, Graph *graph, BlockId id) {
     const Edge *const edges = graph_block(graph, id)->edges;
     const Edge *sides[2];
     for (uint32_t e = 0; e < 2; e++) {
-        sides[e] = leads_to_speculable_arm(graph, &edges[e], most_nodes)
+        sides[e] = leads_to_speculable_arm(graph, &edges[e], most_nodes, OP_BR)
                        ? graph_block(graph, edges[e].to)->edges
                        : &edges[e];
     }
@@ -151,6 +115,56 @@ static bool branch_to_select(const PassRun *run, Graph *graph, BlockId id) {
     }
     graph_terminate_with_jump(graph, id, *sides[0]);
     return true;
+}
+
+// Conditions
+
+// Whether the branch takes this edge on a true condition, or could do so at no cost.
+static bool may_aim_at(const Graph *graph, BlockId id, uint32_t edge) {
+    const ValueId condition = graph_terminator(graph, id)->operands[0];
+    return edge == 0 || (graph_use_count(graph, condition) == 1 &&
+                         opcode_negated(graph_node(graph, condition)->opcode) != OP_NOP);
+}
+
+static ValueId aim_at(Graph *graph, BlockId id, uint32_t edge) {
+    const ValueId condition = graph_terminator(graph, id)->operands[0];
+    Node *const node = graph_node(graph, condition);
+    node->opcode = edge == 0 ? node->opcode : (uint16_t)opcode_negated(node->opcode);
+    return condition;
+}
+
+// br_if l (a); br_if l (b)  =>  br_if l (a | b), which is a byte shorter and always computes b
+static bool join_conditions(const PassRun *run, Graph *graph, BlockId id) {
+    if (run->options->shrink_level < 2 || run->options->goal == GOAL_DOWNLOAD) {
+        return false;
+    }
+    const Block *const block = graph_block(graph, id);
+    const uint32_t most_nodes =
+        block->loop != NO_LOOP ? MOST_SPECULATED_NODES : MOST_SPECULATED_FOR_SIZE;
+    for (uint32_t i = 0; i < 4; i++) {
+        const uint32_t first = i / 2;
+        const uint32_t second = i % 2;
+        const BlockId next = block->edges[!first].to;
+        const Block *const later = graph_block(graph, next);
+        if (later->edge_count != 2 || later->edges[second].to != block->edges[first].to ||
+            later->scope != block->scope ||
+            !leads_to_speculable_arm(graph, &block->edges[!first], most_nodes, OP_BR_IF) ||
+            !edges_are_equal(graph, &block->edges[first], &later->edges[second]) ||
+            !may_aim_at(graph, id, first) || !may_aim_at(graph, next, second)) {
+            continue;
+        }
+        const ValueId operands[] = {aim_at(graph, id, first), aim_at(graph, next, second)};
+        const Edge edges[] = {block->edges[first],
+                              {id, later->edges[!second].to, later->edges[!second].arguments}};
+        graph_move_nodes(graph, next, id);
+        const ValueId either =
+            graph_append(graph, id, (Instruction){.opcode = OP_I32_OR}, TYPE_I32, operands, 2);
+        graph_set_origin(graph, either, graph_origin(graph, block->terminator) & ~ORIGIN_INVERTED);
+        memcpy(graph_terminate(graph, id, (Instruction){.opcode = OP_BR_IF}, &either, 1, 2), edges,
+               sizeof edges);
+        return true;
+    }
+    return false;
 }
 
 // Traps
@@ -219,7 +233,8 @@ bool simplify_branches(const PassRun *run, Graph *graph) {
             changed |= simplify_table(graph, id, edge_to_block);
         } else {
             changed |= branch_to_select(run, graph, id) ||
-                       (run->options->traps_never_happen && avoid_trap(graph, id));
+                       (run->options->traps_never_happen && avoid_trap(graph, id)) ||
+                       join_conditions(run, graph, id);
         }
     }
     cfg_analyze(graph);

@@ -25,6 +25,11 @@ static ValueId rewrite_offset(Rewriter *rewriter, const Binary *sum, uint64_t c)
         return become_binary(rewriter, sum, OP_I32_SUB, number(rewriter, sum->type, inner + c),
                              difference[1]);
     }
+    // ~x + c  =>  (c - 1) - x
+    if (match_with_constant(rewriter, sum->x, OP_I32_XOR, &x, &inner) &&
+        inner == all_ones(sum->type)) {
+        return become_binary(rewriter, sum, OP_I32_SUB, number(rewriter, sum->type, c - 1), x);
+    }
     // x + 64  =>  x - -64, which is a byte shorter; otherwise x - c  =>  x + -c
     const bool subtracts = immediate_size(sum->type, -c) < immediate_size(sum->type, c);
     if (subtracts != (sum->opcode == OP_I32_SUB)) {
@@ -52,7 +57,8 @@ static ValueId rewrite_add(Rewriter *rewriter, const Binary *sum) {
     if (sum->has_constant) {
         return rewrite_offset(rewriter, sum, sum->c);
     }
-    for (uint32_t side = 0; side < 2; side++) {
+    const ValueId gathered = gather_offsets(rewriter, sum);
+    for (uint32_t side = 0; side < 2 && gathered == NO_VALUE; side++) {
         const ValueId one = side == 0 ? sum->x : sum->y;
         const ValueId other = side == 0 ? sum->y : sum->x;
         // x + (0 - y)  =>  x - y
@@ -65,7 +71,7 @@ static ValueId rewrite_add(Rewriter *rewriter, const Binary *sum) {
             return difference[0];
         }
     }
-    return gather_offsets(rewriter, sum);
+    return gathered;
 }
 
 static ValueId rewrite_subtract(Rewriter *rewriter, const Binary *difference) {
@@ -86,10 +92,27 @@ static ValueId rewrite_subtract(Rewriter *rewriter, const Binary *difference) {
     if (sum != NULL && (sum[0] == y || sum[1] == y)) {
         return sum[sum[0] == y];
     }
-    // c - (z + a)  =>  (c - a) - z
+    // x - (x - z)  =>  z, and 0 - (a - b)  =>  b - a
+    const ValueId *const inner = match_once(rewriter, y, OP_I32_SUB);
+    if (inner != NULL && inner[0] == x) {
+        return inner[1];
+    }
+    if (inner != NULL && is_number(rewriter, x, 0)) {
+        return become_binary(rewriter, difference, OP_I32_SUB, inner[1], inner[0]);
+    }
+    // 0 - z * a  =>  z * -a
     ValueId z;
     uint64_t c;
     uint64_t a;
+    if (is_number(rewriter, x, 0) && match_with_constant(rewriter, y, OP_I32_MUL, &z, &a)) {
+        return become_with_constant(rewriter, difference, OP_I32_MUL, z, -a);
+    }
+    // 0 - (z < 0)  =>  z >> 31
+    if (is_number(rewriter, x, 0) && match_with_constant(rewriter, y, OP_I32_LT_S, &z, &a) &&
+        a == 0 && node_of(rewriter, z)->type == TYPE_I32) {
+        return become_with_constant(rewriter, difference, OP_I32_SHR_S, z, 31);
+    }
+    // c - (z + a)  =>  (c - a) - z
     if (match_constant(rewriter, x, &c) && match_offset(rewriter, y, &z, &a)) {
         return become_binary(rewriter, difference, OP_I32_SUB,
                              number(rewriter, difference->type, c - a), z);
@@ -98,10 +121,24 @@ static ValueId rewrite_subtract(Rewriter *rewriter, const Binary *difference) {
 }
 
 static ValueId rewrite_multiply(Rewriter *rewriter, const Binary *product) {
-    ValueId x;
+    ValueId x = negated(rewriter, product->x);
     uint64_t a;
+    // (0 - x) * (0 - y)  =>  x * y, and (0 - x) * c  =>  x * -c
+    if (!product->has_constant) {
+        const ValueId y = negated(rewriter, product->y);
+        return x != NO_VALUE && y != NO_VALUE ? become_binary(rewriter, product, OP_I32_MUL, x, y)
+                                              : NO_VALUE;
+    }
+    if (x != NO_VALUE) {
+        return become_with_constant(rewriter, product, OP_I32_MUL, x, -product->c);
+    }
     if (product->c <= 1) {
         return product->c == 0 ? product->y : product->x;
+    }
+    // x * -1  =>  0 - x, which a sum can absorb
+    if (product->c == all_ones(product->type)) {
+        return become_binary(rewriter, product, OP_I32_SUB, number(rewriter, product->type, 0),
+                             product->x);
     }
     // (x * a) * c  =>  x * (a * c), and likewise from a shift
     if (match_with_constant(rewriter, product->x, OP_I32_MUL, &x, &a)) {
@@ -137,13 +174,17 @@ static ValueId rewrite_divide(Rewriter *rewriter, const Binary *quotient) {
 
 ValueId rewrite_arithmetic(Rewriter *rewriter, ValueId root) {
     const Binary binary = binary_of(rewriter, root);
+    const ValueId shared = rewrite_across_operands(rewriter, &binary);
+    if (shared != NO_VALUE) {
+        return shared;
+    }
     switch (binary.opcode) {
     case OP_I32_ADD:
         return rewrite_add(rewriter, &binary);
     case OP_I32_SUB:
         return rewrite_subtract(rewriter, &binary);
     case OP_I32_MUL:
-        return binary.has_constant ? rewrite_multiply(rewriter, &binary) : NO_VALUE;
+        return rewrite_multiply(rewriter, &binary);
     default:
         return binary.has_constant ? rewrite_divide(rewriter, &binary) : NO_VALUE;
     }

@@ -25,6 +25,13 @@ static ValueId rewrite_mask(Rewriter *rewriter, const Binary *mask) {
     if (reload_extended(rewriter, mask->x, mask->type, mask->c, false)) {
         return mask->x;
     }
+    // (x << a) & c  =>  (x & (c >> a)) << a, if that is shorter
+    if (match_with_constant(rewriter, mask->x, OP_I32_SHL, &x, &a) && a < width_of(mask->type) &&
+        immediate_size(mask->type, mask->c >> a) < immediate_size(mask->type, mask->c)) {
+        const ValueId kept = build(rewriter, form_for(mask->type, OP_I32_AND), x,
+                                   number(rewriter, mask->type, mask->c >> a));
+        return become_with_constant(rewriter, mask, OP_I32_SHL, kept, a);
+    }
     x = strip_unneeded(rewriter, mask->x, mask->c);
     if (x != mask->x) {
         return replace_operand(rewriter, mask->root, 0, x);
@@ -58,21 +65,87 @@ static ValueId rewrite_logic_with_constant(Rewriter *rewriter, const Binary *log
     return NO_VALUE;
 }
 
+// x & (x | y)  =>  x, x | (x & y)  =>  x, and x ^ (x ^ y)  =>  y. `other` has that inner operator.
+static ValueId absorb(const Rewriter *rewriter, Opcode opcode, ValueId x, ValueId other) {
+    const ValueId *const operands = node_of(rewriter, other)->operands;
+    if ((operands[0] != x && operands[1] != x) || !is_used_once(rewriter, other)) {
+        return NO_VALUE;
+    }
+    return opcode == OP_I32_XOR ? operands[operands[0] == x] : x;
+}
+
+// (x << a) | (x >> (width - a))  =>  rotl(x, a). The two share no bit, so xor does as well.
+static ValueId join_shifts(Rewriter *rewriter, const Binary *logic, ValueId left, ValueId right) {
+    ValueId x;
+    ValueId y;
+    uint64_t a;
+    uint64_t b;
+    const uint64_t width = width_of(logic->type);
+    const bool fits = match_with_constant(rewriter, left, OP_I32_SHL, &x, &a) &&
+                      match_with_constant(rewriter, right, OP_I32_SHR_U, &y, &b) && x == y &&
+                      a < width && b < width && a + b == width;
+    return fits && logic->opcode != OP_I32_AND
+               ? become_with_constant(rewriter, logic, OP_I32_ROTL, x, a)
+               : NO_VALUE;
+}
+
 static ValueId rewrite_logic(Rewriter *rewriter, const Binary *logic) {
     if (logic->x == logic->y) {
         return logic->opcode == OP_I32_XOR ? number(rewriter, logic->type, 0) : logic->x;
     }
-    // (x == 0) & (y == 0)  =>  (x | y) == 0
-    const ValueId *const x = match_once(rewriter, logic->x, OP_I32_EQZ);
-    const ValueId *const y = match_once(rewriter, logic->y, OP_I32_EQZ);
-    if (logic->opcode == OP_I32_AND && x != NULL && y != NULL) {
-        const ValueType type = node_of(rewriter, *x)->type;
-        if (type == node_of(rewriter, *y)->type) {
-            const ValueId either = build(rewriter, form_for(type, OP_I32_OR), *x, *y);
-            return become(rewriter, logic->root, form_for(type, OP_I32_EQZ), either, NO_VALUE);
+    ValueId result = NO_VALUE;
+    if (is_boolean(rewriter, logic->x) && is_boolean(rewriter, logic->y)) {
+        result = merge_comparisons(rewriter, logic->root);
+        if (result == NO_VALUE && logic->type == TYPE_I32 && logic->opcode != OP_I32_XOR) {
+            result = rewrite_connective(rewriter, logic->root);
         }
     }
-    return NO_VALUE;
+    if (result != NO_VALUE) {
+        return result;
+    }
+    const Opcode left = narrow_form(node_of(rewriter, logic->x)->opcode);
+    const Opcode right = narrow_form(node_of(rewriter, logic->y)->opcode);
+    if (left == OP_I32_SHL && right == OP_I32_SHR_U) {
+        return join_shifts(rewriter, logic, logic->x, logic->y);
+    }
+    if (left == OP_I32_SHR_U && right == OP_I32_SHL) {
+        return join_shifts(rewriter, logic, logic->y, logic->x);
+    }
+    const Opcode dual =
+        logic->opcode == OP_I32_XOR ? OP_I32_XOR : OP_I32_AND + OP_I32_OR - logic->opcode;
+    result = right == dual ? absorb(rewriter, logic->opcode, logic->x, logic->y) : NO_VALUE;
+    return result == NO_VALUE && left == dual ? absorb(rewriter, logic->opcode, logic->y, logic->x)
+                                              : result;
+}
+
+static bool distributes(Opcode inner, Opcode outer) {
+    const bool is_logic = outer >= OP_I32_AND && outer <= OP_I32_XOR;
+    const bool is_sum = outer == OP_I32_ADD || outer == OP_I32_SUB;
+    switch (inner) {
+    case OP_I32_MUL:
+        return is_sum;
+    case OP_I32_SHL:
+        return is_sum || is_logic;
+    case OP_I32_AND:
+    case OP_I32_SHR_S:
+    case OP_I32_SHR_U:
+        return is_logic;
+    default:
+        return false;
+    }
+}
+
+ValueId factor_out(Rewriter *rewriter, const Binary *binary) {
+    const Node *const left = node_of(rewriter, binary->x);
+    const Node *const right = node_of(rewriter, binary->y);
+    if (!distributes(narrow_form(left->opcode), binary->opcode) ||
+        left->operands[1] != right->operands[1] || !is_used_once(rewriter, binary->x) ||
+        !is_used_once(rewriter, binary->y)) {
+        return NO_VALUE;
+    }
+    const ValueId rest = build(rewriter, form_for(binary->type, binary->opcode), left->operands[0],
+                               right->operands[0]);
+    return become(rewriter, binary->root, left->opcode, rest, left->operands[1]);
 }
 
 static Opcode sign_extension(ValueType type, uint64_t kept_bits) {
@@ -122,6 +195,11 @@ static ValueId rewrite_constant_shift(Rewriter *rewriter, const Binary *shift) {
     if (match_with_constant(rewriter, shift->x, shift->opcode, &x, &a) && a < width - shift->c) {
         return become_with_constant(rewriter, shift, shift->opcode, x, a + shift->c);
     }
+    // ~x >> 31  =>  x >= 0
+    if (shift->opcode == OP_I32_SHR_U && shift->type == TYPE_I32 && shift->c == width - 1 &&
+        match_with_constant(rewriter, shift->x, OP_I32_XOR, &x, &a) && a > INT32_MAX) {
+        return become_with_constant(rewriter, shift, OP_I32_GE_S, x, 0);
+    }
     if (shift->opcode != OP_I32_SHL) {
         return match_with_constant(rewriter, shift->x, OP_I32_SHL, &x, &a) && a == shift->c
                    ? rewrite_shift_pair(rewriter, shift, x)
@@ -141,6 +219,10 @@ static ValueId rewrite_constant_shift(Rewriter *rewriter, const Binary *shift) {
 
 ValueId rewrite_bitwise(Rewriter *rewriter, ValueId root) {
     const Binary binary = binary_of(rewriter, root);
+    const ValueId shared = rewrite_across_operands(rewriter, &binary);
+    if (shared != NO_VALUE) {
+        return shared;
+    }
     if (binary.opcode <= OP_I32_XOR) {
         return binary.has_constant ? rewrite_logic_with_constant(rewriter, &binary)
                                    : rewrite_logic(rewriter, &binary);

@@ -1,19 +1,41 @@
 // Rules for integer comparisons.
 #include "code/prices.h"
 #include "ir/comparisons.h"
+#include "passes/function/numbers/formula.h"
+#include "passes/function/rewrite/demand.h"
 #include "passes/function/rewrite/match.h"
 
 static ValueId truth(const Rewriter *rewriter, bool holds) {
     return number(rewriter, TYPE_I32, holds);
 }
 
+static bool negates_freely(const Rewriter *rewriter, ValueId value) {
+    return opcode_negated(node_of(rewriter, value)->opcode) != OP_NOP &&
+           is_used_once(rewriter, value);
+}
+
+ValueId build_negation(Rewriter *rewriter, ValueId condition) {
+    const Node *const node = node_of(rewriter, condition);
+    return negates_freely(rewriter, condition)
+               ? build(rewriter, opcode_negated(node->opcode), node->operands[0], node->operands[1])
+               : build(rewriter, OP_I32_EQZ, condition, NO_VALUE);
+}
+
 static ValueId rewrite_is_zero(Rewriter *rewriter, ValueId root) {
     const ValueId x = node_of(rewriter, root)->operands[0];
     const Node *const node = node_of(rewriter, x);
     // !(a < b)  =>  a >= b
-    if (opcode_negated(node->opcode) != OP_NOP && is_used_once(rewriter, x)) {
+    if (negates_freely(rewriter, x)) {
         return become(rewriter, root, opcode_negated(node->opcode), node->operands[0],
                       node->operands[1]);
+    }
+    // !(a < b & c < d)  =>  a >= b | c >= d, and likewise from `or`
+    if ((node->opcode == OP_I32_AND || node->opcode == OP_I32_OR) && is_used_once(rewriter, x) &&
+        negates_freely(rewriter, node->operands[0]) &&
+        negates_freely(rewriter, node->operands[1])) {
+        const ValueId first = build_negation(rewriter, node->operands[0]);
+        return become(rewriter, root, OP_I32_AND + OP_I32_OR - node->opcode, first,
+                      build_negation(rewriter, node->operands[1]));
     }
     if (node->opcode == OP_I64_EXTEND_I32_S || node->opcode == OP_I64_EXTEND_I32_U) {
         return become(rewriter, root, OP_I32_EQZ, node->operands[0], NO_VALUE);
@@ -64,6 +86,40 @@ static ValueId rewrite_equality_with_constant(Rewriter *rewriter, const Binary *
     }
     if (match_with_constant(rewriter, test->x, OP_I32_XOR, &x, &a)) {
         return become_with_constant(rewriter, test, test->opcode, x, test->c ^ a);
+    }
+    // (x & 255) == c  =>  extend8_s(x) == c
+    x = test->c <= INT8_MAX ? extend_in_place_of_mask(rewriter, test->x) : NO_VALUE;
+    if (x != NO_VALUE) {
+        return replace_operand(rewriter, test->root, 0, x);
+    }
+    // a - x == c  =>  x == a - c
+    const ValueId *const difference = match_once(rewriter, test->x, OP_I32_SUB);
+    if (difference != NULL && match_constant(rewriter, difference[0], &a)) {
+        return become_with_constant(rewriter, test, test->opcode, difference[1], a - test->c);
+    }
+    return NO_VALUE;
+}
+
+// x + z == y + z  =>  x == y, and x + z == z  =>  x == 0; likewise for - and ^, which are
+// one-to-one too
+static ValueId cancel_in_equality(Rewriter *rewriter, const Binary *test) {
+    for (uint32_t side = 0; side < 2; side++) {
+        const ValueId one = side == 0 ? test->x : test->y;
+        const ValueId other = side == 0 ? test->y : test->x;
+        const Opcode opcode = narrow_form(node_of(rewriter, one)->opcode);
+        if ((opcode != OP_I32_ADD && opcode != OP_I32_SUB && opcode != OP_I32_XOR) ||
+            !is_used_once(rewriter, one)) {
+            continue;
+        }
+        const ValueId *const a = node_of(rewriter, one)->operands;
+        if (a[0] == other || (a[1] == other && opcode != OP_I32_SUB)) {
+            return become_with_constant(rewriter, test, test->opcode, a[a[0] == other], 0);
+        }
+        const ValueId *const b = match_once(rewriter, other, opcode);
+        if (b != NULL && (a[0] == b[0] || a[1] == b[1])) {
+            const uint32_t differing = a[0] == b[0];
+            return become_binary(rewriter, test, test->opcode, a[differing], b[differing]);
+        }
     }
     return NO_VALUE;
 }
@@ -144,7 +200,18 @@ static ValueId narrow_comparison(Rewriter *rewriter, const Binary *test) {
     return become(rewriter, test->root, test->opcode + loses_sign, x, y);
 }
 
+// Whether the value may be computed from comparisons alone.
+static bool may_hide_tests(const Rewriter *rewriter, ValueId value) {
+    return is_used_once(rewriter, value) && is_made_of_tests(rewriter->graph, value);
+}
+
 ValueId rewrite_comparison(Rewriter *rewriter, ValueId root) {
+    if (may_hide_tests(rewriter, node_of(rewriter, root)->operands[0])) {
+        const ValueId merged = merge_comparisons(rewriter, root);
+        if (merged != NO_VALUE) {
+            return merged;
+        }
+    }
     if (node_of(rewriter, root)->operand_count == 1) {
         return rewrite_is_zero(rewriter, root);
     }
@@ -158,6 +225,9 @@ ValueId rewrite_comparison(Rewriter *rewriter, ValueId root) {
     if (result == NO_VALUE && test.has_constant) {
         result = is_ordering ? rewrite_ordering_with_constant(rewriter, &test)
                              : rewrite_equality_with_constant(rewriter, &test);
+        result = result != NO_VALUE ? result : rewrite_across_operands(rewriter, &test);
+    } else if (result == NO_VALUE && !is_ordering) {
+        result = cancel_in_equality(rewriter, &test);
     }
     return result != NO_VALUE ? result : decide_comparison(rewriter, root);
 }

@@ -35,6 +35,18 @@ ValueId strip_unneeded(const Rewriter *rewriter, ValueId value, uint64_t needed)
     return (touched & needed) == 0 ? node->operands[0] : value;
 }
 
+ValueId extend_in_place_of_mask(Rewriter *rewriter, ValueId value) {
+    ValueId x;
+    uint64_t mask;
+    if (rewriter->run->options->shrink_level == 0 || node_of(rewriter, value)->type != TYPE_I32 ||
+        !match_with_constant(rewriter, value, OP_I32_AND, &x, &mask) ||
+        (mask != UINT8_MAX && mask != UINT16_MAX) ||
+        !module_allows(rewriter->graph->module, FEATURE_SIGN_EXT)) {
+        return NO_VALUE;
+    }
+    return build(rewriter, mask == UINT8_MAX ? OP_I32_EXTEND8_S : OP_I32_EXTEND16_S, x, NO_VALUE);
+}
+
 Opcode integer_load(ValueType type, uint32_t size, bool is_signed) {
     static const uint16_t loads[2][4][2] = {
         {{OP_I32_LOAD8_U, OP_I32_LOAD8_S},

@@ -14,6 +14,11 @@ ValueId strip_unneeded(const Rewriter *rewriter, ValueId value, uint64_t needed)
 bool reload_extended(Rewriter *rewriter, ValueId value, ValueType type, uint64_t mask,
                      bool is_signed);
 
+// For `x & 255` or `x & 65535`, in i32: the sign extension of the same bits, which is shorter and
+// equals a number up to 127 just when that does. NO_VALUE unless the level is for size, since it
+// hides which bits are zeros.
+ValueId extend_in_place_of_mask(Rewriter *rewriter, ValueId value);
+
 // The load or the store of an integer type that touches `size` bytes.
 Opcode integer_load(ValueType type, uint32_t size, bool is_signed);
 Opcode integer_store(ValueType type, uint32_t size);

@@ -5,60 +5,18 @@
 // covers equality and both kinds of order alike.
 #include "ir/cfg.h"
 #include "ir/comparisons.h"
+#include "passes/function/numbers/interval.h"
 #include "passes/function/rewrite/match.h"
 
 enum { LONGEST_CHAIN = 6 };
-
-// The outcomes of comparing two numbers for which a comparison holds.
-enum { BELOW = 1, EQUAL = 2, ABOVE = 4 };
-
-static uint32_t outcomes_of(Opcode narrow) {
-    static const uint8_t outcomes[] = {
-        EQUAL, BELOW | ABOVE, BELOW,         BELOW,         ABOVE,
-        ABOVE, BELOW | EQUAL, BELOW | EQUAL, ABOVE | EQUAL, ABOVE | EQUAL,
-    };
-    return outcomes[narrow - OP_I32_EQ];
-}
-
-static bool is_equality(Opcode narrow) {
-    return narrow <= OP_I32_NE;
-}
-
-static bool is_signed_order(Opcode narrow) {
-    return !is_equality(narrow) && (narrow - OP_I32_LT_S) % 2 == 0;
-}
-
-// From `first`, up to `span` more.
-typedef struct Interval {
-    uint64_t first;
-    uint64_t span;
-} Interval;
-
-// The comparison must hold for some numbers and not for others.
-static Interval interval_of(Opcode narrow, ValueType type, uint64_t c) {
-    const uint64_t least = is_signed_order(narrow) ? sign_bit(type) : 0;
-    const uint32_t outcomes = outcomes_of(narrow);
-    uint64_t first = (outcomes & EQUAL) != 0 ? c : c + 1;
-    uint64_t last = (outcomes & EQUAL) != 0 ? c : c - 1;
-    if (!is_equality(narrow)) {
-        first = (outcomes & BELOW) != 0 ? least : first;
-        last = (outcomes & ABOVE) != 0 ? least - 1 : last;
-    }
-    return (Interval){first & all_ones(type), (last - first) & all_ones(type)};
-}
-
-static bool contains(ValueType type, Interval outer, Interval inner) {
-    const uint64_t start = (inner.first - outer.first) & all_ones(type);
-    return start <= outer.span && inner.span <= outer.span - start;
-}
 
 // Whether `x known y` implies `x asked z`.
 static bool implies(const Rewriter *rewriter, Opcode known, ValueId y, Opcode asked, ValueId z) {
     const Node *const first = node_of(rewriter, y);
     const Node *const second = node_of(rewriter, z);
     if (node_is_constant(first) && node_is_constant(second)) {
-        return contains(first->type, interval_of(asked, first->type, second->bits),
-                        interval_of(known, first->type, first->bits));
+        return interval_contains(first->type, interval_where(asked, first->type, second->bits),
+                                 interval_where(known, first->type, first->bits));
     }
     const bool orders_agree = is_equality(known) || is_equality(asked) ||
                               is_signed_order(known) == is_signed_order(asked);
@@ -83,7 +41,7 @@ void note_tested(const Rewriter *rewriter, ValueId condition, bool is_nonzero) {
     Facts *const facts = &rewriter->facts.items[condition];
     const Node *const node = node_of(rewriter, condition);
     const Opcode opcode = narrow_form(node->opcode);
-    if (facts->tested_in == ENTRY_BLOCK && opcode >= OP_I32_EQ && opcode <= OP_I32_GE_U) {
+    if (facts->tested_in == ENTRY_BLOCK && compares_integers(opcode)) {
         Facts *const left = &rewriter->facts.items[node->operands[0]];
         facts->previous_test = left->last_test;
         left->last_test = condition;

@@ -3,50 +3,8 @@
 #ifndef PASSES_FUNCTION_REWRITE_MATCH_H
 #define PASSES_FUNCTION_REWRITE_MATCH_H
 
+#include "passes/function/numbers/integers.h"
 #include "passes/function/rewrite/rewriter.h"
-#include "support/bits.h"
-#include "wasm/leb128.h"
-
-_Static_assert(OP_I64_GE_U - OP_I64_EQZ == OP_I32_GE_U - OP_I32_EQZ &&
-                   OP_I64_ROTR - OP_I64_CLZ == OP_I32_ROTR - OP_I32_CLZ,
-               "the operators of the two widths are listed alike");
-
-static inline Opcode narrow_form(Opcode opcode) {
-    if (opcode >= OP_I64_EQZ && opcode <= OP_I64_GE_U) {
-        return opcode - OP_I64_EQZ + OP_I32_EQZ;
-    }
-    return opcode >= OP_I64_CLZ && opcode <= OP_I64_ROTR ? opcode - OP_I64_CLZ + OP_I32_CLZ
-                                                         : opcode;
-}
-
-static inline Opcode form_for(ValueType type, Opcode narrow) {
-    if (type == TYPE_I32) {
-        return narrow;
-    }
-    return narrow <= OP_I32_GE_U ? narrow - OP_I32_EQZ + OP_I64_EQZ
-                                 : narrow - OP_I32_CLZ + OP_I64_CLZ;
-}
-
-static inline uint32_t width_of(ValueType type) {
-    return type == TYPE_I32 ? 32 : 64;
-}
-
-static inline uint64_t all_ones(ValueType type) {
-    return low_bits(width_of(type));
-}
-
-static inline uint64_t sign_bit(ValueType type) {
-    return (uint64_t)1 << (width_of(type) - 1);
-}
-
-// The bytes that the immediate of an integer constant takes.
-static inline uint32_t immediate_size(ValueType type, uint64_t bits) {
-    return signed_size(sign_extend(bits, width_of(type)));
-}
-
-static inline bool is_power_of_two(uint64_t bits) {
-    return bits != 0 && (bits & (bits - 1)) == 0;
-}
 
 static inline Node *node_of(const Rewriter *rewriter, ValueId value) {
     return graph_node(rewriter->graph, value);
@@ -92,11 +50,7 @@ static inline bool match_with_constant(const Rewriter *rewriter, ValueId value, 
 
 // `x + c`, used once, however it is spelt.
 static inline bool match_offset(const Rewriter *rewriter, ValueId value, ValueId *x, uint64_t *c) {
-    if (match_with_constant(rewriter, value, OP_I32_SUB, x, c)) {
-        *c = -*c & all_ones(node_of(rewriter, value)->type);
-        return true;
-    }
-    return match_with_constant(rewriter, value, OP_I32_ADD, x, c);
+    return is_used_once(rewriter, value) && read_offset(rewriter->graph, value, x, c);
 }
 
 // The bits of an integer that may be set. That is also the largest that it can be, unsigned.
@@ -145,6 +99,19 @@ static inline ValueId become_binary(Rewriter *rewriter, const Binary *binary, Op
 static inline ValueId become_with_constant(Rewriter *rewriter, const Binary *binary, Opcode narrow,
                                            ValueId x, uint64_t c) {
     return become_binary(rewriter, binary, narrow, x, number(rewriter, binary->type, c));
+}
+
+// (x * z) + (y * z)  =>  (x + y) * z, for any operator that distributes over that of `binary`. Both
+// operands must have one opcode.
+ValueId factor_out(Rewriter *rewriter, const Binary *binary);
+
+// The rules that suit many operators, behind a quick look at the operands.
+static inline ValueId rewrite_across_operands(Rewriter *rewriter, const Binary *binary) {
+    const Opcode left = node_of(rewriter, binary->x)->opcode;
+    if (binary->has_constant) {
+        return left == OP_SELECT ? fold_into_select(rewriter, binary->root) : NO_VALUE;
+    }
+    return left == node_of(rewriter, binary->y)->opcode ? factor_out(rewriter, binary) : NO_VALUE;
 }
 
 #endif

@@ -1,6 +1,7 @@
 // Rules for references. What their own types decide is in ir/fold.c.
 #include "ir/edit.h"
 #include "ir/fold.h"
+#include "ir/static_value.h"
 #include "passes/function/rewrite/match.h"
 #include "passes/function/rewrite/refinement.h"
 #include "wasm/subtyping.h"
@@ -83,6 +84,26 @@ static ValueId rewrite_round_trip(const Rewriter *rewriter, const Node *node) {
                : NO_VALUE;
 }
 
+// struct.get(global.get k)  =>  global.get g, if that is what k's initializer put in the field
+static ValueId rewrite_static_read(Rewriter *rewriter, ValueId root) {
+    Node *const node = node_of(rewriter, root);
+    const GlobalId id = static_value_holder(rewriter->graph, node);
+    if (id == NO_INDEX) {
+        return NO_VALUE;
+    }
+    const Module *const module = rewriter->graph->module;
+    const ValueType type = type_canonical(module, module->globals.items[id].type);
+    if (!type_is_subtype(module, type, node->type)) {
+        return NO_VALUE;
+    }
+    *node = (Node){.opcode = OP_GLOBAL_GET,
+                   .index = id,
+                   .operands = node->operands,
+                   .type = type,
+                   .block = node->block};
+    return root;
+}
+
 ValueId rewrite_reference(Rewriter *rewriter, ValueId root) {
     const Node *const node = node_of(rewriter, root);
     switch (node->opcode) {
@@ -102,6 +123,10 @@ ValueId rewrite_reference(Rewriter *rewriter, ValueId root) {
     case OP_REF_CAST:
     case OP_REF_CAST_NULL:
         return rewrite_cast(rewriter, root);
+    case OP_STRUCT_GET:
+    case OP_ARRAY_GET:
+    case OP_ARRAY_LEN:
+        return rewrite_static_read(rewriter, root);
     case OP_CALL_REF:
         return rewrite_call_ref(rewriter, root);
     case OP_STRUCT_NEW:

@@ -88,19 +88,18 @@ static void hold_operands(const Rewriter *rewriter, const Node *node) {
 static inline bool list(Rewriter *rewriter, ValueId value) {
     const Node *const node = node_of(rewriter, value);
     VECTOR_PUSH(rewriter->graph->temporary, rewriter->listed, value);
-    if (node->type != TYPE_I32 && node->type != TYPE_I64) {
+    if (!is_integer(node->type)) {
         return false;
     }
     const uint64_t zeros = rewriter->facts.items[value].zeros = derive_zeros(rewriter, node);
     return (~zeros & all_ones(node->type)) == 0;
 }
 
-ValueId build(Rewriter *rewriter, Opcode opcode, ValueId a, ValueId b) {
+static ValueId build_node(Rewriter *rewriter, Opcode opcode, ValueType type,
+                          const ValueId *operands, uint32_t count) {
     Graph *const graph = rewriter->graph;
-    const ValueId operands[] = {a, b};
-    const ValueId value =
-        graph_add_node(graph, rewriter->block, (Instruction){.opcode = opcode},
-                       instruction_table[opcode].result, operands, b == NO_VALUE ? 1 : 2);
+    const ValueId value = graph_add_node(graph, rewriter->block, (Instruction){.opcode = opcode},
+                                         type, operands, count);
     ValueId result = fold_node(graph, graph_node(graph, value), operands);
     if (result == NO_VALUE) {
         result = graph->is_thrifty ? value : number_value(rewriter, value);
@@ -112,10 +111,19 @@ ValueId build(Rewriter *rewriter, Opcode opcode, ValueId a, ValueId b) {
     return result;
 }
 
-ValueId become(Rewriter *rewriter, ValueId root, Opcode opcode, ValueId a, ValueId b) {
+ValueId build(Rewriter *rewriter, Opcode opcode, ValueId a, ValueId b) {
+    return build_node(rewriter, opcode, instruction_table[opcode].result, (ValueId[]){a, b},
+                      b == NO_VALUE ? 1 : 2);
+}
+
+ValueId build_select(Rewriter *rewriter, ValueId a, ValueId b, ValueId condition) {
+    return build_node(rewriter, OP_SELECT, node_of(rewriter, a)->type, (ValueId[]){a, b, condition},
+                      3);
+}
+
+static ValueId become_node(Rewriter *rewriter, ValueId root, Opcode opcode, const ValueId *operands,
+                           uint16_t count) {
     Node *const node = node_of(rewriter, root);
-    const ValueId operands[] = {a, b};
-    const uint16_t count = b == NO_VALUE ? 1 : 2;
     release_operands(rewriter, node);
     *node = (Node){.opcode = (uint16_t)opcode,
                    .operand_count = count,
@@ -124,6 +132,14 @@ ValueId become(Rewriter *rewriter, ValueId root, Opcode opcode, ValueId a, Value
                    .block = node->block};
     hold_operands(rewriter, node);
     return root;
+}
+
+ValueId become(Rewriter *rewriter, ValueId root, Opcode opcode, ValueId a, ValueId b) {
+    return become_node(rewriter, root, opcode, (ValueId[]){a, b}, b == NO_VALUE ? 1 : 2);
+}
+
+ValueId become_select(Rewriter *rewriter, ValueId root, ValueId a, ValueId b, ValueId condition) {
+    return become_node(rewriter, root, OP_SELECT, (ValueId[]){a, b, condition}, 3);
 }
 
 ValueId replace_operand(Rewriter *rewriter, ValueId root, uint32_t index, ValueId operand) {
@@ -167,6 +183,9 @@ static ValueId apply_rules(Rewriter *rewriter, ValueId root) {
     case FAMILY_CONVERSION:
         return rewrite_conversion(rewriter, root);
     default:
+        if (compares_floats(node->opcode)) {
+            return rewrite_float_comparison(rewriter, root);
+        }
         return node->opcode == OP_SELECT ? rewrite_select(rewriter, root)
                                          : rewrite_reference(rewriter, root);
     }

@@ -69,7 +69,15 @@ ValueId rewrite_conversion(Rewriter *rewriter, ValueId root);
 ValueId rewrite_access(Rewriter *rewriter, ValueId root);
 ValueId rewrite_select(Rewriter *rewriter, ValueId root);
 ValueId rewrite_float(Rewriter *rewriter, ValueId root);
+ValueId rewrite_float_comparison(Rewriter *rewriter, ValueId root);
 ValueId rewrite_reference(Rewriter *rewriter, ValueId root);
+
+// Rules that several of those try. The first is for any expression of comparisons, the second for
+// the `and` or `or` of two truth values, and the third for an operator on a `select` and a
+// constant.
+ValueId merge_comparisons(Rewriter *rewriter, ValueId root);
+ValueId rewrite_connective(Rewriter *rewriter, ValueId root);
+ValueId fold_into_select(Rewriter *rewriter, ValueId root);
 
 // Turns the `br_on_*` that ends the current block into a jump, if earlier checks decide it.
 bool decide_reference_branch(Rewriter *rewriter);
@@ -91,8 +99,15 @@ uint64_t derive_zeros(const Rewriter *rewriter, const Node *node);
 // Puts a pure operator before the root, unless it folds or exists already. `b` may be NO_VALUE.
 ValueId build(Rewriter *rewriter, Opcode opcode, ValueId a, ValueId b);
 
+// Likewise for `condition ? a : b`, of two numbers.
+ValueId build_select(Rewriter *rewriter, ValueId a, ValueId b, ValueId condition);
+
+// Likewise for `!condition`, as the opposite comparison if that can take its place.
+ValueId build_negation(Rewriter *rewriter, ValueId condition);
+
 // Changes the root into another such operator with the same result, and returns it.
 ValueId become(Rewriter *rewriter, ValueId root, Opcode opcode, ValueId a, ValueId b);
+ValueId become_select(Rewriter *rewriter, ValueId root, ValueId a, ValueId b, ValueId condition);
 
 // Changes one operand and returns the root.
 ValueId replace_operand(Rewriter *rewriter, ValueId root, uint32_t index, ValueId operand);
