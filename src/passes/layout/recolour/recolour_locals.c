@@ -106,9 +106,9 @@ static void recolour_body(Recolourer *recolourer, Module *module, FunctionId id,
     Word *const words = recolourer->history.words + recolourer->history.base;
     const Webs webs = recolourer->webs = webs_find(module, id, words, &worker->temporary);
     uint8_t firsts[LOCAL_SET_SIZE];
-    for (uint8_t local = 0; local < LOCAL_SET_SIZE; local++) {
-        recolourer->renaming[local] = recolourer->originals[local] = local;
-        firsts[local] = local < parameter_count ? local : NO_LOCAL;
+    for (uint32_t local = 0; local < LOCAL_SET_SIZE; local++) {
+        recolourer->renaming[local] = recolourer->originals[local] = (uint8_t)local;
+        firsts[local] = local < parameter_count ? (uint8_t)local : NO_LOCAL;
     }
     recolourer->untouched = recolourer->still_zero =
         ~low_bits(min_u32(parameter_count, LOCAL_SET_SIZE));
