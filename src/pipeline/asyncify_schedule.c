@@ -45,7 +45,7 @@ static uint32_t finishing_rank(const PlannedPass *planned) {
 // passes assume that neither can happen.
 static bool trusts_calls_to_finish(const Pass *pass) {
     return pass == &gufa_optimizing_pass || pass == &optimize_slots_pass ||
-           pass == &once_reduction_pass;
+           pass == &once_reduction_pass || pass == &propagate_ranges_pass;
 }
 
 void asyncify_schedule(Arena *arena, Plan *plan) {

@@ -101,6 +101,20 @@ test("a module may bring its own scheduler", () => {
   assertError(run(["--asyncify"], { input: `(import "asyncify" "pause" (func))` }), /asyncify\.pause/);
 });
 
+test("its scheduler sees the zero that an unfinished call returns", () => {
+  const text = `
+    (import "asyncify" "start_unwind" (func $start_unwind (param i32)))
+    (import "asyncify" "stop_unwind" (func $stop_unwind))
+    (memory 1) (data (i32.const 16) "\\18\\00\\00\\00\\00\\04")
+    (func $task (export "task") (param i32) (result i32)
+      (call $yield) (i32.add (i32.and (local.get 0) (i32.const 7)) (i32.const 8)))
+    (func $yield (call $start_unwind (i32.const 16)))
+    (func (export "main") (param i32) (result i32)
+      (i32.lt_u (call $task (local.get 0)) (i32.const 8)) (call $stop_unwind))`;
+  for (const level of ["-O0", "-O2", "-O3", "-Oz"])
+    assert.equal(instantiate(optimize(text, "--asyncify", level)).main(3), 1, level);
+});
+
 test("the list of imports has wildcards", () => {
   assert.match(verbose(CHAIN), /^\[asyncify\] outer can change the state due to inner$/m);
   assert.deepEqual(instrumented(CHAIN, setting("imports@a.b,*.sl*p")), ["inner", "main", "outer"]);
