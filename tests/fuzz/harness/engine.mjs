@@ -241,7 +241,8 @@ class Host {
       const items = Array.from({ length: Number(object.length) }, (_, i) => object.get(size(i)));
       this.record("table", items);
     }
-    if (this.isClosedWorld) return;
+    // Node lets such a function return a continuation, and then crashes on looking at it.
+    if (this.isClosedWorld || this.program.features.has("STACK_SWITCHING")) return;
     for (const escaped of [...this.escaped]) this.attempt("escaped", () => escaped("3", "4", "5"));
   }
 }
