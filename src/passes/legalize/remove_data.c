@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "analysis/census.h"
+#include "code/entities.h"
 #include "code/expression.h"
 #include "passes/registry.h"
 #include "support/number.h"
@@ -11,13 +12,19 @@
 #define SEPARATE "separate-data-segments"
 #define BASE SEPARATE "-global-base"
 
-// One that code names stays, as if it had been dropped.
+// One that code names stays, as if it had been dropped. Without bulk memory it cannot be passive.
 static void remove_segments(Module *module) {
     const Mentions *const mentions = census_of(module, SPACE_DATA);
     for (DataId id = 0; id < module->data.count; id++) {
         DataSegment *const segment = &module->data.items[id];
-        *segment = (DataSegment){segment->entity, .mode = SEGMENT_PASSIVE};
         segment->entity.removed |= mentions[id].count == 0;
+        if (segment->entity.removed || module_allows(module, FEATURE_BULK_MEMORY)) {
+            *segment = (DataSegment){segment->entity, .mode = SEGMENT_PASSIVE};
+        } else {
+            const ValueType address = module->memories.items[segment->memory].limits.address_type;
+            segment->offset = constant_expression(module, INTEGER(address, 0));
+            segment->bytes.size = 0;
+        }
     }
 }
 
