@@ -38,6 +38,13 @@ test("for a download, short runs of zeros and large callees stay as they are", (
   assert.deepEqual(countsFor("download"), [2, 2]);
 });
 
+test("a few zeros stay inside a segment, unless the module is mostly data", () => {
+  const data = `(memory (export "memory") 1) (data (i32.const 0) "${"a".repeat(40)}${"\\00".repeat(10)}b")`;
+  const code = makeFunction("f", repeat(20, () => "i32.load"));
+  assert.equal(countOf(optimize(`${data} ${code}`, "-O2"), DATA), 1);
+  assert.equal(countOf(optimize(data, "-O2"), DATA), 2);
+});
+
 test("sharing code gives the same bytes on any number of threads", () => {
   const text = repeat(400, (i) => makeFunction(`f${i}`, `${noise(i % 7, 9)} ${noise(i % 150, 2 + (i % 5))} ${noise(i % 3, 8)}`));
   const passes = ["--outlining", "--merge-similar-functions", "--reorder-functions"];

@@ -3,14 +3,27 @@
 #include "passes/layout/memory/image.h"
 #include "support/sort.h"
 
-// Zeros compress far better than a header does, so under `-O` a gap must be this much longer. For
-// the download a split pays only once the zeros pass the longest copy that gzip has.
-static uint32_t toll_for(const PassOptions *options) {
-    enum { USUAL_TOLL = 8, DOWNLOAD_TOLL = 256 };
+static bool is_mostly_data(const Module *module) {
+    enum { DATA_PER_CODE = 4 };
+    uint64_t size = 0;
+    for (DataId id = 0; id < module->data.count; id++) {
+        size += module->data.items[id].entity.removed ? 0 : module->data.items[id].bytes.size;
+    }
+    return size > DATA_PER_CODE * module_code_size(module);
+}
+
+// Zeros compress far better than a header does, so under `-O` a gap must be this much longer. That
+// costs bytes in the file, which only a module with code to shrink wins back. For the download a
+// split pays only once the zeros pass the longest copy that gzip has.
+static uint32_t toll_for(const Module *module, const PassOptions *options) {
+    enum { LEAST_TOLL = 1, USUAL_TOLL = 8, DOWNLOAD_TOLL = 256 };
     if (options->goal == GOAL_DOWNLOAD) {
         return DOWNLOAD_TOLL;
     }
-    return options->optimize_level != 0 ? USUAL_TOLL : 0;
+    if (options->optimize_level == 0) {
+        return 0;
+    }
+    return is_mostly_data(module) ? LEAST_TOLL : USUAL_TOLL;
 }
 
 typedef struct Layout {
@@ -235,6 +248,7 @@ IndexVector pack_active_segments(const PassRun *run, Module *module, BitSet name
     const Image *const images =
         images_make(module, run->options, temporary, find_pinned(module, temporary, named, &room));
 
+    const uint32_t toll = toll_for(module, run->options);
     Layout *const layouts = ARENA_ARRAY(temporary, Layout, module->memories.count);
     uint32_t layout_count = 0;
     uint32_t total = 0;
@@ -245,7 +259,7 @@ IndexVector pack_active_segments(const PassRun *run, Module *module, BitSet name
         const Memory *const memory = &module->memories.items[id];
         Layout *const layout = &layouts[layout_count++];
         *layout = (Layout){.memory = id,
-                           .toll = toll_for(run->options),
+                           .toll = toll,
                            .address_type = memory->limits.address_type,
                            .starts_as_zeros =
                                !memory->entity.imported || run->options->zero_filled_memory,
