@@ -151,6 +151,23 @@ test("hooks are called in order, even for values that nothing uses", () => {
   });
 });
 
+test("--count-execution counts what runs, and not what a branch or an exception skips", () => {
+  const input = `(module (type $box (struct)) (tag $stop) (table funcref (elem $throws))
+    (func $throws (throw $stop))
+    (func $f (export "f") (param i32)
+      (loop (br_if 0 (local.tee 0 (i32.sub (local.get 0) (i32.const 1)))))
+      (drop (ref.test (ref $box) (struct.new $box)))
+      (block (try_table (catch_all 0) (call_indirect (i32.const 0)) (call $throws)))))`;
+  alsoOptimized(input, ["--count-execution", "--pass-arg=count-each-function@1"], (output) => {
+    const { f, ...counters } = instantiate(output);
+    f(3);
+    assert.deepEqual(Object.entries(counters).map(([name, { value }]) => `${name} ${value}`), [
+      "count:instructions 21", "count:calls 0", "count:indirect 1", "count:casts 1", "count:allocations 1",
+      "count:0:throws 1", "count:1:f 20",
+    ]);
+  });
+});
+
 test("a legalized i64 crosses in halves, and --converge does not legalize twice", () => {
   const input = `(module (import "env" "wide" (func $wide (param i64) (result i64)))
     (func (export "f") (param i64) (result i64) (i64.add (call $wide (local.get 0)) (i64.const 1))))`;

@@ -206,6 +206,7 @@ export const LOWERINGS = [
     suits: () => true,
     imports: withHooks,
   })),
+  { words: ["--count-execution", "--pass-arg=count-each-function@1"], suits: () => true },
 ];
 
 export const loweringOf = (words) => LOWERINGS.findLast((row) => words.includes(row.words[0]));
