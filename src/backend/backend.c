@@ -100,8 +100,10 @@ static FrameSize measure_frame(const Lowering *lowering) {
 }
 
 Lowered backend_lower(Graph *graph, Care care, Arena *arena) {
-    Lowering lowering = {
-        .graph = graph, .arena = graph->arena, .shortens_constants = care >= CARE_SHORT_CONSTANTS};
+    Lowering lowering = {.graph = graph,
+                         .arena = graph->arena,
+                         .shortens_constants = care >= CARE_SHORT_CONSTANTS,
+                         .has_fast_loops = care >= CARE_FAST_LOOPS};
     if (graph->trace.shared_reads != NULL) {
         graph_split_watched_reads(graph);
     }
@@ -113,7 +115,7 @@ Lowered backend_lower(Graph *graph, Care care, Arena *arena) {
     lowering_polish(&lowering);
     lowering_colour(&lowering);
     lowering_drop_initial_zeros(&lowering);
-    if (care == CARE_THOROUGH) {
+    if (care >= CARE_THOROUGH) {
         lowering_abandon_dropped_values(&lowering);
     }
     Lowered lowered = {lowering_emit(&lowering, arena), .frame = measure_frame(&lowering)};

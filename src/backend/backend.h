@@ -22,6 +22,7 @@ typedef enum Care {
     CARE_PLAIN,
     CARE_SHORT_CONSTANTS, // A long constant may be written as a short one and a conversion.
     CARE_THOROUGH,        // A value may be left on the stack in place of a `drop`.
+    CARE_FAST_LOOPS,      // A loop does not prepare on every turn what only its exit needs.
 } Care;
 
 // Consumes a tidy graph, and puts the code in `arena`.

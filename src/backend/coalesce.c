@@ -3,7 +3,6 @@
 // several edges or saves a construct; a copy of zero may be served by the zero that the local
 // starts with.
 #include "backend/liveness.h"
-#include "ir/cfg.h"
 #include "support/bits.h"
 #include "support/budget.h"
 #include "support/sort.h"
@@ -217,6 +216,9 @@ static void finish_run(Lowering *lowering, Run *run) {
         return;
     }
     const Move first = *run->moves[0];
+    if (run->anchor != NO_BLOCK && edge_leaves_fast_loop(lowering, run->anchor, first.edge)) {
+        return;
+    }
     vreg_take_ranges(lowering, &lowering->vregs[first.destination], run->ranges);
     if (run->anchor != NO_BLOCK) {
         Placement *const placement = &lowering->placements[run->anchor];

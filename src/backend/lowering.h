@@ -16,7 +16,7 @@
 #ifndef BACKEND_LOWERING_H
 #define BACKEND_LOWERING_H
 
-#include "ir/graph.h"
+#include "ir/cfg.h"
 
 typedef uint32_t ConstructId;
 
@@ -132,6 +132,7 @@ typedef struct Lowering {
     Graph *graph;
     Arena *arena;
     bool shortens_constants;
+    bool has_fast_loops;
     Placement *placements; // By block.
     BlockVector layout;
     VECTOR(Construct) constructs;
@@ -191,6 +192,15 @@ static inline ConstructId edge_label(const Lowering *lowering, const Edge *edge)
     return graph_block(graph, edge->to)->position <= graph_block(graph, edge->from)->position
                ? target->loop
                : target->label;
+}
+
+// Whether what the edge needs is better made on the edge itself, than in `block` on every turn of a
+// loop.
+static inline bool edge_leaves_fast_loop(const Lowering *lowering, BlockId block,
+                                         const Edge *edge) {
+    const Graph *const graph = lowering->graph;
+    return lowering->has_fast_loops &&
+           !loop_contains(graph, graph_block(graph, block)->loop, edge->to);
 }
 
 // The origin of an instruction that takes this edge of the block when its condition holds.

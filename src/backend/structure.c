@@ -8,7 +8,6 @@
 // Throughout, `next` is the block that control reaches by falling off the end of what is being laid
 // out. A jump to it costs nothing, and most choices here are about making jumps into such falls.
 #include "backend/lowering.h"
-#include "ir/cfg.h"
 #include "ir/comparisons.h"
 
 typedef struct Family {
@@ -231,7 +230,8 @@ static void lay_out_br_if(Structurer *structurer, BlockId id, uint8_t taken, Blo
     const Lowering *const lowering = structurer->lowering;
     const Edge *const edge = &graph_block(structurer->graph, id)->edges[taken];
     const uint32_t stacked = lowering->placements[edge->to].stacked_count;
-    if (stacked > 1 || (stacked == 1 && has_parameters_in_locals(lowering, edge->to))) {
+    if (stacked > 1 || (stacked == 1 && (has_parameters_in_locals(lowering, edge->to) ||
+                                         edge_leaves_fast_loop(lowering, id, edge)))) {
         lay_out_arms(structurer, id, taken, false, next);
         return;
     }

@@ -40,12 +40,36 @@ static Place place_of(const Graph *graph, const Node *access) {
                : (Place){access->operands[0], access->offset};
 }
 
+// The same place, modulo the size of the address space, from before a constant was added.
+static Place without_addend(const Graph *graph, Place place) {
+    const Node *const sum = graph_node(graph, place.base);
+    const bool adds = sum->opcode == OP_I32_ADD || sum->opcode == OP_I64_ADD;
+    const bool subtracts = sum->opcode == OP_I32_SUB || sum->opcode == OP_I64_SUB;
+    if ((!adds && !subtracts) || !node_is_constant(graph_node(graph, sum->operands[1]))) {
+        return place;
+    }
+    const uint64_t addend = graph_node(graph, sum->operands[1])->bits;
+    return (Place){sum->operands[0], adds ? place.offset + addend : place.offset - addend};
+}
+
+// A sum may wrap where an offset would trap, so it can show only that two places differ. They do
+// if they differ in the low 32 bits, in a memory of either width.
+static bool are_apart_by_addends(const Graph *graph, const Node *a, const Node *b) {
+    const Place here = without_addend(graph, (Place){a->operands[0], a->offset});
+    const Place there = without_addend(graph, (Place){b->operands[0], b->offset});
+    return here.base == there.base && (uint32_t)(there.offset - here.offset) >= access_size(a) &&
+           (uint32_t)(here.offset - there.offset) >= access_size(b);
+}
+
 // Offsets do not wrap. Two memories may be one, if both are imported.
 Overlap alias_in_memory(const Graph *graph, const Node *access, const Node *store) {
     const Place here = place_of(graph, access);
     const Place there = place_of(graph, store);
-    if (here.base != there.base || access->access.memory != store->access.memory) {
+    if (access->access.memory != store->access.memory) {
         return OVERLAP_UNKNOWN;
+    }
+    if (here.base != there.base) {
+        return are_apart_by_addends(graph, access, store) ? OVERLAP_NONE : OVERLAP_UNKNOWN;
     }
     if (here.offset == there.offset) {
         return OVERLAP_SAME_START;
@@ -111,8 +135,29 @@ static Overlap overlap_in_heap(const Graph *graph, const Node *read, ValueId val
     }
 }
 
+static Overlap overlap_of_globals(const Graph *graph, const Node *read, const Node *write) {
+    if (write->opcode != OP_GLOBAL_SET) {
+        return (node_effects(graph, write) & WRITES_GLOBAL) != 0 ? OVERLAP_UNKNOWN : OVERLAP_NONE;
+    }
+    if (read->index == write->index) {
+        return OVERLAP_SAME_START;
+    }
+    return nodes_may_swap(graph, read, write) ? OVERLAP_NONE : OVERLAP_UNKNOWN;
+}
+
+bool alias_knows_read(const Graph *graph, const Node *node) {
+    if (opcode_is(node->opcode, FAMILY_LOAD)) {
+        return !graph->module->memories.items[node->access.memory].is_shared;
+    }
+    return (opcode_is(node->opcode, FAMILIES_MEMBER_READ) || node->opcode == OP_GLOBAL_GET) &&
+           (node_effects(graph, node) & READS_STORE) != 0;
+}
+
 Overlap alias_of_write(const Graph *graph, const Node *access, ValueId value) {
     const Node *const write = graph_node(graph, value);
+    if (access->opcode == OP_GLOBAL_GET) {
+        return overlap_of_globals(graph, access, write);
+    }
     if (opcode_is(access->opcode, FAMILIES_MEMBER_READ)) {
         return overlap_in_heap(graph, access, value);
     }

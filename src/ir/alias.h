@@ -1,4 +1,4 @@
-// Alias analysis: whether two accesses may touch the same bytes, field or element.
+// Alias analysis: whether two accesses may touch the same bytes, field, element or global.
 #ifndef IR_ALIAS_H
 #define IR_ALIAS_H
 
@@ -6,8 +6,11 @@
 
 typedef enum Overlap { OVERLAP_NONE, OVERLAP_SAME_START, OVERLAP_UNKNOWN } Overlap;
 
-// For a scalar load or store, or a read of a field or element, and any node that writes or
-// allocates.
+// Whether the node reads a place that may change, and that `alias_of_write` understands: a scalar
+// in a memory that is not shared, a field, an element or a global.
+bool alias_knows_read(const Graph *graph, const Node *node);
+
+// For such a read or a scalar store, and any node that writes or allocates.
 Overlap alias_of_write(const Graph *graph, const Node *access, ValueId value);
 
 // For two scalar loads or stores.

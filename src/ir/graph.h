@@ -211,6 +211,21 @@ static inline Instruction node_instruction(const Node *node) {
     return (Instruction){.opcode = node->opcode, .index = node->index, .bits = node->bits};
 }
 
+// Whether they are one instruction on the same operands.
+static inline bool nodes_are_equal(const Node *a, const Node *b) {
+    if (a->opcode != b->opcode || a->index != b->index || a->bits != b->bits ||
+        a->type != b->type) {
+        return false;
+    }
+    for (uint32_t i = 0; i < a->operand_count; i++) {
+        if (a->operands[i] != b->operands[i]) {
+            return (node_traits(a) & COMMUTES) != 0 && a->operands[0] == b->operands[1] &&
+                   a->operands[1] == b->operands[0];
+        }
+    }
+    return true;
+}
+
 static inline bool node_opens_scope(const Node *node) {
     return node->opcode == OP_TRY || node->opcode == OP_TRY_TABLE;
 }

@@ -165,6 +165,12 @@ static inline bool pass_is_thorough(const PassOptions *options) {
     return options->optimize_level >= 3 || options->shrink_level != 0;
 }
 
+// Whether bytes may be spent to save time, as they are at `-O3` and `-O4`.
+static inline bool pass_favours_speed(const PassOptions *options) {
+    return options->optimize_level >= 3 && options->shrink_level == 0 &&
+           options->goal != GOAL_DOWNLOAD;
+}
+
 // Whether an instruction that may trap can go when its result is unused.
 static inline bool pass_may_drop_traps(const PassOptions *options) {
     return options->traps_never_happen || options->ignore_implicit_traps;

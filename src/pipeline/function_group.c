@@ -85,7 +85,7 @@ static void install_body(const Job *job, const Graph *graph, const Lowered *lowe
 
 static Care care_for(const PassOptions *levels) {
     if (pass_is_thorough(levels)) {
-        return CARE_THOROUGH;
+        return pass_favours_speed(levels) ? CARE_FAST_LOOPS : CARE_THOROUGH;
     }
     return levels->optimize_level >= 2 ? CARE_SHORT_CONSTANTS : CARE_PLAIN;
 }

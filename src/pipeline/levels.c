@@ -41,6 +41,8 @@ static const Entry ROUND[] = {
     RUN(duplicate_function_elimination, USUAL,    USUAL,    USUAL),
 
     LEAD(inlining,                      USUAL,    USUAL,    USUAL),
+    RUN(expand_copies,                  THOROUGH, NEVER,    NEVER),
+    RUN(redundant_loads,                THOROUGH, THOROUGH, THOROUGH),
     RUN(optimize_instructions,          QUICK,    QUICK,    QUICK),
     RUN(precompute_propagate,           THOROUGH, THOROUGH, THOROUGH),
     RUN(value_ranges,                   THOROUGH, THOROUGH, THOROUGH),
@@ -48,6 +50,8 @@ static const Entry ROUND[] = {
     RUN(heap2local,                     NEVER,    USUAL,    USUAL),
     RUN(heap_store_optimization,        NEVER,    USUAL,    USUAL),
     RUN(dead_stores,                    THOROUGH, THOROUGH, THOROUGH),
+    RUN(redundant_loads,                THOROUGH, THOROUGH, THOROUGH),
+    RUN(rotate_loops,                   THOROUGH, THOROUGH, THOROUGH),
     RUN(optimize_instructions,          THOROUGH, THOROUGH, THOROUGH),
     RUN(code_pushing,                   THOROUGH, NEVER,    NEVER),
     RUN(licm,                           THOROUGH, NEVER,    NEVER),
@@ -71,6 +75,7 @@ static const Entry ROUND[] = {
     // Dead code and duplicates have taken calls with them, so more functions have one caller.
     RUN(simplify_globals,               THOROUGH, NEVER,    NEVER),
     RUN(inlining,                       THOROUGH, NEVER,    NEVER),
+    RERUN(redundant_loads,              THOROUGH),
     RERUN(optimize_instructions,        THOROUGH),
     RERUN(simplify_control_flow,        THOROUGH),
     RERUN(licm,                         THOROUGH),
@@ -107,8 +112,9 @@ static const Entry CLOSING[] = {
 };
 // clang-format on
 
-// LICM only serves speed. Hoisted and pooled constants compress worse than repeated ones.
-// Recolouring only serves the download, and takes too long for those who have not asked for size.
+// The passes on loops, loads and copies only serve speed. Hoisted and pooled constants compress
+// worse than repeated ones. Recolouring only serves the download, and takes too long for those who
+// have not asked for size.
 static bool serves_goal(const Pass *pass, const PassOptions *options) {
     if (pass == &recolour_locals_pass) {
         return options->shrink_level != 0 || options->goal == GOAL_DOWNLOAD;
@@ -116,8 +122,9 @@ static bool serves_goal(const Pass *pass, const PassOptions *options) {
     if (pass == &filter_data_pass) {
         return options->goal == GOAL_DOWNLOAD;
     }
-    if (pass == &licm_pass) {
-        return options->shrink_level == 0 && options->goal != GOAL_DOWNLOAD;
+    if (pass == &licm_pass || pass == &rotate_loops_pass || pass == &redundant_loads_pass ||
+        pass == &expand_copies_pass) {
+        return pass_favours_speed(options);
     }
     return options->goal != GOAL_DOWNLOAD ||
            (pass != &const_hoisting_pass && pass != &pool_constants_pass);

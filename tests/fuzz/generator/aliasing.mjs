@@ -16,7 +16,7 @@ import {
   set,
 } from "../program/tree.mjs";
 import { I32, isFloat, unpacked } from "../program/types.mjs";
-import { countedLoop } from "./loops.mjs";
+import { countedLoop, topTestedLoop } from "./loops.mjs";
 import { masked } from "./memory.mjs";
 import { allocate, readField } from "./objects.mjs";
 import { digest, mix, observe } from "./variables.mjs";
@@ -61,6 +61,7 @@ function burst(body, prelude, read, write) {
         [],
         countedLoop(body, 2, () => [step(), step()]),
       );
+    if (choice === 4 && body.trips() > 1) return topTestedLoop(body, 3, step, () => [add(), step()]);
     if (choice === 3 && body.world.tags.length > 0)
       return interrupted(body, write(), step(), add());
     return step();
@@ -89,6 +90,10 @@ export function memoryBurst(body) {
         : binary("ADD", masked(body, type, 4), constant(type, start)),
     ),
   );
+  if (bases.length > 1 && random.chance(0.5)) {
+    const addend = constant(type, random.pick(start === 0 ? [1, 4, 8] : [-8, -4, -1, 4]));
+    prelude.push(set(bases[1], binary("ADD", get(bases[0]), addend)));
+  }
   const offsets = random.list(2, 3, () => random.pick([0, 0, 1, 2, 3, 4, 4, 7, 8]));
   const types = [I32, world.numberType()];
   const access = (ops, ...operands) => {

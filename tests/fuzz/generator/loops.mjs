@@ -53,6 +53,14 @@ export function countedLoop(body, trips, make) {
   return [...start, block(label, [...nodes, branchIf(label, [], step())])];
 }
 
+// Likewise, but each test comes first, after the statement of `before`.
+export function topTestedLoop(body, trips, before, make) {
+  const { start, step } = counter(body, trips);
+  const [done, again] = [new Label([], []), new Label([], [], true)];
+  const turn = () => [before(), branchIf(done, [], unary("EQZ", step())), ...make(), branch(again)];
+  return sequence([], [...start, block(done, [block(again, body.repeating(trips, turn))])]);
+}
+
 // Runs the statements of `make` again whenever they throw: a handler is the only way back.
 export function retryLoop(body, make = () => body.statements(3)) {
   const trips = body.trips();

@@ -177,11 +177,12 @@ export function copyOrFill(body) {
   if (!target) return null;
   const length = (type) =>
     random.chance(0.8)
-      ? constant(type, random.pick([0, 1, 2, 3, 4, 8, 16, 21]))
+      ? constant(type, random.pick([0, 1, 2, 3, 4, 7, 8, 12, 16, 21, 32, 40]))
       : masked(body, type, 15);
   const address = bulkAddress(body, target);
   if (random.chance(0.5)) {
-    return effect(OP.MEMORY_FILL, [address, body.value(I32), length(target.address)], target);
+    const byte = random.chance(0.4) ? constant(I32, random.pick([0, 0x181, -1])) : body.value(I32);
+    return effect(OP.MEMORY_FILL, [address, byte, length(target.address)], target);
   }
   const count = length(source.address === I32 ? I32 : target.address);
   return effect(OP.MEMORY_COPY, [address, bulkAddress(body, source), count], target, source);

@@ -19,6 +19,12 @@ static ValueId rewrite_offset(Rewriter *rewriter, const Binary *sum, uint64_t c)
     if (match_offset(rewriter, sum->x, &x, &inner)) {
         return become_with_constant(rewriter, sum, OP_I32_ADD, x, inner + c);
     }
+    // (x + a) - a  =>  x, even if the inner sum stays and x then needs a local
+    if (pass_favours_speed(rewriter->run->options) && !graph_spares_locals(rewriter->graph) &&
+        read_offset(rewriter->graph, sum->x, &x, &inner) &&
+        ((inner + c) & all_ones(sum->type)) == 0) {
+        return x;
+    }
     // (a - x) + c  =>  (a + c) - x
     const ValueId *const difference = match_once(rewriter, sum->x, OP_I32_SUB);
     if (difference != NULL && match_constant(rewriter, difference[0], &inner)) {

@@ -22,6 +22,11 @@ static ValueId rewrite_mask(Rewriter *rewriter, const Binary *mask) {
     if (match_with_constant(rewriter, mask->x, OP_I32_AND, &x, &a)) {
         return become_with_constant(rewriter, mask, OP_I32_AND, x, a & mask->c);
     }
+    // (x ^ a) & c  =>  x ^ (a & c), if x has no other bits
+    if (match_with_constant(rewriter, mask->x, OP_I32_XOR, &x, &a) &&
+        (possible_ones(rewriter, x) & ~mask->c) == 0) {
+        return become_with_constant(rewriter, mask, OP_I32_XOR, x, a & mask->c);
+    }
     if (reload_extended(rewriter, mask->x, mask->type, mask->c, false)) {
         return mask->x;
     }

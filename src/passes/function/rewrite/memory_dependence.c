@@ -17,22 +17,8 @@ static bool is_plain_store(const Node *node) {
     return opcode_is(node->opcode, FAMILY_STORE);
 }
 
-static bool is_field_read(const Node *node) {
-    return opcode_is(node->opcode, FAMILY_FIELD_READ);
-}
-
-static bool is_element_read(const Node *node) {
-    return opcode_is(node->opcode, FAMILY_ELEMENT_READ);
-}
-
 static bool is_private(const Graph *graph, const Node *access) {
     return !graph->module->memories.items[access->access.memory].is_shared;
-}
-
-bool dependence_tracks(const Graph *graph, const Node *node) {
-    return is_plain_load(node) ? is_private(graph, node)
-                               : (is_field_read(node) || is_element_read(node)) &&
-                                     (node_effects(graph, node) & READS_HEAP) != 0;
 }
 
 // A write that is NO_VALUE may have changed anything, and ends the chain.

@@ -15,11 +15,9 @@ void dependence_enter_block(Rewriter *rewriter);
 // Adds a node that has just been listed, and may write to a memory or an object.
 void dependence_record(Rewriter *rewriter, ValueId value);
 
-// Whether this is a kind of read whose dependence is tracked.
-bool dependence_tracks(const Graph *graph, const Node *node);
-
-// A rule for such a read: it becomes what was stored there. If that is not known, this notes in the
-// read's facts the last write that could have changed it, so that equal reads can be shared.
+// A rule for a read of memory or of an object: it becomes what was stored there. If that is not
+// known, this notes in the read's facts the last write that could have changed it, so that equal
+// reads can be shared.
 ValueId dependence_forward(Rewriter *rewriter, ValueId read);
 
 // Whether a store writes what is known to be there already, in which case it cannot trap either.

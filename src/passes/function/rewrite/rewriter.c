@@ -1,3 +1,4 @@
+#include "ir/alias.h"
 #include "ir/cfg.h"
 #include "ir/comparisons.h"
 #include "ir/edit.h"
@@ -29,20 +30,6 @@ static inline void reserve(Rewriter *rewriter) {
 
 // Value numbering
 
-static bool are_same(const Node *a, const Node *b) {
-    if (a->opcode != b->opcode || a->index != b->index || a->bits != b->bits ||
-        a->type != b->type) {
-        return false;
-    }
-    for (uint32_t i = 0; i < a->operand_count; i++) {
-        if (a->operands[i] != b->operands[i]) {
-            return (node_traits(a) & COMMUTES) != 0 && a->operands[0] == b->operands[1] &&
-                   a->operands[1] == b->operands[0];
-        }
-    }
-    return true;
-}
-
 // An equal value that dominates this one, or else this one, which is then remembered. A node that
 // may trap can be equal too: had it trapped, the walk would not be here.
 static ValueId number_value(Rewriter *rewriter, ValueId value) {
@@ -57,7 +44,7 @@ static ValueId number_value(Rewriter *rewriter, ValueId value) {
     HashProbe probe =
         hash_table_probe(&rewriter->numbers, hash_mix(operands + node->index, node->bits));
     for (ValueId known; hash_probe_next(&probe, &known);) {
-        if (are_same(graph_node(graph, known), node) &&
+        if (nodes_are_equal(graph_node(graph, known), node) &&
             rewriter->facts.items[known].last_write == last_write) {
             if (cfg_dominates(graph, graph_node(graph, known)->block, rewriter->block)) {
                 return known;
@@ -207,7 +194,7 @@ static ValueId improve(Rewriter *rewriter, ValueId value) {
     if (node->operand_count == 0 || node->type == TYPE_TUPLE || rewriter->graph->is_thrifty) {
         return NO_VALUE;
     }
-    if (dependence_tracks(rewriter->graph, node)) {
+    if (alias_knows_read(rewriter->graph, node)) {
         const ValueId stored = dependence_forward(rewriter, value);
         if (stored != NO_VALUE) {
             return stored;

@@ -1,0 +1,57 @@
+;; A load and a cast leave the start of a loop, and a read that cannot trap leaves any block that
+;; every turn runs. A read stays if the loop may write its place, and a trap stays behind a write.
+;; arguments: --licm --print
+(module
+  (type $pair (struct (field (mut i32)) (field (mut i32))))
+  (memory (export "memory") 1)
+  (func $hoisted (param $p i32) (param $any anyref) (local $pair (ref $pair))
+    (loop $turn
+      (local.set $pair (ref.cast (ref $pair) (local.get $any)))
+      (i32.store offset=4 (local.get $p) (i32.load (local.get $p)))
+      (struct.set $pair 0 (local.get $pair)
+        (i32.sub (struct.get $pair 0 (local.get $pair)) (struct.get $pair 1 (local.get $pair))))
+      (br_if $turn (struct.get $pair 0 (local.get $pair)))))
+  (func (export "hoisted") (param $p i32)
+    (call $hoisted (local.get $p) (struct.new $pair (i32.const 4) (i32.const 2))))
+  (func (export "written") (param $p i32) (param $q i32) (local $i i32)
+    (loop $turn
+      (i32.store (local.get $q) (i32.add (i32.load (local.get $p)) (i32.const 1)))
+      (br_if $turn (i32.lt_u (local.tee $i (i32.add (local.get $i) (i32.const 1))) (i32.const 3)))))
+  (func (export "behind a write") (param $p i32) (result i32) (local $i i32)
+    (loop $turn (result i32)
+      (i32.store (local.get $p) (i32.const 1))
+      (i32.load offset=65532 (local.get $p))
+      (br_if $turn (i32.lt_u (local.tee $i (i32.add (local.get $i) (i32.const 1))) (i32.const 3))))))
+;; expected:
+;; (module
+;;   (type $pair (struct (field (mut i32)) (field (mut i32))))
+;;   (type (;1;) (func (param i32 anyref)))
+;;   (type (;2;) (func (param i32)))
+;;   (type (;3;) (func (param i32 i32)))
+;;   (type (;4;) (func (param i32) (result i32)))
+;;   (memory (;0;) 1)
+;;   (export "memory" (memory 0))
+;;   (export "hoisted" (func 1))
+;;   (export "written" (func 2))
+;;   (export "behind a write" (func 3))
+;;   (func $hoisted (param $p i32) (param $any anyref)
+;;     (local i32 i32 (ref null $pair))
+;;     (local.set 3 (i32.load (local.get $p)))
+;;     (local.set 2 (struct.get $pair 1 (local.tee 4 (ref.cast (ref $pair) (local.get $any)))))
+;;     (loop $loop0
+;;       (i32.store offset=4 (local.get $p) (local.get 3))
+;;       (struct.set $pair 0 (local.get 4) (i32.sub (struct.get $pair 0 (local.get 4)) (local.get 2)))
+;;       (br_if $loop0 (struct.get $pair 0 (local.get 4)))))
+;;   (func (;1;) (param $p i32)
+;;     (call $hoisted (local.get $p) (struct.new $pair (i32.const 4) (i32.const 2))))
+;;   (func (;2;) (param $p i32) (param $q i32)
+;;     (local $i i32)
+;;     (loop $turn
+;;       (i32.store (local.get $q) (i32.add (i32.load (local.get $p)) (i32.const 1)))
+;;       (br_if $turn (i32.lt_u (local.tee $i (i32.add (local.get $i) (i32.const 1))) (i32.const 3)))))
+;;   (func (;3;) (param $p i32) (result i32)
+;;     (local $i i32)
+;;     (loop $turn (result i32)
+;;       (i32.store (local.get $p) (i32.const 1))
+;;       (i32.load offset=65532 (local.get $p))
+;;       (br_if $turn (i32.lt_u (local.tee $i (i32.add (local.get $i) (i32.const 1))) (i32.const 3))))))

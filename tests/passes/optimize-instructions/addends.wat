@@ -1,0 +1,41 @@
+;; For speed, a constant that is added and taken away again goes, though the first sum is shared.
+;; A mask goes from a flipped truth value, but not from a flipped byte. A store 4 below a word
+;; spares it, and one 3 below does not.
+;; arguments: --optimize-level 3 --optimize-instructions --print
+(module
+  (memory 1)
+  (func (export "back") (param $x i32) (result i32 i32 i32) (local $y i32)
+    (local.tee $y (i32.sub (local.get $x) (i32.const 16)))
+    (i32.add (local.get $y) (i32.const 16))
+    (i32.add (local.get $y) (i32.const 17)))
+  (func (export "flipped") (param $x i32) (result i32 i32)
+    (i32.and (i32.xor (i32.lt_u (local.get $x) (i32.const 5)) (i32.const -1)) (i32.const 1))
+    (i32.and (i32.xor (i32.load8_u (local.get $x)) (i32.const -1)) (i32.const 1)))
+  (func (export "below") (param $p i32) (result i32 i32)
+    (i32.store (local.get $p) (i32.const 1))
+    (i32.store (i32.add (local.get $p) (i32.const -4)) (i32.const -1))
+    (i32.load (local.get $p))
+    (i32.store (i32.add (local.get $p) (i32.const -3)) (i32.const -1))
+    (i32.load (local.get $p))))
+;; expected:
+;; (module
+;;   (type (;0;) (func (param i32) (result i32 i32 i32)))
+;;   (type (;1;) (func (param i32) (result i32 i32)))
+;;   (memory (;0;) 1)
+;;   (export "back" (func 0))
+;;   (export "flipped" (func 1))
+;;   (export "below" (func 2))
+;;   (func (;0;) (param $x i32) (result i32 i32 i32)
+;;     (local i32)
+;;     (local.tee 1 (i32.add (local.get $x) (i32.const -16)))
+;;     (local.get $x)
+;;     (i32.add (local.get 1) (i32.const 17)))
+;;   (func (;1;) (param $x i32) (result i32 i32)
+;;     (i32.eqz (i32.lt_u (local.get $x) (i32.const 5)))
+;;     (i32.and (i32.xor (i32.load8_u (local.get $x)) (i32.const -1)) (i32.const 1)))
+;;   (func (;2;) (param $p i32) (result i32 i32)
+;;     (i32.store (local.get $p) (i32.const 1))
+;;     (i32.store (i32.add (local.get $p) (i32.const -4)) (i32.const -1))
+;;     (i32.store (i32.add (local.get $p) (i32.const -3)) (i32.const -1))
+;;     (i32.const 1)
+;;     (i32.load (local.get $p))))
