@@ -185,6 +185,9 @@ bool wasm_opt_c_run(WasmOptCJob *job, const void *input, size_t size) {
         job->error = OUT_OF_MEMORY;
         return false;
     }
+    if (job->options.debug.time_passes) {
+        context_measure(job->run.context);
+    }
     job->arena.failure = &context_main_worker(job->run.context)->failure;
     attempt(job, run_job, job);
     return job->error == NULL;

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <time.h>
 
 #include "analysis/host_calls.h"
 #include "driver/checking.h"
@@ -10,6 +9,7 @@
 #include "driver/fuzz_exec.h"
 #include "passes/registry.h"
 #include "pipeline/plan.h"
+#include "pipeline/timing.h"
 #include "text/text.h"
 
 static Failure *run_failure(const Run *run) {
@@ -171,9 +171,7 @@ void optimize_module(Run *run) {
     }
     finish_output(run);
     if (options->debug.time_passes) {
-        buffer_printf(run->log, "of %.0f ms of processor time so far, %.0f were serial\n",
-                      (double)clock() * 1e3 / CLOCKS_PER_SEC,
-                      context_serial_seconds(run->context) * 1e3);
+        timing_conclude(run->context, run->log);
     }
     if (options->fuzz_exec) {
         fuzz_exec(run, run->output);

@@ -13,7 +13,8 @@ typedef struct Cost Cost;
 typedef struct Timing {
     Cost *costs; // By worker, then by stage.
     uint32_t stage_count;
-    double serial_seconds; // At the last `timing_end_step`.
+    Workload *steps;   // By the stage that starts each.
+    Workload workload; // At the last `timing_end_step`.
 } Timing;
 
 Timing timing_make(const Module *module, const Plan *plan);
@@ -23,9 +24,12 @@ double timing_now(const Timing *timing);
 // Adds the time since `start` to what the stage has cost the worker.
 void timing_charge(const Timing *timing, const Worker *worker, uint32_t stage, double start);
 
-// Charges the stage with the time that only one thread could use since the last step ended.
-void timing_end_step(Timing *timing, const Context *context, uint32_t stage);
+// Charges the stage with all the processor time since the last step ended.
+void timing_end_step(Timing *timing, Context *context, uint32_t stage);
 
 void timing_report(const Timing *timing, const Context *context, const Plan *plan, Buffer *log);
+
+// Sums up the whole run, reading and encoding included.
+void timing_conclude(Context *context, Buffer *log);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "support/platform.h"
 
@@ -18,20 +17,25 @@ typedef struct Job {
     void *state;
     const uint32_t *order;
     uint32_t count;
+    float *seconds;                    // By position, or NULL if nothing is measured.
     atomic_uint_least32_t next;        // The first position that nobody has claimed.
     atomic_uint_least32_t failed_item; // The lowest so far, or NO_INDEX.
     Diagnostic diagnostic;             // Of `failed_item`.
 } Job;
 
 struct Context {
-    PlatformMonitor *monitor; // Guards the next four fields and the job's diagnostic.
+    PlatformMonitor *monitor; // Guards the next five fields and the job's diagnostic.
     Job *job;                 // NULL unless threads may join it.
-    uint64_t job_number;
-    uint32_t busy_threads;
+    uint32_t sleeping;        // Threads that wait for a call, and have not had one.
+    uint32_t calls;           // That no thread has answered yet.
+    uint32_t started;         // Seats that were given a thread, counting the main one.
     bool closing;
-    uint32_t started; // Seats with a thread, counting the main one.
+    PlatformMonitor *finish; // The main thread waits here until no other is busy.
+    atomic_uint_least32_t busy_threads;
     uint32_t worker_count;
-    clock_t parallel_time;
+    bool is_measured;
+    double measured_until; // In the main thread's processor time.
+    Workload workload;
     ArenaPool pool;
     Seat seats[];
 };
@@ -45,6 +49,7 @@ typedef struct Shift {
     uint32_t item;
     ArenaMark scratch;
     ArenaMark temporary;
+    TaskClock clock;
 } Shift;
 
 // Claims start at one item, since the large items come first. They grow, to spare the shared
@@ -70,13 +75,20 @@ static void release_scratch(const Shift *shift) {
 static void run_items(void *state) {
     Shift *const shift = state;
     Job *const job = shift->job;
+    uint32_t position = NO_INDEX;
     while (shift->position < shift->end || claim_items(shift)) {
-        const uint32_t position = shift->position++;
+        position = shift->position++;
         shift->item = job->order != NULL ? job->order[position] : position;
         if (shift->item < atomic_load_explicit(&job->failed_item, memory_order_relaxed)) {
             job->task(job->state, shift->worker, shift->item);
             release_scratch(shift);
         }
+        if (job->seconds != NULL) {
+            job->seconds[position] = task_clock_lap(&shift->clock);
+        }
+    }
+    if (job->seconds != NULL && position != NO_INDEX) {
+        job->seconds[position] += task_clock_stop(&shift->clock);
     }
 }
 
@@ -84,7 +96,8 @@ static void work_on(Job *job, Worker *worker) {
     Shift shift = {.job = job,
                    .worker = worker,
                    .scratch = arena_mark(&worker->scratch),
-                   .temporary = arena_mark(&worker->temporary)};
+                   .temporary = arena_mark(&worker->temporary),
+                   .clock = job->seconds != NULL ? task_clock_start() : (TaskClock){0}};
     while (!failure_guard(&worker->failure, run_items, &shift)) {
         release_scratch(&shift);
         platform_monitor_enter(worker->context->monitor);
@@ -96,39 +109,81 @@ static void work_on(Job *job, Worker *worker) {
     }
 }
 
+static void serve(void *state);
+
+// Wakes a thread, or else starts one. One that the system refuses is no error: the others do its
+// share.
+static void call_thread(Context *context) {
+    platform_monitor_enter(context->monitor);
+    const bool wakes = context->sleeping != 0;
+    Seat *const seat = !wakes && context->started < context->worker_count
+                           ? &context->seats[context->started++]
+                           : NULL;
+    context->sleeping -= wakes;
+    context->calls += wakes;
+    platform_monitor_leave(context->monitor);
+    if (wakes) {
+        platform_monitor_notify_one(context->monitor);
+    } else if (seat != NULL) {
+        seat->thread = platform_thread_start(serve, &seat->worker);
+    }
+}
+
+// Each thread that joins a job calls two more while there are items for them. So a long job soon
+// has all the threads, and a short one is over before it has disturbed many.
+static void join_job(Job *job, Worker *worker) {
+    enum { CALLS_PER_THREAD = 2 };
+    for (uint32_t i = 1; i <= CALLS_PER_THREAD; i++) {
+        if ((uint64_t)atomic_load_explicit(&job->next, memory_order_relaxed) + i < job->count) {
+            call_thread(worker->context);
+        }
+    }
+    work_on(job, worker);
+}
+
+static void leave_job(Context *context) {
+    platform_monitor_enter(context->finish);
+    if (atomic_fetch_sub(&context->busy_threads, 1) == 1) {
+        platform_monitor_notify_one(context->finish);
+    }
+    platform_monitor_leave(context->finish);
+}
+
 static void serve(void *state) {
     Worker *const worker = state;
     Context *const context = worker->context;
-    uint64_t last_job = 0;
     platform_monitor_enter(context->monitor);
     while (!context->closing) {
         Job *const job = context->job;
-        if (job == NULL || context->job_number == last_job) {
-            platform_monitor_wait(context->monitor);
+        if (job != NULL && atomic_load_explicit(&job->next, memory_order_relaxed) < job->count) {
+            atomic_fetch_add(&context->busy_threads, 1);
+            platform_monitor_leave(context->monitor);
+            join_job(job, worker);
+            leave_job(context);
+            platform_monitor_enter(context->monitor);
             continue;
         }
-        last_job = context->job_number;
-        context->busy_threads++;
-        platform_monitor_leave(context->monitor);
-        work_on(job, worker);
-        platform_monitor_enter(context->monitor);
-        if (--context->busy_threads == 0) {
-            platform_monitor_notify_all(context->monitor);
+        context->sleeping++;
+        while (context->calls == 0 && !context->closing) {
+            platform_monitor_wait(context->monitor);
         }
+        context->calls -= !context->closing;
     }
     platform_monitor_leave(context->monitor);
 }
 
-// A thread that the system refuses is no error: the others do its share.
-static void start_threads(Context *context, uint32_t wanted) {
-    while (context->started < wanted && context->started < context->worker_count) {
-        Seat *const seat = &context->seats[context->started];
-        seat->thread = platform_thread_start(serve, &seat->worker);
-        if (seat->thread == NULL) {
-            return;
-        }
-        context->started++;
+static void offer_job(Context *context, Job *job) {
+    platform_monitor_enter(context->monitor);
+    context->job = job;
+    platform_monitor_leave(context->monitor);
+}
+
+static void await_threads(Context *context) {
+    platform_monitor_enter(context->finish);
+    while (atomic_load(&context->busy_threads) != 0) {
+        platform_monitor_wait(context->finish);
     }
+    platform_monitor_leave(context->finish);
 }
 
 static void share_spares(Context *context) {
@@ -148,30 +203,39 @@ void context_release_step(Context *context) {
     }
 }
 
+void context_measure(Context *context) {
+    context->is_measured = true;
+}
+
+Workload context_workload(Context *context) {
+    const double now = platform_thread_seconds();
+    workload_add_serial(&context->workload, now - context->measured_until);
+    context->measured_until = now;
+    return context->workload;
+}
+
 void context_run(Context *context, uint32_t count, const uint32_t *order, Task *task, void *state) {
+    Worker *const worker = context_main_worker(context);
+    const ArenaMark mark = arena_mark(&worker->temporary);
     Job job = {.task = task, .state = state, .order = order, .count = count};
     atomic_init(&job.next, 0);
     atomic_init(&job.failed_item, NO_INDEX);
     share_spares(context);
-    const clock_t start = clock();
-
-    platform_monitor_enter(context->monitor);
-    context->job = &job;
-    context->job_number++;
-    platform_monitor_notify_all(context->monitor);
-    platform_monitor_leave(context->monitor);
-    start_threads(context, count);
-
-    Worker *const worker = context_main_worker(context);
-    work_on(&job, worker);
-
-    platform_monitor_enter(context->monitor);
-    context->job = NULL;
-    while (context->busy_threads != 0) {
-        platform_monitor_wait(context->monitor);
+    if (context->is_measured) {
+        context_workload(context);
+        job.seconds = ARENA_ZEROS(&worker->temporary, float, count);
     }
-    platform_monitor_leave(context->monitor);
-    context->parallel_time += clock() - start;
+
+    offer_job(context, &job);
+    join_job(&job, worker);
+    offer_job(context, NULL);
+    await_threads(context);
+
+    if (context->is_measured) {
+        workload_add_phase(&context->workload, job.seconds, count);
+        context->measured_until = platform_thread_seconds();
+    }
+    arena_release(&worker->temporary, mark);
     share_spares(context);
     if (atomic_load(&job.failed_item) != NO_INDEX) {
         fail_with(&worker->failure, &job.diagnostic);
@@ -186,6 +250,16 @@ static uint32_t affordable_workers(uint32_t wanted) {
     return wanted < affordable ? wanted : (uint32_t)affordable;
 }
 
+static void free_context(Context *context) {
+    PlatformMonitor *const monitors[] = {context->monitor, context->finish, context->pool.monitor};
+    for (size_t i = 0; i < sizeof monitors / sizeof(PlatformMonitor *); i++) {
+        if (monitors[i] != NULL) {
+            platform_monitor_destroy(monitors[i]);
+        }
+    }
+    free(context);
+}
+
 Context *context_create(uint32_t most_workers) {
     const uint32_t worker_count = affordable_workers(most_workers);
     Context *const context = calloc(1, sizeof(Context) + worker_count * sizeof(Seat));
@@ -193,11 +267,13 @@ Context *context_create(uint32_t most_workers) {
         return NULL;
     }
     context->monitor = platform_monitor_create();
-    if (context->monitor == NULL) {
-        free(context);
+    context->finish = platform_monitor_create();
+    context->pool.monitor = platform_monitor_create();
+    if (context->monitor == NULL || context->finish == NULL || context->pool.monitor == NULL) {
+        free_context(context);
         return NULL;
     }
-    context->pool.monitor = context->monitor;
+    atomic_init(&context->busy_threads, 0);
     context->started = 1;
     context->worker_count = worker_count;
     for (uint32_t i = 0; i < worker_count; i++) {
@@ -228,12 +304,7 @@ void context_destroy(Context *context) {
         arena_destroy(&seat->worker.temporary);
     }
     arena_pool_destroy(&context->pool);
-    platform_monitor_destroy(context->monitor);
-    free(context);
-}
-
-double context_serial_seconds(const Context *context) {
-    return (double)(clock() - context->parallel_time) / CLOCKS_PER_SEC;
+    free_context(context);
 }
 
 uint32_t context_worker_count(const Context *context) {

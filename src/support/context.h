@@ -3,6 +3,7 @@
 #define SUPPORT_CONTEXT_H
 
 #include "support/arena.h"
+#include "support/workload.h"
 
 typedef struct Context Context;
 
@@ -25,8 +26,11 @@ typedef struct Worker {
 Context *context_create(uint32_t most_workers);
 void context_destroy(Context *context);
 
-// The processor time that the process has used outside `context_run`.
-double context_serial_seconds(const Context *context);
+// Times every task from now on. What the calling thread has done so far counts as serial.
+void context_measure(Context *context);
+
+// What has been measured so far. For the main worker, between parallel phases.
+Workload context_workload(Context *context);
 
 uint32_t context_worker_count(const Context *context);
 

@@ -30,6 +30,12 @@ uint32_t platform_core_count(void) {
     return online > 0 ? (uint32_t)online : 1;
 }
 
+double platform_thread_seconds(void) {
+    struct timespec time = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return timespec_seconds(time);
+}
+
 uint64_t platform_address_space_limit(void) {
     struct rlimit all = {RLIM_INFINITY, RLIM_INFINITY};
     struct rlimit writable = all;
@@ -192,6 +198,10 @@ void platform_monitor_wait(PlatformMonitor *monitor) {
 void platform_monitor_wait_at_most(PlatformMonitor *monitor, uint32_t milliseconds) {
     const struct timespec end = platform_time_after(milliseconds);
     pthread_cond_timedwait(&monitor->condition, &monitor->mutex, &end);
+}
+
+void platform_monitor_notify_one(PlatformMonitor *monitor) {
+    pthread_cond_signal(&monitor->condition);
 }
 
 void platform_monitor_notify_all(PlatformMonitor *monitor) {

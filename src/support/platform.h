@@ -12,6 +12,13 @@
 // The cores that this process may use; at least 1.
 uint32_t platform_core_count(void);
 
+// The processor time that this thread has used. ISO C has only that of the whole process.
+double platform_thread_seconds(void);
+
+static inline double timespec_seconds(struct timespec time) {
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
 // How many bytes the process may reserve, whether or not it uses them. UINT64_MAX for no limit.
 uint64_t platform_address_space_limit(void);
 
@@ -40,6 +47,7 @@ void platform_monitor_enter(PlatformMonitor *monitor);
 void platform_monitor_leave(PlatformMonitor *monitor);
 void platform_monitor_wait(PlatformMonitor *monitor);
 void platform_monitor_wait_at_most(PlatformMonitor *monitor, uint32_t milliseconds);
+void platform_monitor_notify_one(PlatformMonitor *monitor);
 void platform_monitor_notify_all(PlatformMonitor *monitor);
 
 // For the two implementations whose waits take a time of day.

@@ -7,6 +7,10 @@ uint32_t platform_core_count(void) {
     return 1;
 }
 
+double platform_thread_seconds(void) {
+    return (double)clock() / CLOCKS_PER_SEC;
+}
+
 #if defined(__STDC_NO_THREADS__) || defined(__wasi__)
 
 // No thread starts, so the one that there is has nobody to lock out or to wait for.
@@ -47,6 +51,10 @@ void platform_monitor_wait(PlatformMonitor *monitor) {
 void platform_monitor_wait_at_most(PlatformMonitor *monitor, uint32_t milliseconds) {
     (void)monitor;
     (void)milliseconds;
+}
+
+void platform_monitor_notify_one(PlatformMonitor *monitor) {
+    (void)monitor;
 }
 
 void platform_monitor_notify_all(PlatformMonitor *monitor) {
@@ -126,6 +134,10 @@ void platform_monitor_wait_at_most(PlatformMonitor *monitor, uint32_t millisecon
     const struct timespec end = platform_time_after(milliseconds);
     // NOLINTNEXTLINE(bugprone-spuriously-wake-up-functions): the caller loops
     cnd_timedwait(&monitor->condition, &monitor->mutex, &end);
+}
+
+void platform_monitor_notify_one(PlatformMonitor *monitor) {
+    cnd_signal(&monitor->condition);
 }
 
 void platform_monitor_notify_all(PlatformMonitor *monitor) {

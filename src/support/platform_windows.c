@@ -13,6 +13,19 @@ uint32_t platform_core_count(void) {
     return system.dwNumberOfProcessors;
 }
 
+static double filetime_seconds(FILETIME time) {
+    return (double)((uint64_t)time.dwHighDateTime << 32 | time.dwLowDateTime) / 1e7;
+}
+
+double platform_thread_seconds(void) {
+    FILETIME created;
+    FILETIME exited;
+    FILETIME kernel = {0};
+    FILETIME user = {0};
+    GetThreadTimes(GetCurrentThread(), &created, &exited, &kernel, &user);
+    return filetime_seconds(kernel) + filetime_seconds(user);
+}
+
 struct PlatformThread {
     HANDLE handle;
     void (*run)(void *state);
@@ -76,6 +89,10 @@ void platform_monitor_wait(PlatformMonitor *monitor) {
 
 void platform_monitor_wait_at_most(PlatformMonitor *monitor, uint32_t milliseconds) {
     SleepConditionVariableSRW(&monitor->condition, &monitor->lock, milliseconds, 0);
+}
+
+void platform_monitor_notify_one(PlatformMonitor *monitor) {
+    WakeConditionVariable(&monitor->condition);
 }
 
 void platform_monitor_notify_all(PlatformMonitor *monitor) {

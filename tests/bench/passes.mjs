@@ -29,7 +29,7 @@ const rows = new Map();
 for (const module of modules) {
   const whole = optimize(module, "--time-passes");
   const times = new Map();
-  for (const [, name, time] of whole.log.matchAll(/^(\S+|\(.*\)) +([\d.]+) +\d+ +[\d.]+$/gm)) {
+  for (const [, name, time] of whole.log.matchAll(/^(\S+|\(.*\)) +([\d.]+) +\d+( .*)?$/gm)) {
     times.set(name, (times.get(name) ?? 0) + Number(time));
   }
   const total = [...times.values()].reduce((a, b) => a + b);
