@@ -128,13 +128,14 @@ enum { ANYTHING = CALLS | ALLOCATES };
 
 typedef struct Scan {
     const Module *module;
-    Effects *own; // By function: with no regard to direct calls.
+    Effects *effects; // By function.
 } Scan;
 
-static void find_own_effects(void *state, Worker *worker, FunctionId function) {
+// Those of its instructions, with no regard to direct calls.
+static void add_own_effects(void *state, Worker *worker, FunctionId function) {
     const Scan *const scan = state;
     Cursor cursor = cursor_at_body(&scan->module->functions.items[function].body, &worker->failure);
-    Effects effects = 0;
+    Effects effects = scan->effects[function];
     while (effects != ANYTHING && cursor_next(&cursor)) {
         const Instruction instruction = cursor.instruction;
         const Effects listed = instruction_table[instruction.opcode].traits & ANYTHING;
@@ -146,25 +147,35 @@ static void find_own_effects(void *state, Worker *worker, FunctionId function) {
                            : instruction_effects(scan->module, &instruction, listed);
         }
     }
-    scan->own[function] = effects;
+    scan->effects[function] = effects;
 }
 
-const Traits *callee_effects(const Module *module, Arena *arena) {
-    const uint32_t count = module->functions.count;
-    Scan scan = {module, ARENA_ARRAY(arena, Effects, count)};
-    module_for_each_body(module, find_own_effects, &scan);
-    Effects *const effects = ARENA_ARRAY(arena, Effects, count);
-    for (FunctionId id = 0; id < count; id++) {
-        effects[id] = ANYTHING;
-    }
-    const CallGraph graph = *call_graph_of(module);
-    for (uint32_t i = 0; i < graph.bottom_up.count; i++) {
-        const FunctionId id = graph.bottom_up.items[i];
-        Effects all = scan.own[id];
-        for (uint32_t c = 0; c < graph.callees[id].count; c++) {
-            all |= effects[graph.callees[id].items[c]];
+// A callee that has no body, or closes a cycle, may do anything.
+static void add_effects_of_callees(const Module *module, const CallGraph *graph, Effects *effects,
+                                   Arena *arena) {
+    const BitSet finished = bit_set_make(arena, module->functions.count);
+    for (uint32_t i = 0; i < graph->bottom_up.count; i++) {
+        const FunctionId id = graph->bottom_up.items[i];
+        const Callees callees = graph->callees[id];
+        for (uint32_t c = 0; effects[id] != ANYTHING && c < callees.count; c++) {
+            const FunctionId callee = callees.items[c];
+            effects[id] |= bit_set_has(finished, callee) ? effects[callee] : ANYTHING;
         }
-        effects[id] = all;
+        bit_set_add(finished, id);
     }
+}
+
+// The calls alone show that most code may do anything, and then it need not be read.
+const Traits *callee_effects(const Module *module, Arena *arena) {
+    const CallGraph *const graph = call_graph_of(module);
+    Effects *const effects = ARENA_ARRAY(arena, Effects, module->functions.count);
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        const bool is_plain =
+            function_has_body(&module->functions.items[id]) && graph->callees[id].type_count == 0;
+        effects[id] = is_plain ? 0 : ANYTHING;
+    }
+    add_effects_of_callees(module, graph, effects, arena);
+    module_for_each_body(module, add_own_effects, &(Scan){module, effects});
+    add_effects_of_callees(module, graph, effects, arena);
     return effects;
 }

@@ -11,29 +11,70 @@ static void collect(void *network, Worker *worker, FunctionId function) {
     collect_body(network, function, worker);
 }
 
-static void draw_facts(const Network *network, const Summary *summary, FunctionFacts *facts,
-                       Arena *arena) {
-    const ArenaMark mark = arena_mark(network->arena);
-    ValueFact *const found = ARENA_ARRAY(network->arena, ValueFact, summary->values.count);
-    uint32_t count = 0;
+static bool is_reached(const Network *network, FunctionId function) {
+    const Cell *const cells = network->functions[function];
+    return cells != NULL && cell_is_many(&cells[FUNCTION_REACHED]);
+}
+
+typedef struct Harvest {
+    const Network *network;
+    Candidates callable;
+    FunctionFacts *facts;
+} Harvest;
+
+static void draw_values(const Network *network, const Summary *summary, FunctionFacts *facts,
+                        Arena *arena) {
     for (uint32_t i = 0; i < summary->values.count; i++) {
         const ValueCell value = summary->values.items[i];
         const Contents contents = value.cell->contents;
         const Contents anything = contents_of_type(&network->hierarchy, value.type);
         if (!contents_equal(contents, anything) || contents.kind == CONTENTS_NONE) {
-            found[count++] =
+            VECTOR_PUSH(
+                arena, facts->values,
                 (ValueFact){contents, value.value, value.opcode,
-                            type_is_reference(contents.type) && contents.type != anything.type};
+                            type_is_reference(contents.type) && contents.type != anything.type});
         }
     }
-    facts->values.items = ARENA_COPY(arena, ValueFact, found, count);
-    facts->values.count = facts->values.capacity = count;
-    arena_release(network->arena, mark);
+}
+
+static void draw_landings(const Summary *summary, FunctionFacts *facts, Arena *arena) {
     for (uint32_t i = 0; i < summary->landings.count; i++) {
         if (!summary->landings.items[i].region->is_open) {
             VECTOR_PUSH(arena, facts->dead_landings, summary->landings.items[i].block);
         }
     }
+}
+
+// Into the worker's `step` arena.
+static void draw_facts(void *state, Worker *worker, FunctionId function) {
+    const Harvest *const harvest = state;
+    const Network *const network = harvest->network;
+    const Summary *const summary = &network->summaries[function];
+    FunctionFacts *const facts = &harvest->facts[function];
+    if (is_reached(network, function)) {
+        draw_values(network, summary, facts, &worker->step);
+        draw_landings(summary, facts, &worker->step);
+        targets_find(network, &harvest->callable, summary, facts, &worker->step);
+    }
+}
+
+#define MOVE_VECTOR(arena, Type, vector)                                                           \
+    ((vector).items = ARENA_COPY(arena, Type, (vector).items, (vector).count),                     \
+     (vector).capacity = (vector).count)
+
+static FunctionFacts *draw_all_facts(const Network *network, Arena *arena) {
+    const Module *const module = network->module;
+    Harvest harvest = {network, targets_callable(network),
+                       ARENA_ZEROS(arena, FunctionFacts, module->functions.count)};
+    module_for_each_body(module, draw_facts, &harvest);
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        FunctionFacts *const facts = &harvest.facts[id];
+        facts->is_reached = is_reached(network, id);
+        MOVE_VECTOR(arena, ValueFact, facts->values);
+        MOVE_VECTOR(arena, BlockId, facts->dead_landings);
+        MOVE_VECTOR(arena, CallFact, facts->calls);
+    }
+    return harvest.facts;
 }
 
 const PossibleContents *possible_contents_analyze(const Module *module, Assumptions assumptions) {
@@ -48,17 +89,7 @@ const PossibleContents *possible_contents_analyze(const Module *module, Assumpti
     module_for_each_body(module, collect, network);
     solve(network);
 
-    const PossibleContents analysis = {network,
-                                       ARENA_ZEROS(arena, FunctionFacts, module->functions.count)};
-    for (FunctionId id = 0; id < module->functions.count; id++) {
-        const Cell *const cells = network->functions[id];
-        analysis.facts[id].is_reached = cells != NULL && cell_is_many(&cells[FUNCTION_REACHED]);
-        if (analysis.facts[id].is_reached) {
-            draw_facts(network, &network->summaries[id], &analysis.facts[id], arena);
-        }
-    }
-    targets_find(network, analysis.facts, arena);
-
+    const PossibleContents analysis = {network, draw_all_facts(network, arena)};
     context_release_step(module->context);
     arena_release(&worker->temporary, mark);
     return ARENA_COPY(arena, PossibleContents, &analysis, 1);

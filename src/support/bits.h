@@ -11,9 +11,15 @@ static inline uint32_t count_ones(uint64_t bits) {
     return (uint32_t)((bits * 0x0101010101010101U) >> 56);
 }
 
+// Of the one bit that is set. It shifts a de Bruijn sequence, whose windows of six bits all differ.
+static inline uint32_t bit_position(uint64_t bit) {
+    static const uint8_t positions[64] = {0, 1, 48, 2, 57, 49, 28, 3, 61, 58, 50, 42, 38, 29, 17, 4, 62, 55, 59, 36, 53, 51, 43, 22, 45, 39, 33, 30, 24, 18, 12, 5, 63, 47, 56, 27, 60, 41, 37, 16, 54, 35, 52, 21, 44, 32, 23, 11, 46, 26, 40, 15, 34, 20, 31, 10, 25, 14, 19, 9, 13, 8, 7, 6};
+    return positions[bit * 0x03F79D71B4CB0A89U >> 58];
+}
+
 // 64 for zero.
 static inline uint32_t count_trailing_zeros(uint64_t bits) {
-    return count_ones(~bits & (bits - 1));
+    return bits != 0 ? bit_position(bits & (0 - bits)) : 64;
 }
 
 // The position of the highest set bit, plus one; 0 for zero.
@@ -21,7 +27,7 @@ static inline uint32_t bit_length(uint64_t bits) {
     for (uint32_t shift = 1; shift < 64; shift *= 2) {
         bits |= bits >> shift;
     }
-    return count_ones(bits);
+    return count_trailing_zeros(bits + 1);
 }
 
 // The lowest `count` bits, for a count up to 64.

@@ -165,11 +165,23 @@ Contents contents_intersect(const Hierarchy *hierarchy, Contents a, Contents b) 
     return cone.kind == CONTENTS_NONE || named.kind == CONTENTS_CONE ? cone : place_in(named, cone);
 }
 
+// Whether all the objects have the type, as they mostly do.
+static bool surely_pass(const Hierarchy *hierarchy, Contents contents, ValueType type) {
+    return contents_have_objects(contents) && !type_is_exact(type) &&
+           !heap_is_empty(type_heap(type)) &&
+           place_covers(hierarchy_place(hierarchy, type_heap(type)),
+                        hierarchy_place(hierarchy, type_heap(contents.type)));
+}
+
 Contents contents_filter(const Hierarchy *hierarchy, Contents contents, ValueType type) {
     if (contents.type == type || contents.kind == CONTENTS_NONE) {
         return contents;
     }
     if (type_is_reference(type)) {
+        if (surely_pass(hierarchy, contents, type)) {
+            contents.type &= type | ~(ValueType)TYPE_NULLABLE;
+            return contents;
+        }
         return contents_intersect(hierarchy, contents, contents_of_type(hierarchy, type));
     }
     if (contents.kind != CONTENTS_LITERAL || contents.type != type_unpacked(type)) {

@@ -85,6 +85,17 @@ static inline bool contents_contain(const Hierarchy *hierarchy, Contents outer, 
     return contents_equal(contents_join(hierarchy, outer, inner), outer);
 }
 
+// A quick test for the commonest case of that: objects that lie in a cone.
+static inline bool contents_lie_in_cone(const Hierarchy *hierarchy, Contents inner, Contents cone) {
+    if (cone.kind != CONTENTS_CONE || !contents_have_objects(inner) ||
+        type_is_nullable(inner.type & ~cone.type)) {
+        return false;
+    }
+    const HeapPlace *const tip = hierarchy_place(hierarchy, type_heap(cone.type));
+    const HeapPlace *const place = hierarchy_place(hierarchy, type_heap(inner.type));
+    return place_covers(tip, place) && place->level + inner.depth <= tip->level + cone.depth;
+}
+
 // Whether they all have the type. A cone may hide subtypes that the module does not declare.
 static inline bool contents_have_type(const Hierarchy *hierarchy, Contents contents,
                                       ValueType type) {

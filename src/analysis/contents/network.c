@@ -113,7 +113,15 @@ static void blur_if_merged(Network *network, Contents part, Contents whole) {
     }
 }
 
-void network_pour(Network *network, Cell *cell, Contents contents) {
+// Most of what arrives at a cell is there already. A function may still have to be blurred.
+static inline bool is_old_news(const Network *network, const Cell *cell, Contents contents) {
+    return contents.kind == CONTENTS_NONE || contents_equal(contents, cell->contents) ||
+           (!contents_are_function(contents) &&
+            (cell_is_many(cell) ||
+             contents_lie_in_cone(&network->hierarchy, contents, cell->contents)));
+}
+
+static void add_contents(Network *network, Cell *cell, Contents contents) {
     if (cell->type != TYPE_NONE) {
         contents = contents_filter(&network->hierarchy, contents, cell->type);
     }
@@ -127,6 +135,12 @@ void network_pour(Network *network, Cell *cell, Contents contents) {
     if (!cell->is_queued && cell->watchers != NULL) {
         cell->is_queued = true;
         VECTOR_PUSH(network->arena, network->changed, cell);
+    }
+}
+
+void network_pour(Network *network, Cell *cell, Contents contents) {
+    if (!is_old_news(network, cell, contents)) {
+        add_contents(network, cell, contents);
     }
 }
 

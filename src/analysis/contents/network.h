@@ -232,7 +232,10 @@ void solve(Network *network);
 // Adds to the `admitted` of a call.
 void targets_admit(Network *network, Call *call);
 
-// Fills in the `calls` of each function that is reached.
-void targets_find(const Network *network, FunctionFacts *facts, Arena *arena);
+// Once the network is solved: the functions that its cones hold, and with those the `calls` of one
+// function.
+Candidates targets_callable(const Network *network);
+void targets_find(const Network *network, const Candidates *callable, const Summary *summary,
+                  FunctionFacts *facts, Arena *arena);
 
 #endif

@@ -152,16 +152,17 @@ static bool find_target(const Network *network, const Candidates *candidates, co
            (targets.kind == CONTENTS_CONE && may_sift && sift(network, candidates, call, target));
 }
 
-void targets_find(const Network *network, FunctionFacts *facts, Arena *arena) {
-    const Candidates candidates = sort_candidates(network, network->blurred);
-    for (FunctionId id = 0; id < network->module->functions.count; id++) {
-        const Summary *const summary = &network->summaries[id];
-        for (uint32_t i = 0; facts[id].is_reached && i < summary->calls.count; i++) {
-            const Call *const call = summary->calls.items[i];
-            CallFact fact = {.call = call->value, .may_miss = may_miss(network, call)};
-            if (find_target(network, &candidates, call, &fact.target)) {
-                VECTOR_PUSH(arena, facts[id].calls, fact);
-            }
+Candidates targets_callable(const Network *network) {
+    return sort_candidates(network, network->blurred);
+}
+
+void targets_find(const Network *network, const Candidates *callable, const Summary *summary,
+                  FunctionFacts *facts, Arena *arena) {
+    for (uint32_t i = 0; i < summary->calls.count; i++) {
+        const Call *const call = summary->calls.items[i];
+        CallFact fact = {.call = call->value, .may_miss = may_miss(network, call)};
+        if (find_target(network, callable, call, &fact.target)) {
+            VECTOR_PUSH(arena, facts->calls, fact);
         }
     }
 }

@@ -198,53 +198,94 @@ static void search_bucket(void *state, Worker *worker, uint32_t bucket) {
 // A sequence that starts with a write is no better than the rest of it, which takes that local as
 // an argument. Nor is one that starts with its only read of a local: the rest takes an operand.
 static bool may_start(Token token) {
-    return token.kind == TOKEN_PLAIN || token.kind == TOKEN_CALL || token.kind == TOKEN_OPEN ||
-           (token.kind == TOKEN_READ && token.is_named_again);
+    const uint32_t kinds = 1U << TOKEN_PLAIN | 1U << TOKEN_CALL | 1U << TOKEN_OPEN |
+                           (uint32_t)token.is_named_again << TOKEN_READ;
+    return (kinds >> token.kind & 1) != 0;
 }
 
-// NO_INDEX if no sequence starts here.
+// The count of buckets if no sequence starts here. That is hard to predict, so it does not branch.
 static uint32_t bucket_of(const Search *search, uint32_t position) {
     const Token *const tokens = search->tokens + position;
-    if (!may_start(tokens[0])) {
-        return NO_INDEX;
-    }
-    uint64_t hash = tokens[0].key;
+    bool starts = may_start(tokens[0]);
+    uint32_t hash = tokens[0].key;
     for (uint32_t i = 1; i < PREFIX_LENGTH; i++) {
-        if (tokens[i].kind == TOKEN_BARRIER) {
-            return NO_INDEX;
-        }
+        starts &= tokens[i].kind != TOKEN_BARRIER;
         hash = hash * 0x9E3779B1U + tokens[i].key;
     }
-    return (uint32_t)((hash & UINT32_MAX) * search->bucket_count >> 32);
+    const uint32_t bucket = (uint32_t)((uint64_t)hash * search->bucket_count >> 32);
+    return bucket + !starts * (search->bucket_count - bucket);
 }
 
-static void fill_buckets(Search *search, uint32_t token_count, Arena *arena) {
-    // While the sites are placed, entry `bucket + 1` moves from the start of a bucket to its end.
-    uint32_t *const starts = ARENA_ZEROS(arena, uint32_t, search->bucket_count + 2);
-    for (uint32_t position = 0; position < token_count; position++) {
-        const uint32_t bucket = bucket_of(search, position);
-        if (bucket != NO_INDEX) {
-            starts[bucket + 2]++;
+// A counting sort, in which each task takes a stretch of the tokens.
+typedef struct Sorting {
+    const Search *search;
+    uint32_t token_count;   // Of those that have a whole prefix after them.
+    uint32_t stretch_count;
+    uint32_t *counters; // By stretch, then by bucket, and one for no bucket.
+} Sorting;
+
+static uint32_t *counters_of(const Sorting *sorting, uint32_t stretch) {
+    return sorting->counters + (size_t)stretch * (sorting->search->bucket_count + 1);
+}
+
+static uint32_t stretch_start(const Sorting *sorting, uint32_t stretch) {
+    return (uint32_t)((uint64_t)sorting->token_count * stretch / sorting->stretch_count);
+}
+
+static void count_sites(void *state, Worker *worker, uint32_t stretch) {
+    (void)worker;
+    const Sorting *const sorting = state;
+    const Search search = *sorting->search;
+    uint32_t *const counts = counters_of(sorting, stretch);
+    const uint32_t end = stretch_start(sorting, stretch + 1);
+    for (uint32_t position = stretch_start(sorting, stretch); position < end; position++) {
+        counts[bucket_of(&search, position)]++;
+    }
+}
+
+// The positions in no bucket all go to one spare place.
+static void place_sites(void *state, Worker *worker, uint32_t stretch) {
+    (void)worker;
+    const Sorting *const sorting = state;
+    const Search search = *sorting->search;
+    uint32_t *const places = counters_of(sorting, stretch);
+    const uint32_t end = stretch_start(sorting, stretch + 1);
+    for (uint32_t position = stretch_start(sorting, stretch); position < end; position++) {
+        const uint32_t bucket = bucket_of(&search, position);
+        search.sites[places[bucket]] = position;
+        places[bucket] += bucket != search.bucket_count;
+    }
+}
+
+static void fill_buckets(Context *context, Search *search, uint32_t token_count, Arena *arena) {
+    enum { BUCKETS_PER_STRETCH = 16, SPARE_SPACING = 16 }; // A line of the cache apart.
+    const uint32_t bucket_count = search->bucket_count;
+    Sorting sorting = {search, token_count - min_u32(token_count, PREFIX_LENGTH - 1),
+                       .stretch_count = 1 + bucket_count / BUCKETS_PER_STRETCH};
+    sorting.counters =
+        ARENA_ZEROS(arena, uint32_t, (size_t)sorting.stretch_count * (bucket_count + 1));
+    context_run(context, sorting.stretch_count, NULL, count_sites, &sorting);
+
+    search->bucket_starts = ARENA_ARRAY(arena, uint32_t, bucket_count + 1);
+    uint32_t total = 0;
+    for (uint32_t bucket = 0; bucket <= bucket_count; bucket++) {
+        search->bucket_starts[bucket] = total;
+        for (uint32_t stretch = 0; stretch < sorting.stretch_count; stretch++) {
+            uint32_t *const counter = &counters_of(&sorting, stretch)[bucket];
+            const uint32_t count = bucket != bucket_count ? *counter : SPARE_SPACING;
+            *counter = total;
+            total += count;
         }
     }
-    for (uint32_t bucket = 0; bucket < search->bucket_count; bucket++) {
-        starts[bucket + 2] += starts[bucket + 1];
-    }
-    search->sites = ARENA_ARRAY(arena, uint32_t, starts[search->bucket_count + 1]);
-    for (uint32_t position = 0; position < token_count; position++) {
-        const uint32_t bucket = bucket_of(search, position);
-        if (bucket != NO_INDEX) {
-            search->sites[starts[bucket + 1]++] = position;
-        }
-    }
-    search->bucket_starts = starts;
+    search->sites = ARENA_ARRAY(arena, uint32_t, total);
+    context_run(context, sorting.stretch_count, NULL, place_sites, &sorting);
 }
 
 Repeats find_repeats(Context *context, const Tokens *tokens, Prices prices, Arena *arena) {
     Search search = {tokens->items, prices,
                      .bucket_count = min_u32(tokens->count / TOKENS_PER_BUCKET + 1, MAX_BUCKETS)};
     search.found = ARENA_ZEROS(arena, Repeats, search.bucket_count);
-    fill_buckets(&search, tokens->count, arena);
+    fill_buckets(context, &search, tokens->count, arena);
     context_run(context, search.bucket_count, NULL, search_bucket, &search);
 
     Repeats all = {0};

@@ -247,30 +247,47 @@ static void read_result(Elimination *elimination, const CallSite *site) {
     read_slot(elimination, summary_result(&elimination->summaries[site->callee]));
 }
 
-static void keep_supplies(Elimination *elimination, const Slot *slot) {
-    const Summary *const summary = &elimination->summaries[slot->function];
-    if (slot == summary_result(summary)) {
-        read_parameters(elimination, summary, summary->returned);
-        for (uint32_t i = 0; i < summary->site_count; i++) {
-            if (summary->sites[i].fate == FATE_RETURNED) {
-                read_result(elimination, &summary->sites[i]);
+static void keep_returned(Elimination *elimination, const Summary *summary) {
+    read_parameters(elimination, summary, summary->returned);
+    for (uint32_t i = 0; i < summary->site_count; i++) {
+        if (summary->sites[i].fate == FATE_RETURNED) {
+            read_result(elimination, &summary->sites[i]);
+        }
+    }
+}
+
+// The callers lie all over memory, so one walk serves every parameter that is kept by now.
+static void keep_arguments(Elimination *elimination, Summary *summary) {
+    ParameterSet fresh = 0;
+    for (uint32_t i = 0; i < summary->parameter_count; i++) {
+        fresh |= (ParameterSet)summary->slots[i].is_kept << i;
+    }
+    fresh &= ~summary->supplied;
+    summary->supplied |= fresh;
+    for (const CallSite *site = summary->first_caller; fresh != 0 && site != NULL;
+         site = site->next) {
+        const Summary *const caller = &elimination->summaries[site->caller];
+        ParameterSet reads = 0;
+        for (ParameterSet left = fresh; left != 0; left &= left - 1) {
+            const Operand *const argument = &site->arguments[count_trailing_zeros(left)];
+            reads |= argument->reads;
+            if (argument->origin == FROM_CALL) {
+                read_result(elimination, &caller->sites[argument->start]);
             }
         }
-        return;
-    }
-    for (const CallSite *site = summary->first_caller; site != NULL; site = site->next) {
-        const Summary *const caller = &elimination->summaries[site->caller];
-        const Operand *const argument = &site->arguments[slot - summary->slots];
-        read_parameters(elimination, caller, argument->reads);
-        if (argument->origin == FROM_CALL) {
-            read_result(elimination, &caller->sites[argument->start]);
-        }
+        read_parameters(elimination, caller, reads);
     }
 }
 
 static void propagate(Elimination *elimination) {
     while (elimination->pending.count != 0) {
-        keep_supplies(elimination, VECTOR_POP(elimination->pending));
+        const Slot *const slot = VECTOR_POP(elimination->pending);
+        Summary *const summary = &elimination->summaries[slot->function];
+        if (slot == summary_result(summary)) {
+            keep_returned(elimination, summary);
+        } else {
+            keep_arguments(elimination, summary);
+        }
     }
 }
 

@@ -94,6 +94,7 @@ typedef struct Summary {
     ParameterSet used;     // Read other than to supply a slot.
     ParameterSet returned; // Read to supply the result.
     ParameterSet written;
+    ParameterSet supplied; // Kept, and their supplies have been kept too.
     bool fixes_result; // A tail call or a branch would no longer be valid without it.
     bool changes;      // Some slot goes.
 } Summary;
