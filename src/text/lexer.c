@@ -364,9 +364,24 @@ Bytes lexer_location_comment(const Lexer *lexer, const uint8_t *gap) {
     return comment;
 }
 
+// Finds the end of a string without checking its contents, unless they run past the line.
+static const uint8_t *skim_string(const Lexer *lexer, const uint8_t *start) {
+    const uint8_t *quote = start;
+    for (bool is_escaped = true; is_escaped && quote != NULL;) {
+        quote = memchr(quote + 1, '"', (size_t)(lexer->end - quote - 1));
+        is_escaped = false;
+        for (const uint8_t *at = quote; at != NULL && at[-1] == '\\'; at--) {
+            is_escaped = !is_escaped;
+        }
+    }
+    return quote != NULL && memchr(start, '\n', (size_t)(quote - start)) == NULL
+               ? quote + 1
+               : skip_string(lexer, start);
+}
+
 void lexer_skip_form(Lexer *lexer) {
     const uint8_t *next = lexer->token.text.data;
-    for (size_t depth = 1; depth != 0; next = skip_structure(lexer, next, &depth)) {
+    for (size_t depth = 1; depth != 0;) {
         if (depth > 2) {
             next = skip_plain_blocks(next, lexer->end, &depth);
         }
@@ -376,6 +391,7 @@ void lexer_skip_form(Lexer *lexer) {
         if (next == lexer->end) {
             break;
         }
+        next = *next == '"' ? skim_string(lexer, next) : skip_structure(lexer, next, &depth);
     }
     scan(lexer, next);
 }

@@ -253,31 +253,65 @@ void take_vector(Lexer *lexer, uint8_t bytes[16]) {
 }
 
 // Of a hexadecimal digit, which a letter's bit 6 tells from a decimal one.
-static inline uint32_t known_digit_value(uint8_t digit) {
-    return (digit & 15U) + 9U * (digit >> 6);
+static inline uint8_t known_digit_value(uint8_t digit) {
+    return (uint8_t)((digit & 15) + ((digit & 0x40) != 0 ? 9 : 0));
 }
 
-// `string` has its quotes and is well formed, so it takes more room than what it stands for. Data
-// mixes plain characters and escapes such as `\1f` at random, so no branch tells those apart.
-static void append_string(Buffer *buffer, Bytes string) {
+enum { STRING_BLOCK_SIZE = 16, ESCAPE_SIZE = 3 };
+
+// Decodes a block of a well-formed string, up to a quote or any escape but one such as `\1f`, and
+// returns how much that was. Data mixes those and plain characters at random, so no branch tells
+// them apart: compilers turn the first loop into vector code.
+static inline size_t append_block(uint8_t **output, const uint8_t *text) {
+    enum { WORD = sizeof(uint64_t) };
+    uint8_t values[STRING_BLOCK_SIZE];
+    uint8_t escapes[STRING_BLOCK_SIZE];
+    uint8_t stops[STRING_BLOCK_SIZE];
+    for (size_t i = 0; i < STRING_BLOCK_SIZE; i++) {
+        const uint8_t escaped =
+            (uint8_t)(16 * known_digit_value(text[i + 1]) + known_digit_value(text[i + 2]));
+        escapes[i] = text[i] == '\\';
+        values[i] = escapes[i] ? escaped : text[i];
+        stops[i] = (uint8_t)((escapes[i] & (is_hexadecimal(text[i + 1]) ^ 1)) | (text[i] == '"'));
+    }
+    size_t size = 0;
+    uint64_t digits = 0; // Of the escapes before this word.
+    for (size_t start = 0; start < STRING_BLOCK_SIZE; start += WORD) {
+        // These have a 1 in the byte of each character that they hold.
+        const uint64_t stop = load_little_endian(stops + start, WORD);
+        const uint64_t escape = load_little_endian(escapes + start, WORD);
+        const uint64_t taken = (stop - 1) & ~stop & 0x0101010101010101U;
+        const uint64_t kept = taken & ~(digits | escape << 8 | escape << 16);
+        const uint64_t ends = kept * 0x0101010101010101U; // Each byte sums those up to it.
+        for (size_t i = 0; i < WORD; i++) {
+            (*output)[(uint8_t)(ends << 8 >> 8 * i)] = values[start + i];
+        }
+        *output += ends >> 56;
+        if (stop != 0) {
+            return size + count_trailing_zeros(stop) / 8;
+        }
+        size += WORD;
+        digits = escape >> 56 | escape >> 48;
+    }
+    return size + (digits & 1) + (digits >> 8);
+}
+
+// `string` has its quotes and is well formed, so it takes more room than what it stands for. The
+// text that holds it may be read up to `end`.
+static void append_string(Buffer *buffer, Bytes string, const uint8_t *end) {
     uint8_t *output = buffer_reserve(buffer, string.size + sizeof(Escape));
-    const uint8_t *const last = string.data + string.size - 2; // Before the closing quote.
     const uint8_t *next = string.data + 1;
-    while (next < last) {
-        const uint32_t is_escape = next[0] == '\\';
-        if ((is_escape & (is_hexadecimal(next[1]) ^ 1U)) != 0) {
-            const Escape escape = escape_decode_rare((Bytes){next, (size_t)(last + 2 - next)});
+    while (*next != '"') {
+        const size_t size =
+            end - next >= STRING_BLOCK_SIZE + ESCAPE_SIZE ? append_block(&output, next) : 0;
+        next += size;
+        if (size < STRING_BLOCK_SIZE && *next != '"') {
+            const Escape escape = *next == '\\' ? escape_decode((Bytes){next, (size_t)(end - next)})
+                                                : (Escape){1, {*next}, 1};
             memcpy(output, escape.bytes, sizeof escape.bytes);
             output += escape.size;
             next += escape.length;
-            continue;
         }
-        const uint32_t escaped = 16 * known_digit_value(next[1]) + known_digit_value(next[2]);
-        *output++ = (uint8_t)(next[0] + is_escape * (escaped - '\\'));
-        next += 1 + 2 * (size_t)is_escape;
-    }
-    if (next == last) {
-        *output++ = *last;
     }
     buffer->size = (size_t)(output - buffer->data);
 }
@@ -287,7 +321,7 @@ static Bytes string_value(Bytes string, Arena *arena) {
         return (Bytes){string.data + 1, string.size - 2};
     }
     Buffer buffer = {.arena = arena};
-    append_string(&buffer, string);
+    append_string(&buffer, string, string.data + string.size);
     return buffer_bytes(&buffer);
 }
 
@@ -309,7 +343,7 @@ Bytes take_name(Lexer *lexer, Arena *arena) {
 
 void take_strings(Lexer *lexer, Buffer *buffer) {
     while (lexer->token.kind == TOKEN_STRING) {
-        append_string(buffer, lexer_take(lexer).text);
+        append_string(buffer, lexer_take(lexer).text, lexer->end);
     }
 }
 

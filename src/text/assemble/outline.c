@@ -129,6 +129,7 @@ static Field outline_field(Parser *parser) {
     if (field.is_inside_import) {
         expect_close(parser);
     }
+    field.end = lexer_offset(lexer);
     return field;
 }
 

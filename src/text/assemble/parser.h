@@ -40,6 +40,7 @@ typedef struct Field {
     size_t exports;    // Where any `(export "n")` would be, or NO_OFFSET.
     size_t import;     // The two names, or NO_OFFSET.
     size_t definition; // What follows the keyword and all these.
+    size_t end;        // Where the next field starts.
 } Field;
 
 typedef struct AssembledFunction {

@@ -138,26 +138,33 @@ uint32_t assemble_inline_elements(Parser *parser, const Field *table, ValueType 
     return items.count;
 }
 
-static size_t assemble_data(Parser *parser, size_t start, const Placement *placement) {
-    Output *const output = begin_item(parser, &parser->assembly->sections[SECTION_DATA], start);
+// The bytes are never more than their text, so they go straight to their place, after room for the
+// longest size that they could have.
+static size_t assemble_data(Parser *parser, const Field *field, const Placement *placement) {
+    Output *const output =
+        begin_item(parser, &parser->assembly->sections[SECTION_DATA], field->start);
     encode_placement(output, placement, 0, true);
-    Arena *const temporary = &context_main_worker(parser->assembly->context)->temporary;
-    const ArenaMark mark = arena_mark(temporary);
-    Buffer bytes = {.arena = temporary};
-    take_strings(&parser->lexer, &bytes);
-    output_string(output, buffer_bytes(&bytes));
-    arena_release(temporary, mark);
-    return bytes.size;
+    Buffer *const buffer = &output->code.buffer;
+    const size_t most = field->end - field->start;
+    const size_t room = unsigned_size(most);
+    buffer_reserve(buffer, room + most);
+    const size_t start = buffer->size += room;
+    take_strings(&parser->lexer, buffer);
+    const size_t size = buffer->size - start;
+    uint8_t *const place = put_unsigned(buffer->data + start - room, size);
+    memmove(place, buffer->data + start, size);
+    buffer->size = (size_t)(place - buffer->data) + size;
+    return size;
 }
 
 void assemble_data_segment(Parser *parser, const Field *field) {
     const Placement placement = parse_placement(parser, SPACE_MEMORY);
-    assemble_data(parser, field->start, &placement);
+    assemble_data(parser, field, &placement);
 }
 
 size_t assemble_inline_data(Parser *parser, const Field *memory, ValueType address_type) {
     const Placement placement = placement_at_start(parser, memory, address_type);
-    const size_t size = assemble_data(parser, memory->start, &placement);
+    const size_t size = assemble_data(parser, memory, &placement);
     expect_close(parser);
     return size;
 }
