@@ -4,7 +4,7 @@
 
 #include "support/platform.h"
 
-enum { CHUNK_SIZE = 256 * 1024, LARGE_CHUNK_SIZE = 4 * 1024 * 1024 };
+enum { CHUNK_SIZE = 64 * 1024, KEPT_SPARES_SIZE = 256 * 1024, LARGE_CHUNK_SIZE = 4 * 1024 * 1024 };
 
 struct ArenaChunk {
     ArenaChunk *next;
@@ -56,7 +56,7 @@ static ArenaChunk *take_from_pool(ArenaPool *pool, size_t size) {
 
 static ArenaChunk *make_chunk(const Arena *arena, size_t size) {
     // Chunks grow with the arena, which keeps their number logarithmic.
-    const size_t usual = CHUNK_SIZE + align_up(arena->reserved / 4);
+    const size_t usual = CHUNK_SIZE + align_up(arena->reserved / 16);
     const size_t chunk_size = size > usual ? size : usual;
     ArenaChunk *const chunk = malloc(sizeof(ArenaChunk) + chunk_size);
     if (chunk == NULL) {
@@ -117,14 +117,31 @@ void arena_release(Arena *arena, ArenaMark mark) {
     arena->room = mark.room;
 }
 
-void arena_share_spares(Arena *arena) {
-    while (arena->spares != NULL) {
-        ArenaChunk *const chunk = arena->spares;
-        arena->spares = chunk->next;
+static void share_chunks(Arena *arena, ArenaChunk **list) {
+    if (*list == NULL) {
+        return;
+    }
+    platform_monitor_enter(arena->pool->monitor);
+    while (*list != NULL) {
+        ArenaChunk *const chunk = *list;
+        *list = chunk->next;
         arena->reserved -= chunk->size;
         chunk->next = arena->pool->chunks;
         arena->pool->chunks = chunk;
     }
+    platform_monitor_leave(arena->pool->monitor);
+}
+
+void arena_share_spares(Arena *arena) {
+    share_chunks(arena, &arena->spares);
+}
+
+void arena_share_surplus(Arena *arena) {
+    ArenaChunk **link = &arena->spares;
+    for (size_t kept = 0; *link != NULL && kept < KEPT_SPARES_SIZE; link = &(*link)->next) {
+        kept += (*link)->size;
+    }
+    share_chunks(arena, link);
 }
 
 void arena_pool_destroy(ArenaPool *pool) {

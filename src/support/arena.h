@@ -90,8 +90,9 @@ static inline ArenaMark arena_mark(const Arena *arena) {
 // Frees, for reuse by this arena, all that was allocated since `mark`.
 void arena_release(Arena *arena, ArenaMark mark);
 
-// Hands the arena's spare chunks to its pool, which no other thread may be using.
+// Hand the arena's spare chunks to its pool: all, or all but enough for most tasks.
 void arena_share_spares(Arena *arena);
+void arena_share_surplus(Arena *arena);
 
 void arena_pool_destroy(ArenaPool *pool);
 

@@ -67,9 +67,12 @@ static bool claim_items(Shift *shift) {
     return shift->position < shift->end;
 }
 
+// The large tasks come first, and what they needed can then hold the results of the others.
 static void release_scratch(const Shift *shift) {
     arena_release(&shift->worker->scratch, shift->scratch);
     arena_release(&shift->worker->temporary, shift->temporary);
+    arena_share_surplus(&shift->worker->scratch);
+    arena_share_surplus(&shift->worker->temporary);
 }
 
 static void run_items(void *state) {

@@ -242,6 +242,15 @@ static BitSet find_pinned(const Module *module, Arena *temporary, BitSet named, 
     return pinned;
 }
 
+// At least: each extent has an id for one piece.
+static uint32_t count_new_segments(const Layout *layouts, uint32_t layout_count) {
+    uint32_t count = 0;
+    for (const Layout *layout = layouts; layout != layouts + layout_count; layout++) {
+        count += layout->pieces.count - min_u32(layout->pieces.count, layout->image->extents.count);
+    }
+    return count;
+}
+
 IndexVector pack_active_segments(const PassRun *run, Module *module, BitSet named, uint32_t room,
                                  uint32_t surplus) {
     Arena *const temporary = &run->worker->temporary;
@@ -280,6 +289,7 @@ IndexVector pack_active_segments(const PassRun *run, Module *module, BitSet name
 
     IndexVector packed = {0};
     VECTOR_RESERVE(temporary, packed, min_u32(total, room));
+    VECTOR_RESERVE(module->arena, module->data, count_new_segments(layouts, layout_count));
     for (uint32_t i = 0; i < layout_count; i++) {
         retire_sources(module, layouts[i].image, named);
         write_pieces(module, temporary, &layouts[i], &packed);
