@@ -72,15 +72,16 @@ typedef void WasmOptCSink(void *state, WasmOptCBytes piece);
 // it. `wasm_opt_c_printed` then has only the rest.
 void wasm_opt_c_set_print_sink(WasmOptCJob *job, WasmOptCSink *sink, void *state);
 
-// Before the run: the input will last until the job is destroyed, so text output needs no copy.
+// Before the run: the input will last, unchanged, until the job is destroyed. The output then needs
+// no copy of it: text is printed from it, and large data is streamed from it.
 void wasm_opt_c_promise_lasting_input(WasmOptCJob *job);
 
 // Reads, optimizes, writes and checks the module; call it once. Returns false if the job has an
 // error. The input must not change during the call, and is not needed afterwards.
 bool wasm_opt_c_run(WasmOptCJob *job, const void *input, size_t size);
 
-// The optimized module. Empty unless the run succeeded. Text is printed at the first call, which
-// gives the job an error if memory runs out.
+// The optimized module. Empty unless the run succeeded. Text is printed, and such data copied, at
+// the first call, which gives the job an error if memory runs out.
 WasmOptCBytes wasm_opt_c_output(WasmOptCJob *job);
 
 // The same in pieces. Text is some ten times the size of its module, and this way is never in

@@ -2,7 +2,7 @@
 #ifndef BINARY_BINARY_H
 #define BINARY_BINARY_H
 
-#include "wasm/module.h"
+#include "binary/hollow.h"
 
 // Decodes and validates, with the bodies on the workers. Bad input fails the main worker. The
 // module points into `input`, which must outlive it.
@@ -51,6 +51,7 @@ typedef struct WriteOptions {
     // Each takes the place of the module's section of the same name, or else follows them all.
     CustomSections updated;
     WriteReport *report; // Or NULL.
+    Hollow *hollow;      // Unless NULL, the result may be hollow, and this then says how.
 } WriteOptions;
 
 // Encodes what is not removed, into the module's arena.

@@ -118,7 +118,11 @@ void output_close(Output *output, OutputPart part) {
     const size_t size = output->size - part.start;
     output->part_sizes.items[part.number] = (uint32_t)size;
     output->size += unsigned_size(size);
-    if (output->size > MAX_MODULE_SIZE) {
+    output_check_size(output, output->size);
+}
+
+void output_check_size(const Output *output, size_t size) {
+    if (size > MAX_MODULE_SIZE) {
         fail(output->arena->failure, "the output would be past the limit of %d bytes",
              MAX_MODULE_SIZE);
     }

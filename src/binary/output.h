@@ -5,6 +5,7 @@
 #ifndef BINARY_OUTPUT_H
 #define BINARY_OUTPUT_H
 
+#include "binary/hollow.h"
 #include "wasm/leb128.h"
 #include "wasm/module.h"
 
@@ -25,6 +26,7 @@ typedef struct Output {
     size_t size;
     IndexVector part_sizes; // In the order of `output_open`.
     uint32_t part_count;
+    Hollow *hollow; // NULL unless data is left out.
 } Output;
 
 // Starts a run: one that measures if `data` is NULL.
@@ -69,5 +71,8 @@ typedef struct OutputPart {
 // Writes `id`, and then the size of all that is written until the part is closed.
 OutputPart output_open(Output *output, uint32_t id);
 void output_close(Output *output, OutputPart part);
+
+// Fails if a module of this size would be too large.
+void output_check_size(const Output *output, size_t size);
 
 #endif

@@ -79,6 +79,9 @@ static void write_module(ModuleWriter *writer, uint8_t *data) {
     write_custom_sections(writer, SECTION_CUSTOM);
     for (uint32_t position = 1; position < SECTION_ID_COUNT; position++) {
         const SectionId id = section_at(position);
+        if (id == SECTION_DATA && output->hollow != NULL) {
+            output->hollow->section = output->size;
+        }
         if (id == SECTION_CODE) {
             write_code_section(writer);
         } else {
@@ -162,6 +165,12 @@ Bytes binary_write(const Module *module, WriteOptions options) {
                            .keep_module_name = options.keep_module_name};
     writer.plan = plan_bodies(&writer.output);
     choose_sections(&writer, options.updated, writer.plan.is_copied ? 0 : ~(OffsetSections)0);
+    // A build id is a hash of the whole.
+    if (options.hollow != NULL && !writer.has_stale_build_id && hollow_is_worthwhile(module)) {
+        writer.output.hollow = options.hollow;
+        *options.hollow = (Hollow){.module = module};
+        VECTOR_RESERVE(module->arena, options.hollow->holes, module->data.count);
+    }
     write_module(&writer, NULL);
     // A source map counts from the start of the file, so the code must not have moved either.
     if (writer.plan.is_copied && writer.report.code_offset != 0 &&
@@ -177,6 +186,10 @@ Bytes binary_write(const Module *module, WriteOptions options) {
     write_module(&writer, data);
     if (writer.has_stale_build_id) {
         build_id_renew(data, writer.output.size, scratch->failure);
+    }
+    if (writer.output.hollow != NULL) {
+        hollow_measure(options.hollow, (Bytes){data, writer.output.size});
+        output_check_size(&writer.output, writer.output.size + options.hollow->missing);
     }
     if (options.report != NULL) {
         *options.report = writer.report;

@@ -192,7 +192,8 @@ static void write_declarations(Output *output, IndexVector functions) {
     }
 }
 
-static void write_data_segment(Output *output, const DataSegment *segment) {
+static void write_data_segment(Output *output, DataId id) {
+    const DataSegment *const segment = &output->module->data.items[id];
     if (segment->mode != SEGMENT_ACTIVE) {
         output_byte(output, SEGMENT_FLAG_INACTIVE);
     } else {
@@ -204,7 +205,10 @@ static void write_data_segment(Output *output, const DataSegment *segment) {
         }
         output_code(output, &segment->offset);
     }
-    output_sized_bytes(output, segment->bytes);
+    if (output->hollow != NULL && output->data != NULL) {
+        VECTOR_PUSH(output->module->arena, output->hollow->holes, (Hole){(uint32_t)output->size, id});
+    }
+    output_sized_bytes(output, output->hollow != NULL ? (Bytes){0} : segment->bytes);
 }
 
 // An import describes its entity as the entity's own section would.
@@ -234,7 +238,7 @@ static void write_entity(Output *output, Space space, uint32_t id) {
         output_sized_bytes(output, module->strings.items[id].text);
         break;
     default:
-        write_data_segment(output, &module->data.items[id]);
+        write_data_segment(output, id);
         break;
     }
 }

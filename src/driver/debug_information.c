@@ -80,11 +80,11 @@ static void add_source_map_url(const Run *run, CustomSections *sections) {
     }
 }
 
-Written debug_information_write(const Run *run) {
+Written debug_information_write(const Run *run, Hollow *hollow) {
     const Options *const options = run->options;
     WriteReport report;
     WriteOptions writing = {options->pass.keep_names || options->emit_text,
-                            options->emit_module_names, .report = &report};
+                            options->emit_module_names, .report = &report, .hollow = hollow};
     if (run->dwarf != NULL) {
         writing.updated = dwarf_update(run->dwarf);
     }

@@ -16,8 +16,8 @@ typedef struct Written {
     OffsetSections dropped;
 } Written;
 
-// The module as it is now, with all that still describes it.
-Written debug_information_write(const Run *run);
+// The module as it is now, with all that still describes it. `hollow` is as in WriteOptions.
+Written debug_information_write(const Run *run, Hollow *hollow);
 
 // For the result that is kept: hands over its source map, and says what was dropped.
 void debug_information_finish(const Run *run);

@@ -153,7 +153,8 @@ static void run_job(void *state) {
     if (job->options.tool->run != NULL) {
         job->options.tool->run(&job->run);
     } else {
-        (component_is_likely(job->run.input) ? optimize_component : optimize)(&job->run);
+        job->run.is_final = !component_is_likely(job->run.input);
+        (job->run.is_final ? optimize : optimize_component)(&job->run);
     }
     if (job->run.report != NULL) {
         write_report(&job->run);
@@ -212,8 +213,21 @@ void wasm_opt_c_set_progress_sink(WasmOptCJob *job, WasmOptCProgressSink *sink, 
     }
 }
 
+// Whether the output is yet to be printed or filled.
+static bool output_is_pending(const Run *run) {
+    return run->to_print != NULL || run->hollow.module != NULL;
+}
+
+static void produce_output(const Run *run, TextSink sink) {
+    if (run->to_print != NULL) {
+        text_stream(run->to_print, sink);
+    } else {
+        hollow_fill(&run->hollow, run->output, sink.take, sink.state);
+    }
+}
+
 typedef struct Streaming {
-    const Module *module;
+    const Run *run;
     WasmOptCSink *sink;
     void *state;
 } Streaming;
@@ -223,34 +237,36 @@ static void pass_piece(void *state, Bytes piece) {
     streaming->sink(streaming->state, public_bytes(piece));
 }
 
-static void stream_text(void *state) {
+static void stream_output(void *state) {
     const Streaming *const streaming = state;
-    text_stream(streaming->module, (TextSink){pass_piece, state});
+    produce_output(streaming->run, (TextSink){pass_piece, state});
 }
 
 bool wasm_opt_c_stream_output(WasmOptCJob *job, WasmOptCSink *sink, void *state) {
     if (wasm_opt_c_error(job) != NULL) {
         return false;
     }
-    if (job->run.to_print == NULL) {
-        sink(state, public_bytes(job->run.output));
+    if (output_is_pending(&job->run)) {
+        attempt(job, stream_output, &(Streaming){&job->run, sink, state});
     } else {
-        attempt(job, stream_text, &(Streaming){job->run.to_print, sink, state});
+        sink(state, public_bytes(job->run.output));
     }
     return job->error == NULL;
 }
 
-static void print_output(void *state) {
+static void gather_output(void *state) {
     Run *const run = state;
-    Buffer text = {.arena = run->to_print->arena};
-    text_stream(run->to_print, text_sink_into(&text));
-    run->output = buffer_bytes(&text);
+    Buffer whole = {.arena = &context_main_worker(run->context)->lasting};
+    buffer_reserve(&whole, run->output.size + run->hollow.missing);
+    produce_output(run, text_sink_into(&whole));
+    run->output = buffer_bytes(&whole);
     run->to_print = NULL;
+    run->hollow = (Hollow){0};
 }
 
 WasmOptCBytes wasm_opt_c_output(WasmOptCJob *job) {
-    if (wasm_opt_c_error(job) == NULL && job->run.to_print != NULL) {
-        attempt(job, print_output, &job->run);
+    if (wasm_opt_c_error(job) == NULL && output_is_pending(&job->run)) {
+        attempt(job, gather_output, &job->run);
     }
     return public_bytes(wasm_opt_c_error(job) == NULL ? job->run.output : (Bytes){0});
 }

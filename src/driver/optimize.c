@@ -42,11 +42,18 @@ Module *run_read_input(const Run *run) {
         run->context, input, run->options->features);
 }
 
+// Whether the output will only be validated and handed over, while the input is still there.
+static bool output_may_be_hollow(const Run *run) {
+    const Options *const options = run->options;
+    return run->is_final && run->input_lasts && run->report == NULL && !options->emit_text &&
+           !options->converge && !options->fuzz_exec && !options->check;
+}
+
 static Written run_plan(Run *run, const Plan *plan) {
     DebugOptions debug = run->options->debug;
     debug.observer = run->observer;
     runner_run(run->module, plan, &debug, run->printed, run->log);
-    return debug_information_write(run);
+    return debug_information_write(run, output_may_be_hollow(run) ? &run->hollow : NULL);
 }
 
 static void accept_output(Run *run, Written written) {
@@ -89,6 +96,8 @@ static void check_output(void *state) {
     OutputCheck *const check = state;
     Run *const run = check->run;
     check->inspection = read_output(run);
+    measures_raise(&check->inspection.measures, MEASURE_MODULE_SIZE,
+                   run->output.size + run->hollow.missing);
     const FeatureSet forbidden =
         run->options->debug.verify_each ? FEATURES_ALL : run->options->features.disabled;
     const FeatureSet gained = check->inspection.used_features & forbidden &
@@ -128,7 +137,7 @@ static void finish_output(Run *run) {
 }
 
 void run_write_output(Run *run) {
-    accept_output(run, debug_information_write(run));
+    accept_output(run, debug_information_write(run, NULL));
     finish_output(run);
 }
 

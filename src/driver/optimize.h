@@ -17,6 +17,7 @@ typedef struct Run {
     Context *context;
     Bytes input;
     bool input_lasts; // As long as the job.
+    bool is_final;    // Its output goes straight to the client.
     Buffer *printed;
     Buffer *log;
     Report *report;         // Or NULL.
@@ -24,6 +25,7 @@ typedef struct Run {
 
     Module *module; // NULL until the input has been read.
     Bytes output;   // In the context's memory.
+    Hollow hollow;  // What that lacks, if the run is final.
     // For text output: the result as it was read, which is printed when a client asks for it.
     Module *to_print;
     const SourceMap *source_map; // Of the output, or NULL.
