@@ -1,6 +1,6 @@
 #include "binary/subtypings.h"
 
-#include "binary/validator.h"
+#include "binary/validate_common.h"
 #include "wasm/subtyping.h"
 
 static bool find(const Subtypings *subtypings, HashProbe *probe, Subtyping wanted) {
@@ -74,6 +74,7 @@ void note_cast(const Validator *validator, const Instruction *instruction) {
 
 typedef struct Search {
     Validation validation;
+    CommonRules rules;
     Subtypings *by_worker;
 } Search;
 
@@ -91,11 +92,13 @@ static Validator make_validator(Search *search, Worker *worker) {
 }
 
 static void search_body(void *state, Worker *worker, FunctionId id) {
-    Validator validator = make_validator(state, worker);
+    Search *const search = state;
+    Validator validator = make_validator(search, worker);
     validator.reader =
         reader_make(validator.module->functions.items[id].body.bytes, &worker->failure);
     validate_body_start(&validator, id);
     while (validator.frames.count != 0) {
+        validate_common_instructions(&validator, &search->rules);
         validate_instruction(&validator);
     }
 }
@@ -126,7 +129,10 @@ static void search_segment(Validator *validator, const ElementSegment *segment) 
     }
 }
 
-static void search_outside_bodies(Validator *validator) {
+static void search_outside_bodies(void *search, Worker *worker, uint32_t chore) {
+    (void)chore;
+    Validator own = make_validator(search, worker);
+    Validator *const validator = &own;
     const Module *const module = validator->module;
     for (GlobalId id = 0; id < module->globals.count; id++) {
         const Global *const global = &module->globals.items[id];
@@ -154,7 +160,9 @@ Subtypings binary_find_subtypings(Module *module, Arena *arena) {
                                     .has_data_count = true,
                                     .declared_functions = all_functions},
                      .by_worker = ARENA_ZEROS(arena, Subtypings, worker_count)};
-    module_for_each_body(module, search_body, &search);
+    common_rules_make(module, &search.rules);
+    module_for_each_body_beside(module, (Chores){1, search_outside_bodies, &search}, search_body,
+                                &search);
 
     Subtypings found = subtypings_make(arena);
     for (uint32_t worker = 0; worker < worker_count; worker++) {
@@ -162,11 +170,5 @@ Subtypings binary_find_subtypings(Module *module, Arena *arena) {
             add(&found, search.by_worker[worker].all.items[i]);
         }
     }
-    search_outside_bodies(&(Validator){.validation = &search.validation,
-                                       .module = module,
-                                       .used = FEATURES_ALL,
-                                       .scratch = arena,
-                                       .measures = ARENA_ZEROS(arena, Measures, 1),
-                                       .subtypings = &found});
     return found;
 }

@@ -124,9 +124,11 @@ static inline bool take_integer(Cursor *cursor, ValueType type) {
     return true;
 }
 
-// No type suits a local with LOCAL_UNSET, so its first write takes the general path.
+// No type suits a local with LOCAL_UNSET, so its first write takes the general path. So does a
+// subtyping that is to be noted.
 static inline bool suits(const Cursor *cursor, ValueType found, ValueType wanted) {
     return found == wanted || (type_is_reference(found) && (wanted & LOCAL_UNSET) == 0 &&
+                               (cursor->validator->subtypings == NULL || type_heap(found) == type_heap(wanted)) &&
                                type_is_subtype(cursor->validator->module, found, wanted));
 }
 
@@ -334,7 +336,9 @@ static size_t min_size(size_t a, size_t b) {
 
 void validate_common_instructions(Validator *validator, const CommonRules *rules) {
     Reader *const reader = &validator->reader;
-    const size_t input_left = validator->module->input.size - reader_offset(reader);
+    const Bytes input = validator->module->input;
+    const size_t input_left = reader->origin == input.data ? input.size - reader_offset(reader)
+                                                           : reader_remaining(reader);
     if (input_left < LONGEST_INSTRUCTION) {
         return;
     }

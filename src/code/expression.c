@@ -2,6 +2,7 @@
 
 #include "binary/encode.h"
 #include "code/cursor.h"
+#include "wasm/leb128.h"
 #include "wasm/numeric.h"
 #include "wasm/signature.h"
 #include "wasm/subtyping.h"
@@ -25,8 +26,21 @@ static Instruction follow_globals(const Module *module, Instruction read, Failur
     return read;
 }
 
+// As the offset of nearly every segment is.
+static bool is_lone_i32(Bytes instructions) {
+    return instructions.size != 0 &&
+           instructions.data[0] == instruction_table[OP_I32_CONST].encoding &&
+           skip_leb128(instructions.data + 1) == instructions.data + instructions.size;
+}
+
 bool instructions_give_integer(const Module *module, Bytes instructions, uint64_t *value,
                                Failure *failure) {
+    if (is_lone_i32(instructions)) {
+        Reader reader = reader_make(instructions, failure);
+        reader.next++;
+        *value = (uint32_t)read_signed(&reader, 32);
+        return true;
+    }
     Number stack[MOST_STEPS] = {{0}};
     uint32_t height = 0;
     for (Cursor cursor = cursor_at(&(Code){.bytes = instructions}, 0, failure);

@@ -189,24 +189,31 @@ static void redirect_body(void *state, Worker *worker, uint32_t function) {
                   &worker->bodies);
 }
 
+static void redirect_space(void *state, Worker *worker, uint32_t chore) {
+    const Space holder = (Space)chore;
+    const Redirection *const redirection = state;
+    const Module *const module = redirection->module;
+    const Walk walk = {.maps = *redirection->maps, .arena = &worker->lasting};
+    const uint32_t count = module_entity_count(module, holder);
+    for (uint32_t id = 0; id < count; id++) {
+        if (!module_entity(module, holder, id)->removed) {
+            walk_entity(&walk, module, holder, id);
+        }
+    }
+}
+
 void module_redirect(Module *module, Space space, const uint32_t *map) {
     Walk walk = {.arena = module->arena};
     walk.maps.spaces[space] = map;
-    for (Space holder = 0; holder < ENTITY_SPACE_COUNT; holder++) {
-        const uint32_t count = module_entity_count(module, holder);
-        for (uint32_t id = 0; id < count; id++) {
-            if (!module_entity(module, holder, id)->removed) {
-                walk_entity(&walk, module, holder, id);
-            }
-        }
-    }
     for (uint32_t i = 0; i < module->exports.count; i++) {
         walk_id(&walk, module->exports.items[i].space, &module->exports.items[i].id);
     }
     if (module->start != NO_INDEX) {
         walk_id(&walk, SPACE_FUNCTION, &module->start);
     }
-    module_for_each_body(module, redirect_body, &(Redirection){module, &walk.maps});
+    Redirection redirection = {module, &walk.maps};
+    module_for_each_body_beside(module, (Chores){ENTITY_SPACE_COUNT, redirect_space, &redirection},
+                                redirect_body, &redirection);
     module_invalidate_analyses(module);
 }
 

@@ -25,7 +25,7 @@ typedef struct Frame {
 typedef struct Merger {
     Module *module;
     Arena *arena;
-    uint64_t *shapes;
+    uint64_t *shapes;    // 0 for a function that has no body, or must keep its own frame.
     BitSet unclassified; // Shares its shape, and the walk has not come to it.
     BitSet exposed;
     FunctionId *classes; // For each function, the first of its class to be classified.
@@ -48,6 +48,9 @@ static void hash_shape(void *state, Worker *worker, FunctionId id) {
     (void)worker;
     const Merger *const merger = state;
     const Function *const function = &merger->module->functions.items[id];
+    if (!function_may_merge(merger->module, function)) {
+        return;
+    }
     const Code *const body = &function->body;
     uint64_t hash = canonical_type(merger->module, function->type);
     for (uint32_t i = 0; i < body->reference_count; i++) {
@@ -57,14 +60,13 @@ static void hash_shape(void *state, Worker *worker, FunctionId id) {
     merger->shapes[id] = hash_bytes(hash, code_bytes_before(body, body->reference_count));
 }
 
-// Returns whether any two functions share a shape. One that must keep its own frame shares none.
+// Returns whether any two functions share a shape.
 static bool find_shared_shapes(Merger *merger) {
     const Module *const module = merger->module;
     HashTable table = hash_table_make(merger->arena, module->functions.count);
     bool found = false;
     for (FunctionId id = 0; id < module->functions.count; id++) {
-        const Function *const function = &module->functions.items[id];
-        if (!function_has_body(function) || !function_may_merge(module, function)) {
+        if (merger->shapes[id] == 0) {
             continue;
         }
         HashProbe probe = hash_table_probe(&table, merger->shapes[id]);
@@ -186,12 +188,15 @@ static void merge_classes(const Merger *merger) {
     bool removes_any = false;
     for (FunctionId id = 0; id < module->functions.count; id++) {
         const FunctionId survivor = survivors[merger->classes[id]];
+        map[id] = id;
+        if (survivor == id) {
+            continue;
+        }
         Zone *const zone = &module->functions.items[survivor].zone;
         *zone = (Zone)max_u32(*zone, module->functions.items[id].zone);
-        map[id] = id;
-        if (survivor != id && bit_set_has(merger->exposed, id)) {
+        if (bit_set_has(merger->exposed, id)) {
             forward_if_shorter(merger, id, survivor);
-        } else if (survivor != id) {
+        } else {
             map[id] = survivor;
             module->functions.items[id].entity.removed = true;
             removes_any = true;
@@ -207,7 +212,7 @@ static void eliminate_duplicate_functions(const PassRun *run, Module *module) {
     const uint32_t count = module->functions.count;
     Merger merger = {.module = module,
                      .arena = arena,
-                     .shapes = ARENA_ARRAY(arena, uint64_t, count),
+                     .shapes = ARENA_ZEROS(arena, uint64_t, count),
                      .unclassified = bit_set_make(arena, count)};
     module_for_each_body(module, hash_shape, &merger);
     if (!find_shared_shapes(&merger)) {

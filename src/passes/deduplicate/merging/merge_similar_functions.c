@@ -36,6 +36,7 @@ typedef struct Candidate {
     uint64_t hash;
     FunctionId next_in_group;
     uint32_t call_count;
+    bool is_hopeful; // It may share its shape, and only then has a hash.
     bool is_held; // Something other than a call refers to it.
     bool is_bypassed;
     Merger *merger;            // Or NULL.
@@ -51,22 +52,46 @@ typedef struct Merging {
     IndexVector groups; // The first function of each that has several.
 } Merging;
 
+// In a recursive function, the new parameters and the thunk would take stack at every level.
+static bool is_eligible(const Module *module, const Function *function) {
+    return function_has_body(function) && function->marks == 0 && function->cycle == NO_CYCLE &&
+           function_may_merge(module, function) && code_may_move(function, NULL);
+}
+
+// Functions of one shape have the same type and as many references. That rules out most of the
+// long ones before they are read.
+static void find_hopefuls(const Merging *merging, Arena *arena) {
+    HashTable firsts = hash_table_make(arena, merging->count);
+    for (FunctionId id = 0; id < merging->count; id++) {
+        const Function *const function = &merging->module->functions.items[id];
+        if (!is_eligible(merging->module, function)) {
+            continue;
+        }
+        HashProbe probe = hash_table_probe(
+            &firsts, hash_mix(hash_mix(0, function->type), function->body.reference_count));
+        FunctionId first = NO_INDEX;
+        if (hash_probe_next(&probe, &first)) {
+            merging->candidates[first].is_hopeful = merging->candidates[id].is_hopeful = true;
+        } else {
+            hash_probe_insert(&probe, id);
+        }
+    }
+}
+
 static void hash_shape(void *state, Worker *worker, FunctionId id) {
     const Merging *const merging = state;
-    const Shape shape = shape_of(merging->module, id, &worker->scratch);
-    merging->candidates[id].hash = shape_hash(&shape);
+    if (merging->candidates[id].is_hopeful) {
+        const Shape shape = shape_of(merging->module, id, &worker->scratch);
+        merging->candidates[id].hash = shape_hash(&shape);
+    }
 }
 
 static void form_groups(Merging *merging, Arena *arena) {
     HashTable lasts = hash_table_make(arena, merging->count);
     const BitSet followers = bit_set_make(arena, merging->count);
     for (FunctionId id = 0; id < merging->count; id++) {
-        const Function *const function = &merging->module->functions.items[id];
         merging->candidates[id].next_in_group = NO_INDEX;
-        // In a recursive function, the new parameters and the thunk would take stack at every
-        // level.
-        if (!function_has_body(function) || function->marks != 0 || function->cycle != NO_CYCLE ||
-            !function_may_merge(merging->module, function) || !code_may_move(function, NULL)) {
+        if (!merging->candidates[id].is_hopeful) {
             continue;
         }
         HashProbe probe = hash_table_probe(&lasts, merging->candidates[id].hash);
@@ -314,6 +339,7 @@ static void merge_similar_functions(const PassRun *run, Module *module) {
                        .count = module->functions.count,
                        .candidates = ARENA_ZEROS(arena, Candidate, module->functions.count)};
     recursion_ensure_cycles(module, arena);
+    find_hopefuls(&merging, arena);
     module_for_each_body(module, hash_shape, &merging);
     form_groups(&merging, arena);
     if (merging.groups.count == 0) {
