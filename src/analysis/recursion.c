@@ -100,8 +100,9 @@ static Vertex next_new_successor(const Search *search, Visit *visit) {
     const Callees callees = search->graph->callees[visit->vertex];
     const uint32_t end = callees.count + (search->first_targets != NULL ? callees.type_count : 0);
     for (uint32_t edge = visit->next_edge; edge < end; edge++) {
-        const Vertex target = edge < callees.count ? callees.items[edge]
-                                                   : type_vertex(search->module, callees.items[edge]);
+        const Vertex target = edge < callees.count
+                                  ? callees.items[edge]
+                                  : type_vertex(search->module, callees.items[edge]);
         if (!pass_edge(search, visit, target)) {
             visit->next_edge = edge;
             return target;

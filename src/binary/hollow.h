@@ -1,5 +1,6 @@
 // A module may be mostly data, which the output should not hold a second time. The writer can leave
-// it *hollow*: a valid module whose data segments are all empty. Their bytes join it on its way out.
+// it *hollow*: a valid module whose data segments are all empty. Their bytes join it on its way
+// out.
 #ifndef BINARY_HOLLOW_H
 #define BINARY_HOLLOW_H
 

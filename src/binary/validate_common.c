@@ -127,9 +127,10 @@ static inline bool take_integer(Cursor *cursor, ValueType type) {
 // No type suits a local with LOCAL_UNSET, so its first write takes the general path. So does a
 // subtyping that is to be noted.
 static inline bool suits(const Cursor *cursor, ValueType found, ValueType wanted) {
-    return found == wanted || (type_is_reference(found) && (wanted & LOCAL_UNSET) == 0 &&
-                               (cursor->validator->subtypings == NULL || type_heap(found) == type_heap(wanted)) &&
-                               type_is_subtype(cursor->validator->module, found, wanted));
+    return found == wanted ||
+           (type_is_reference(found) && (wanted & LOCAL_UNSET) == 0 &&
+            (cursor->validator->subtypings == NULL || type_heap(found) == type_heap(wanted)) &&
+            type_is_subtype(cursor->validator->module, found, wanted));
 }
 
 static inline bool take_local(Cursor *cursor, bool pops, bool pushes) {

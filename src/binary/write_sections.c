@@ -206,7 +206,8 @@ static void write_data_segment(Output *output, DataId id) {
         output_code(output, &segment->offset);
     }
     if (output->hollow != NULL && output->data != NULL) {
-        VECTOR_PUSH(output->module->arena, output->hollow->holes, (Hole){(uint32_t)output->size, id});
+        VECTOR_PUSH(output->module->arena, output->hollow->holes,
+                    (Hole){(uint32_t)output->size, id});
     }
     output_sized_bytes(output, output->hollow != NULL ? (Bytes){0} : segment->bytes);
 }

@@ -11,7 +11,8 @@ Timing timing_make(const Module *module, const Plan *plan) {
     const uint32_t stage_count = plan->count + EXTRA_STAGES;
     const size_t count = (size_t)context_worker_count(module->context) * stage_count;
     return (Timing){ARENA_ZEROS(module->arena, Cost, count), stage_count,
-                    ARENA_ZEROS(module->arena, Workload, stage_count), context_workload(module->context)};
+                    ARENA_ZEROS(module->arena, Workload, stage_count),
+                    context_workload(module->context)};
 }
 
 double timing_now(const Timing *timing) {
@@ -74,7 +75,8 @@ void timing_report(const Timing *timing, const Context *context, const Plan *pla
 
 void timing_conclude(Context *context, Buffer *log) {
     const Workload run = context_workload(context);
-    buffer_printf(log, "processor time: %.1f ms, with %" PRIu32 " parallel phases and %.1f ms serial\n",
+    buffer_printf(log,
+                  "processor time: %.1f ms, with %" PRIu32 " parallel phases and %.1f ms serial\n",
                   run.total * 1e3, run.phase_count, run.serial * 1e3);
     buffer_printf(log, "critical path: %.1f ms, the serial time plus each phase's longest task\n",
                   run.critical_path * 1e3);

@@ -37,7 +37,7 @@ typedef struct Candidate {
     FunctionId next_in_group;
     uint32_t call_count;
     bool is_hopeful; // It may share its shape, and only then has a hash.
-    bool is_held; // Something other than a call refers to it.
+    bool is_held;    // Something other than a call refers to it.
     bool is_bypassed;
     Merger *merger;            // Or NULL.
     const Constant *arguments; // For the merger's parameters.

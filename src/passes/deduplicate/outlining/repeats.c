@@ -219,7 +219,7 @@ static uint32_t bucket_of(const Search *search, uint32_t position) {
 // A counting sort, in which each task takes a stretch of the tokens.
 typedef struct Sorting {
     const Search *search;
-    uint32_t token_count;   // Of those that have a whole prefix after them.
+    uint32_t token_count; // Of those that have a whole prefix after them.
     uint32_t stretch_count;
     uint32_t *counters; // By stretch, then by bucket, and one for no bucket.
 } Sorting;

@@ -95,8 +95,8 @@ typedef struct Summary {
     ParameterSet returned; // Read to supply the result.
     ParameterSet written;
     ParameterSet supplied; // Kept, and their supplies have been kept too.
-    bool fixes_result; // A tail call or a branch would no longer be valid without it.
-    bool changes;      // Some slot goes.
+    bool fixes_result;     // A tail call or a branch would no longer be valid without it.
+    bool changes;          // Some slot goes.
 } Summary;
 
 static inline Slot *summary_result(const Summary *summary) {
