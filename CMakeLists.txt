@@ -128,7 +128,7 @@ if(use_lto)
   describe_for_clients(wasm_opt_c_lto)
   # What few runs need stays out of it, and so lies together in pages that the others never load.
   set(rare_sources ${library_sources})
-  set(rare_passes "constructors|faulty|instrument|legalize|print")
+  set(rare_passes "constructors|faulty|go|instrument|legalize|print")
   set(rare_parts "code/(emit|entities)|debuginfo|check|driver/tools|eval|ir/variable_|json|report|passes/(${rare_passes})")
   list(FILTER rare_sources INCLUDE REGEX "/src/(${rare_parts})")
   set_source_files_properties(${rare_sources} PROPERTIES COMPILE_OPTIONS -fno-lto)

@@ -219,7 +219,7 @@ static bool call_both(Comparison *comparison, const Bytes *name,
     const bool are_in_step = settle(comparison, name, outcomes) || !was_made;
     const uint64_t budget = comparison->options->step_budget;
     return (budget == 0 || comparison->steps_taken < budget) &&
-           (are_in_step || start_both(comparison));
+           ((are_in_step && !comparison->options->renews_instance) || start_both(comparison));
 }
 
 // NO_INDEX if the slot holds no function.

@@ -11,6 +11,7 @@ typedef struct ComparisonOptions {
     bool zero_filled_memory;
     bool ignores_nan_bits;
     bool ignores_external_input;
+    bool renews_instance; // Each call is the first on its instance.
     // The types of the first module that the host may call through a table. Without words, all.
     BitSet table_calls;
     // For small modules that may loop for ever: more calls, each with few steps. The second module

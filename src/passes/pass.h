@@ -39,6 +39,7 @@ typedef struct PassOptions {
     bool zero_filled_memory;
     bool fast_math;
     bool closed_world;
+    bool assumes_go; // The plan sets it, for all passes, if one of them is `--assume-go`.
     const char *host_table_calls; // The list that analysis/host_calls.h reads, or NULL.
     bool keep_names;
     bool keeps_dwarf;         // The pipelines leave out each pass that `breaks_dwarf`.

@@ -52,6 +52,15 @@ static bool is_superseded(const Plan *plan, uint32_t index) {
     return false;
 }
 
+static bool is_requested(Request request, const Pass *pass) {
+    for (uint32_t i = 0; i < request.steps.count; i++) {
+        if (request.steps.items[i].pass == pass) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Some passes go before the first `-O`, wherever they are named. Until `--fpcast-emu` has run, a
 // call through a cast pointer is a trap, which the level would make final wherever it can tell the
 // callee. `--snip` must find its functions before they are inlined.
@@ -101,10 +110,20 @@ Plan plan_make(const Module *module, Request request, bool is_repeat) {
     Plan plan = {0};
     bool uses_callee_effects = false;
     const bool keeps_dwarf = plan_keeps_dwarf(module, request);
+    PassOptions options = *request.options;
+    // Only the code that Go's linker wrote has the shapes that this pass knows, so it goes first.
+    if (is_requested(request, &assume_go_pass)) {
+        options.low_memory_unused = options.assumes_go = true;
+        if (!is_repeat) {
+            VECTOR_PUSH(arena, plan, (PlannedPass){.pass = &assume_go_pass, .options = options});
+        }
+    }
     for (uint32_t i = 0; i < request.steps.count; i++) {
         const Step *const step = &request.steps.items[i];
-        PlannedPass planned = {
-            .pass = step->pass, .argument = step->argument, .options = *request.options};
+        if (step->pass == &assume_go_pass) {
+            continue;
+        }
+        PlannedPass planned = {.pass = step->pass, .argument = step->argument, .options = options};
         planned.options.uses_callee_effects = uses_callee_effects;
         planned.options.keeps_dwarf = keeps_dwarf;
         if (step->pass == &generate_global_effects_pass ||

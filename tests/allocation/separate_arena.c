@@ -43,6 +43,10 @@ void arena_share_spares(Arena *arena) {
     (void)arena;
 }
 
+void arena_share_surplus(Arena *arena) {
+    (void)arena;
+}
+
 void arena_pool_destroy(ArenaPool *pool) {
     (void)pool;
 }

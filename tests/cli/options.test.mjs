@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { goProgram } from "./go_programs.mjs";
 import {
   NAMES, SAMPLE_PATH, assertError, assertSuccess, emptyFolder, instantiate, namesOf, optimize, run, sample,
 } from "./harness.mjs";
@@ -173,7 +174,9 @@ test("--help fits its width, and every pass in it that takes no argument runs", 
   const passes = help.slice(help.indexOf("\nPasses:")).match(/(?<= )--[\w-]+(\[=)?/g);
   assert.ok(passes.includes("--strip") && passes.includes("--flatten"));
   assert.equal(new Set(passes).size, passes.length);
-  for (const pass of passes.filter((pass) => !pass.endsWith("[="))) assertSuccess(run([pass, "-q"], { input }));
+  for (const pass of passes.filter((pass) => !pass.endsWith("[="))) {
+    assertSuccess(run([pass, "-q"], { input: pass === "--assume-go" ? goProgram(0) : input }));
+  }
 });
 
 test("the manual has every option of --help", () => {

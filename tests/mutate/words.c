@@ -6,7 +6,7 @@ static bool is_fuzzed(const Pass *pass) {
     const Bytes name = bytes_of(pass->name);
     return !pass->changes_behaviour && !pass->hidden && !bytes_start_with(name, "print") &&
            !bytes_start_with(name, "llvm-memory") && !bytes_is(name, "nm") &&
-           strstr(pass->name, "metrics") == NULL;
+           strstr(pass->name, "metrics") == NULL && pass != &assume_go_pass;
 }
 
 static bool suits_mutants(const char *word) {

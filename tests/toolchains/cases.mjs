@@ -196,6 +196,34 @@ function compilesInJavaScriptCore(shop, { maxMegabytes }) {
   return `${modules.length} modules`;
 }
 
+// Go.
+
+function runGo(shop, release, system, module) {
+  if (system === "wasip1") return shop.node(join(import.meta.dirname, "wasi.mjs"), module);
+  const hosts = ["lib", "misc"].map((folder) => join(shop.tools.go(release), folder, "wasm/wasm_exec_node.js"));
+  return shop.node(hosts.find(existsSync), module);
+}
+
+const keepsGoRunning = (release, system, ...flags) => (shop) => {
+  shop.go(release, system, "build", "-C", source("go"), ...flags, "-o", shop.path("main.wasm"));
+  const expected = runGo(shop, release, system, "main.wasm");
+  assert.match(expected, /^done$/m);
+  for (const [input, output, ...args] of [
+    ["main.wasm", "alone.wasm", "--fuzz-exec"],
+    ["main.wasm", "fast.wasm", "-O3"],
+    ["main.wasm", "small.wasm", "-Oz", "--fuzz-exec"],
+    ["alone.wasm", "alone-again.wasm", "-O1"],
+    ["small.wasm", "small-again.wasm", "-O1"],
+  ]) {
+    shop.optimize(input, "--all-features", "--assume-go", ...args, "-o", output);
+    assert.equal(runGo(shop, release, system, output), expected, output);
+  }
+  shop.optimize("main.wasm", "--all-features", "-O3", "-o", "plain.wasm");
+  const ratio = shop.sizeOf("fast.wasm") / shop.sizeOf("plain.wasm");
+  assert(ratio < 0.9, `the flag leaves ${ratio} of the size`);
+  return `${ratio.toFixed(3)} of the size without the flag`;
+};
+
 export const CASES = {
   "emcc-O2": smallerAt("-O2"),
   "emcc-O3": smallerAt("-O3"),
@@ -224,5 +252,11 @@ export const CASES = {
   "component": optimizesComponent,
   "dart": (shop) => void buildAndRunDart(shop, "--no-source-maps"),
   "dart-source-map": mapsDart,
+  "go-1.21-wasip1": keepsGoRunning("1.21", "wasip1"),
+  "go-1.21-js": keepsGoRunning("1.21", "js"),
+  "go-1.26-wasip1": keepsGoRunning("1.26", "wasip1", "-ldflags=-s -w"),
+  "go-1.26-js": keepsGoRunning("1.26", "js"),
+  "go-reactor": keepsGoRunning("1.26", "wasip1", "-buildmode=c-shared"),
+  "go-unoptimized": keepsGoRunning("1.26", "wasip1", "-gcflags=-N -l -d=maymorestack=runtime.mayMoreStackMove"),
   "javascriptcore": compilesInJavaScriptCore,
 };

@@ -54,6 +54,11 @@ export class Tools {
     return this.#conda("dart", "dart-sdk=3.12.1", "dart");
   }
 
+  // Its GOROOT.
+  go(release) {
+    return join(this.#conda(`go${release}`, `go-nocgo=${release}`, "go"), "go");
+  }
+
   // The rest are programs. The Dart SDK carries the newest wasm-opt that conda-forge has.
   get wasmOpt() {
     return join(this.dart, "bin/utils/wasm-opt");

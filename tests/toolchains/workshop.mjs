@@ -62,6 +62,12 @@ export class Workshop {
     this.assertCalled();
   }
 
+  go(release, system, ...args) {
+    const [GOROOT, GOCACHE] = [this.tools.go(release), join(this.tools.folder, "go-cache")];
+    const env = { GOROOT, GOCACHE, GOOS: system, GOARCH: "wasm", GOTOOLCHAIN: "local", GOFLAGS: "-buildvcs=false" };
+    this.execute(join(GOROOT, "../bin/go"), args, env);
+  }
+
   // The copy of the SDK is made of hard links, so its wasm-opt is unlinked and not overwritten.
   dart(...args) {
     execute("cp", ["-al", `${this.tools.dart}/.`, this.path("sdk")]);

@@ -18,7 +18,7 @@ export const AGAIN = "--again=";
 const LOWERING_CHANCE = 0.15;
 
 // Every other pass that the server lists must keep any program's behaviour, and is fuzzed.
-const NOT_FUZZED = /^print|metrics$|^nm$|^llvm-memory|=$/;
+const NOT_FUZZED = /^print|metrics$|^nm$|^llvm-memory|^assume-go$|=$/;
 
 // The generator's names that are not the optimizer's.
 const STYLES = ["LEGACY_EXCEPTIONS", "DELEGATE", "EXNREF", "UTF8", "SWITCH"];

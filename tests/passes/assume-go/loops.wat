@@ -1,0 +1,105 @@
+;; A loop that calls a leaf becomes a plain loop. One whose callee may suspend it keeps a way in
+;; after the call, and no other.
+;; arguments: --assume-go --simplify-control-flow --print
+(module
+  (table 4101 funcref)
+  (elem (i32.const 4096) $plain $resumed $leaf $yield $start)
+  (memory (export "memory") 1)
+  (global $sp (mut i32) (i32.const 4096))
+  (global $n (mut i32) (i32.const 3))
+  (func $plain (param i32) (result i32) (local i32)
+    (local.set 1 (global.get $sp))
+    block $unwind loop $jump block block block block
+    (br_table 0 1 2 3 (local.get 0))
+    end ;; 0
+    (global.set $n (i32.const 3))
+    end ;; 1
+    (global.set $sp (local.tee 1 (i32.sub (local.get 1) (i32.const 8))))
+    (i64.store (local.get 1) (i64.const 0x1000_0002))
+    (call $leaf (i32.const 0)) (local.set 1 (global.get $sp)) (br_if $unwind)
+    end ;; 2
+    (global.set $n (i32.sub (global.get $n) (i32.const 1)))
+    (if (global.get $n) (then (local.set 0 (i32.const 1)) (br $jump)))
+    end ;; 3
+    (global.set $sp (local.tee 1 (i32.add (local.get 1) (i32.const 8))))
+    (return (i32.const 0))
+    end unreachable end (i32.const 1))
+  (func $resumed (param i32) (result i32) (local i32)
+    (local.set 1 (global.get $sp))
+    block $unwind loop $jump block block block block
+    (br_table 0 1 2 3 (local.get 0))
+    end ;; 0
+    (global.set $n (i32.const 3))
+    end ;; 1
+    (global.set $n (i32.sub (global.get $n) (i32.const 1)))
+    (global.set $sp (local.tee 1 (i32.sub (local.get 1) (i32.const 8))))
+    (i64.store (local.get 1) (i64.const 0x1001_0002))
+    (call $yield (i32.const 0)) (local.set 1 (global.get $sp)) (br_if $unwind)
+    end ;; 2
+    (global.set $n (i32.sub (global.get $n) (i32.const 1)))
+    (if (global.get $n) (then (local.set 0 (i32.const 1)) (br $jump)))
+    end ;; 3
+    (global.set $sp (local.tee 1 (i32.add (local.get 1) (i32.const 8))))
+    (return (i32.const 0))
+    end unreachable end (i32.const 1))
+  (func $leaf (param i32) (result i32) (local i32)
+    (local.set 1 (global.get $sp))
+    (global.set $sp (local.tee 1 (i32.add (local.get 1) (i32.const 8))))
+    (return (i32.const 0)) unreachable)
+  (func $yield (param i32) (result i32) (local i32)
+    (local.set 1 (global.get $sp))
+    (global.set $sp (local.tee 1 (i32.add (local.get 1) (i32.const 8))))
+    (return (i32.const 1)) unreachable)
+  (func $start (export "start") (result i32) (call $plain (i32.const 0))))
+;; expected:
+;; (module
+;;   (type (;0;) (func (param i32) (result i32)))
+;;   (type (;1;) (func (result i32)))
+;;   (table (;0;) 4101 funcref)
+;;   (memory (;0;) 1)
+;;   (global $sp (mut i32) (i32.const 4096))
+;;   (global $n (mut i32) (i32.const 3))
+;;   (export "memory" (memory 0))
+;;   (export "start" (func $start))
+;;   (elem (;0;) (i32.const 4096) func $plain $resumed $leaf $yield $start)
+;;   (func $plain (param i32) (result i32)
+;;     (local.set 0 (global.get $sp))
+;;     (global.set $n (i32.const 3))
+;;     (loop $loop0
+;;       (global.set $sp (local.tee 0 (i32.sub (local.get 0) (i32.const 8))))
+;;       (i64.store (local.get 0) (i64.const 268435458))
+;;       (drop (br_if 1 (i32.const 1) (call $leaf (i32.const 0))))
+;;       (local.set 0 (global.get $sp))
+;;       (global.set $n (i32.sub (global.get $n) (i32.const 1)))
+;;       (br_if $loop0 (global.get $n)))
+;;     (global.set $sp (i32.add (local.get 0) (i32.const 8)))
+;;     (i32.const 0))
+;;   (func $resumed (param i32) (result i32)
+;;     (local i32)
+;;     (local.set 1 (global.get $sp))
+;;     (if (i32.lt_u (local.get 0) (i32.const 2))
+;;       (then
+;;         (global.set $n (i32.const 3))
+;;         (local.set 0 (i32.const 0))))
+;;     (loop $loop1
+;;       (if (i32.eqz (local.get 0))
+;;         (then
+;;           (global.set $n (i32.sub (global.get $n) (i32.const 1)))
+;;           (global.set $sp (local.tee 0 (i32.sub (local.get 1) (i32.const 8))))
+;;           (i64.store (local.get 0) (i64.const 268500994))
+;;           (drop (br_if 2 (i32.const 1) (call $yield (i32.const 0))))))
+;;       (local.set 1 (global.get $sp))
+;;       (global.set $n (i32.sub (global.get $n) (i32.const 1)))
+;;       (global.get $n)
+;;       (local.set 0 (i32.const 0))
+;;       (br_if $loop1))
+;;     (global.set $sp (i32.add (local.get 1) (i32.const 8)))
+;;     (i32.const 0))
+;;   (func $leaf (param i32) (result i32)
+;;     (global.set $sp (i32.add (global.get $sp) (i32.const 8)))
+;;     (i32.const 0))
+;;   (func $yield (param i32) (result i32)
+;;     (global.set $sp (i32.add (global.get $sp) (i32.const 8)))
+;;     (i32.const 1))
+;;   (func $start (result i32)
+;;     (call $plain (i32.const 0))))
