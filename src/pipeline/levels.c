@@ -22,8 +22,8 @@ typedef struct Entry {
 
 #define RUN(name, linear, open, closed)                                                            \
     { &name##_pass, linear, open, closed, FOR_ALL }
-#define RERUN(name, linear)                                                                        \
-    { &name##_pass, linear, NEVER, NEVER, FOR_LEADER }
+#define RERUN(name, linear, open, closed)                                                          \
+    { &name##_pass, linear, open, closed, FOR_LEADER }
 #define LEAD(name, linear, open, closed)                                                           \
     { &name##_pass, linear, open, closed, FOR_CHANGED }
 
@@ -31,7 +31,7 @@ typedef struct Entry {
 static const Entry OPENING[] = {
     RUN(remove_unused_module_elements,  QUICK,    QUICK,    QUICK),
     RUN(duplicate_import_elimination,   USUAL,    USUAL,    USUAL),
-    RUN(fold_headers,                   NEVER,    SMALLEST, USUAL),
+    RUN(fold_headers,                   NEVER,    THOROUGH, USUAL),
 };
 
 // With GC each of these finds work for the others, so the round is repeated while it gains.
@@ -60,8 +60,8 @@ static const Entry ROUND[] = {
     RUN(const_hoisting,                 SHRINK,   NEVER,    NEVER),
 
     // Inlining and folding have brought calls together, and made more table indices constant.
-    RUN(gufa_optimizing,                NEVER,    SMALLEST, USUAL),
-    RUN(optimize_slots,                 NEVER,    SMALLEST, USUAL),
+    RUN(gufa_optimizing,                NEVER,    THOROUGH, USUAL),
+    RUN(optimize_slots,                 NEVER,    THOROUGH, USUAL),
     RUN(once_reduction,                 USUAL,    USUAL,    USUAL),
     RUN(directize,                      USUAL,    USUAL,    USUAL),
     RUN(prune_tables,                   USUAL,    USUAL,    USUAL),
@@ -75,14 +75,34 @@ static const Entry ROUND[] = {
     // Dead code and duplicates have taken calls with them, so more functions have one caller.
     RUN(simplify_globals,               THOROUGH, NEVER,    NEVER),
     RUN(inlining,                       THOROUGH, NEVER,    NEVER),
-    RERUN(redundant_loads,              THOROUGH),
-    RERUN(optimize_instructions,        THOROUGH),
-    RERUN(simplify_control_flow,        THOROUGH),
-    RERUN(licm,                         THOROUGH),
-    RERUN(code_folding,                 THOROUGH),
-    RERUN(const_hoisting,               SHRINK),
+    RERUN(redundant_loads,              THOROUGH, NEVER,    NEVER),
+    RERUN(optimize_instructions,        THOROUGH, NEVER,    NEVER),
+    RERUN(simplify_control_flow,        THOROUGH, NEVER,    NEVER),
+    RERUN(licm,                         THOROUGH, NEVER,    NEVER),
+    RERUN(code_folding,                 THOROUGH, NEVER,    NEVER),
+    RERUN(const_hoisting,               SHRINK,   NEVER,    NEVER),
     RUN(duplicate_function_elimination, THOROUGH, NEVER,    NEVER),
     RUN(remove_unused_module_elements,  THOROUGH, NEVER,    NEVER),
+};
+
+// These trade bytes for time, once the code is as small as the rounds make it.
+static const Entry SPEEDING[] = {
+    RUN(guard_calls,                    NEVER,    THOROUGH, THOROUGH),
+    RUN(inline_hot_calls,               THOROUGH, THOROUGH, THOROUGH),
+    RERUN(simplify_control_flow,        THOROUGH, THOROUGH, THOROUGH),
+    RERUN(optimize_instructions,        THOROUGH, THOROUGH, THOROUGH),
+    RERUN(precompute_propagate,         THOROUGH, THOROUGH, THOROUGH),
+    RERUN(value_ranges,                 THOROUGH, THOROUGH, THOROUGH),
+    RERUN(simplify_control_flow,        THOROUGH, THOROUGH, THOROUGH),
+    RERUN(heap2local,                   NEVER,    THOROUGH, THOROUGH),
+    RERUN(heap_store_optimization,      NEVER,    THOROUGH, THOROUGH),
+    RERUN(dead_stores,                  THOROUGH, THOROUGH, THOROUGH),
+    RERUN(redundant_loads,              THOROUGH, THOROUGH, THOROUGH),
+    RERUN(optimize_instructions,        THOROUGH, THOROUGH, THOROUGH),
+    RERUN(code_pushing,                 THOROUGH, THOROUGH, THOROUGH),
+    RERUN(code_folding,                 THOROUGH, THOROUGH, THOROUGH),
+    RERUN(simplify_control_flow,        THOROUGH, THOROUGH, THOROUGH),
+    RUN(remove_unused_module_elements,  THOROUGH, THOROUGH, THOROUGH),
 };
 
 // These run last: each would hide facts from the other passes, or have its work undone by them.
@@ -98,8 +118,8 @@ static const Entry CLOSING[] = {
     RUN(type_finalizing,                NEVER,    USUAL,    USUAL),
     RUN(duplicate_function_elimination, NEVER,    USUAL,    USUAL),
 
-    RUN(share_constants,                NEVER,    SMALLEST, USUAL),
-    RUN(simplify_globals,               NEVER,    SMALLEST, USUAL),
+    RUN(share_constants,                NEVER,    THOROUGH, USUAL),
+    RUN(simplify_globals,               NEVER,    THOROUGH, USUAL),
     RUN(memory_packing,                 QUICK,    QUICK,    QUICK),
     RUN(merge_similar_functions,        SHRINK,   SHRINK,   SHRINK),
     RUN(outlining,                      SMALLEST, SMALLEST, SMALLEST),
@@ -156,7 +176,8 @@ static void append_entries(const Planner *planner, const Entry *entries, size_t 
     }
 }
 
-void level_append(Arena *arena, Plan *plan, const Module *module, const PassOptions *options) {
+void level_append(Arena *arena, Plan *plan, const Module *module, const PassOptions *options,
+                  bool is_last) {
     static const Effort efforts[] = {QUICK, QUICK, USUAL, THOROUGH, THOROUGH};
     static const uint8_t most_rounds[] = {
         [QUICK] = 1, [USUAL] = 2, [THOROUGH] = 4, [SHRINK] = 6, [SMALLEST] = 6};
@@ -172,6 +193,9 @@ void level_append(Arena *arena, Plan *plan, const Module *module, const PassOpti
     append_entries(&planner, OPENING, COUNT_OF(OPENING), PHASE_OPENING);
     for (uint32_t i = 0; i < (planner.uses_gc ? most_rounds[planner.effort] : 1); i++) {
         append_entries(&planner, ROUND, COUNT_OF(ROUND), PHASE_ROUND);
+    }
+    if (is_last && pass_favours_speed(options) && !options->keeps_dwarf) {
+        append_entries(&planner, SPEEDING, COUNT_OF(SPEEDING), PHASE_SPEEDING);
     }
     append_entries(&planner, CLOSING, COUNT_OF(CLOSING), PHASE_CLOSING);
 }

@@ -4,7 +4,9 @@
 
 #include "pipeline/plan.h"
 
-// Appends those for this module at the levels in `options`.
-void level_append(Arena *arena, Plan *plan, const Module *module, const PassOptions *options);
+// Appends those for this module at the levels in `options`. Only the last level of a run spends
+// bytes on hot calls, since a later one may ask for size.
+void level_append(Arena *arena, Plan *plan, const Module *module, const PassOptions *options,
+                  bool is_last);
 
 #endif

@@ -9,7 +9,8 @@ static bool is_skipped(Request request, const Pass *pass) {
     for (uint32_t i = 0; i < request.skipped.count; i++) {
         const Pass *const skipped = request.skipped.items[i];
         if (passes_are_variants(skipped->plain_form != NULL ? skipped->plain_form : skipped,
-                                pass)) {
+                                pass) ||
+            (passes_are_variants(skipped, &inlining_pass) && pass == &inline_hot_calls_pass)) {
             return true;
         }
     }
@@ -59,6 +60,15 @@ static bool is_requested(Request request, const Pass *pass) {
         }
     }
     return false;
+}
+
+static bool is_last_level(Request request, uint32_t index) {
+    for (uint32_t i = index + 1; i < request.steps.count; i++) {
+        if (request.steps.items[i].pass == NULL) {
+            return false;
+        }
+    }
+    return true;
 }
 
 // Some passes go before the first `-O`, wherever they are named. Until `--fpcast-emu` has run, a
@@ -143,7 +153,8 @@ Plan plan_make(const Module *module, Request request, bool is_repeat) {
         } else {
             planned.options.optimize_level = step->optimize_level;
             planned.options.shrink_level = step->shrink_level;
-            level_append(arena, &plan, module, &planned.options);
+            level_append(arena, &plan, module, &planned.options,
+                         !is_repeat && is_last_level(request, i));
         }
     }
 

@@ -24,7 +24,7 @@ typedef struct Request {
 } Request;
 
 // Where a pass comes from: the command line, or a part of an `-O` level.
-typedef enum Phase { PHASE_NAMED, PHASE_OPENING, PHASE_ROUND, PHASE_CLOSING } Phase;
+typedef enum Phase { PHASE_NAMED, PHASE_OPENING, PHASE_ROUND, PHASE_SPEEDING, PHASE_CLOSING } Phase;
 
 // Which functions a function pass of a level is for. See pipeline/skipping.h.
 typedef enum Audience {

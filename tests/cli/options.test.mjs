@@ -115,6 +115,12 @@ test("skipping either name of the inliner stops the inlining of -O", () => {
   }
 });
 
+test("-fimfs 0 leaves hot calls alone", () => {
+  const module = readFileSync(join(import.meta.dirname, "../passes/inline-hot-calls/first-use.wat"));
+  assert.notDeepEqual(optimize(module, "--inline-hot-calls"), optimize(module));
+  assert.deepEqual(optimize(module, "--inline-hot-calls", "-fimfs", "0"), optimize(module));
+});
+
 test("callers may skip or configure passes that are not here", () => {
   const args = ["-O2", "-o", "-", "--skip-pass=souperify", "--pass-arg=some-key@1", "-pa", "other-key"];
   const { stdout, stderr } = assertSuccess(run(args, { input }));

@@ -51,8 +51,10 @@ static uint32_t add_column(Arena *arena, Rows *rows, const Plan *plan, uint32_t 
 }
 
 static void write_rows(Buffer *page, Rows rows) {
-    static const char *const phases[] = {
-        [PHASE_OPENING] = " opening", [PHASE_ROUND] = " round", [PHASE_CLOSING] = " closing"};
+    static const char *const phases[] = {[PHASE_OPENING] = " opening",
+                                         [PHASE_ROUND] = " round",
+                                         [PHASE_SPEEDING] = " speeding",
+                                         [PHASE_CLOSING] = " closing"};
     for (uint32_t i = 0; i < rows.count; i++) {
         const Row *const row = &rows.items[i];
         const bool starts_phase = i == 0 || rows.items[i - 1].phase != row->phase;
@@ -75,7 +77,7 @@ static void write_table(Buffer *page, FeatureSet features, bool closed_world) {
                                      .shrink_level = LEVELS[level].shrink_level,
                                      .closed_world = closed_world};
         Plan plan = {0};
-        level_append(page->arena, &plan, &module, &options);
+        level_append(page->arena, &plan, &module, &options, true);
         rounds[level] = add_column(page->arena, &rows, &plan, level);
     }
     buffer_printf(page, "\n| Part | Pass |");

@@ -34,6 +34,7 @@ import { Body } from "./body.mjs";
 import { castByDescriptor, descriptorOf } from "./descriptors.mjs";
 import { exportEntity, privateGlobal } from "./entities.mjs";
 import { declareFunction } from "./functions.mjs";
+import { countedLoop } from "./loops.mjs";
 import { readField } from "./objects.mjs";
 import { branchOnCast } from "./references.mjs";
 import { observe } from "./variables.mjs";
@@ -380,10 +381,9 @@ class Hierarchy {
         () => this.singleton(body, owner),
         () => (body.risky() ? nullOf(owner.heap) : make()),
       ])();
-      return [
-        drop(tee(self, object)),
-        ...random.list(1, 6, () => this.statement(body, owner, get(self), this.slots.length)),
-      ];
+      const uses = () =>
+        random.list(1, 6, () => this.statement(body, owner, get(self), this.slots.length));
+      return [drop(tee(self, object)), ...(random.chance(0.3) ? countedLoop(body, 2, uses) : uses())];
     });
     statements.push(this.visit(body, get(entry.locals[0])), this.callWithoutEffects(body));
     entry.body = sequence([], statements.flat());

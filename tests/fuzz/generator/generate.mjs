@@ -26,6 +26,7 @@ import {
   defineUnknown,
   importFunctions,
 } from "./functions.mjs";
+import { defineCheckedCalls, defineNumberedClasses } from "./hot_calls.mjs";
 import { Random } from "./random.mjs";
 import { defineRecords } from "./records.mjs";
 import { defineLongNumbers } from "./repeats.mjs";
@@ -60,6 +61,8 @@ export function generate(seed, { needsConstructor = false, neededFeatures = [] }
   if (world.features.has("STACK_SWITCHING") && world.random.chance(0.4)) defineRace(world);
   if (world.features.has("CUSTOM_DESCRIPTORS") && world.random.chance(0.25))
     defineExactFunctions(world);
+  if (world.random.chance(0.2)) defineCheckedCalls(world);
+  if (world.features.has("GC") && world.random.chance(0.2)) defineNumberedClasses(world);
   if (world.features.has("GC") && world.random.chance(0.5)) defineClasses(world);
   if (world.features.has("CUSTOM_DESCRIPTORS") && world.random.chance(0.1))
     defineDoubtfulInitializer(world);

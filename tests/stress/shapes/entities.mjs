@@ -11,6 +11,9 @@ const ints = (count) => "i32 ".repeat(count);
 
 export default {
   "many-callees": (n) => also(program(callAll(n), times(n, (i) => unary(`f${i}`, `(if ${is(i)} (then ${show(X)})) ${X}`))), ASYNCIFY),
+  "hot-calls-of-a-long-callee": (n) =>
+    program(`(loop (loop ${times(n / 2, () => mix(`(call $f ${X})`))} (br_if 0 ${is(-7)})) (br_if 0 ${is(-8)}))`,
+      unary("f", `(if ${is(-9)} (then ${times(n / 2, (i) => show(int(i)))} unreachable)) ${X}`)),
   "single-caller-chain": (n) =>
     program(callAll(1), times(n, (i) => unary(`f${i}`, `(if ${is(-i - 1)} (then ${bump(`(call $f${i + 1} ${see(X)})`)})) ${X}`)) + unary(`f${n}`, X)),
   "doubling-calls": (n) =>

@@ -1,5 +1,5 @@
 // Types and objects: the type graph, possible contents, slots and scalar replacement.
-import { X, also, int, locals, mix, nest, program, see, show, times, unrun } from "./parts.mjs";
+import { X, also, int, is, locals, mix, nest, program, see, show, times, unrun } from "./parts.mjs";
 
 // Fields that make a struct differ from every other.
 const brand = (i) => times(17, (digit) => `(field ${(i >> digit) & 1 ? "f32" : "i64"})`);
@@ -33,6 +33,13 @@ export default {
       ${times(n / 2, (i) => `(type $t${i} (sub $base (struct (field (ref $method)))))`)})
       (global $o (mut (ref $base)) (struct.new $base (ref.func $f0))) (elem declare func ${times(n / 2, (i) => `$f${i}`)})
       ${times(n / 2, (i) => `(func $f${i} (type $method) (ref.test (ref $t${i}) (local.get 0)))`)}`),
+  "virtual-calls-in-loops": (n) =>
+    program(`(local $p (ref $pet)) (if ${see(X)} (then (global.set $o (struct.new $pet ${int(1)}))))` +
+      times(n / 4, () => `(local.set $p (global.get $o)) (loop (loop
+        ${mix("(call_indirect (type $method) (local.get $p) (struct.get $pet 0 (local.get $p)))")} (br_if 0 ${is(-7)})) (br_if 0 ${is(-8)}))`),
+    `(type $pet (struct (field i32))) (type $method (func (param (ref $pet)) (result i32)))
+      (global $o (mut (ref $pet)) (struct.new $pet ${int(0)})) (table funcref (elem $a $b))
+      (func $a (type $method) ${see(int(1))}) (func $b (type $method) ${see(int(2))})`),
   "many-signatures-exposed": (n) =>
     program("", times(n / 2, (i) => `(type $s${i} (func (param (ref null $t${i})))) (func $f${i} (type $s${i}))
       (table (export "t${i}") 1 funcref) (elem (table ${i}) ${int(0)} func $f${i})`).replace(/^/, times(n / 2, (i) => `(type $t${i} (struct ${brand(i)}))`))),

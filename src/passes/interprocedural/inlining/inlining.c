@@ -13,6 +13,7 @@
 #include "analysis/call_graph.h"
 #include "analysis/census.h"
 #include "analysis/recursion.h"
+#include "passes/interprocedural/growth.h"
 #include "passes/interprocedural/inlining/callee.h"
 #include "passes/registry.h"
 #include "support/bits.h"
@@ -24,7 +25,6 @@ enum {
     LARGEST_CANDIDATE = 160, // In bytes, before optimization and with all that goes into it.
     BYTES_PER_INSTRUCTION = 2,
     GROWTH_SHARE = 8,
-    FREE_GROWTH = 1024,
 };
 
 typedef enum Role { ROLE_PLAIN, ROLE_CANDIDATE, ROLE_ONE_CALLER } Role;
@@ -142,16 +142,11 @@ static void consider_guards(Inliner *inliner, FunctionId id) {
     }
 }
 
-// Each run may grow the code by a share of its size, and all runs together by that share of the
-// input. There is no budget if the user has raised the limit on an inlined function's size.
-static uint32_t growth_budget(const Module *module, const PassOptions *options) {
-    if (options->inlining.flexible_size > (InliningOptions)DEFAULT_INLINING.flexible_size) {
-        return UINT32_MAX;
-    }
-    const uint64_t size = module_code_size(module);
-    const uint64_t base = size < module->input_code.size ? size : module->input_code.size;
-    const uint64_t ceiling = base + base / GROWTH_SHARE + FREE_GROWTH;
-    return ceiling > size ? (uint32_t)(ceiling - size) : 0;
+// There is none if the user has raised the limit on an inlined function's size.
+static uint32_t budget_of(const Module *module, const PassOptions *options) {
+    return options->inlining.flexible_size > (InliningOptions)DEFAULT_INLINING.flexible_size
+               ? UINT32_MAX
+               : growth_budget(module, GROWTH_SHARE);
 }
 
 static Inliner *inliner_create(const PassRun *run, Module *module) {
@@ -163,7 +158,7 @@ static Inliner *inliner_create(const PassRun *run, Module *module) {
                   ARENA_ZEROS(arena, Usage, count), ARENA_ZEROS(arena, uint32_t, count),
                   // NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers
                   ARENA_ZEROS(arena, const Code *, count), ARENA_ARRAY(arena, uint8_t, count),
-                  ARENA_ZEROS(arena, bool, count), growth_budget(module, run->options), 0};
+                  ARENA_ZEROS(arena, bool, count), budget_of(module, run->options), 0};
     recursion_find_cycles(module, arena);
     count_references(inliner);
     for (uint32_t i = 0; i < inliner->graph.bottom_up.count; i++) {

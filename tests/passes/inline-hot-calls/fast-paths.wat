@@ -1,0 +1,77 @@
+;; A cold path before any effect is left to a call of the callee. One after an effect is copied,
+;; since a call would repeat the effect; and so is one after a load from shared memory.
+;; arguments: --inline-hot-calls --print
+(module
+  (import "host" "fail" (func $fail (param i32 i32)))
+  (memory 1 1 shared)
+  (global $count (export "count") (mut i32) (i32.const 0))
+  (func $first (export "first") (param $i i32)
+    (if (i32.gt_u (local.get $i) (i32.const 5))
+      (then (call $fail (local.get $i) (i32.const 1)) (call $fail (local.get $i) (i32.const 2)) unreachable))
+    (global.set $count (local.get $i)))
+  (func $after_write (export "after_write") (param $i i32)
+    (global.set $count (i32.add (global.get $count) (i32.const 1)))
+    (if (i32.gt_u (local.get $i) (i32.const 5))
+      (then (call $fail (local.get $i) (i32.const 3)) (call $fail (local.get $i) (i32.const 4)) unreachable)))
+  (func $after_race (export "after_race") (param $i i32)
+    (if (i32.load (local.get $i))
+      (then (call $fail (local.get $i) (i32.const 5)) (call $fail (local.get $i) (i32.const 6)) unreachable)))
+  (func (export "loop") (local $i i32)
+    (loop $turn
+      (call $first (local.get $i))
+      (call $after_write (local.get $i))
+      (call $after_race (local.get $i))
+      (br_if $turn (i32.lt_u (local.tee $i (i32.add (local.get $i) (i32.const 1))) (i32.const 9))))))
+;; expected:
+;; (module
+;;   (type (;0;) (func (param i32 i32)))
+;;   (type (;1;) (func (param i32)))
+;;   (type (;2;) (func))
+;;   (import "host" "fail" (func $fail (param i32 i32)))
+;;   (memory (;0;) 1 1 shared)
+;;   (global $count (mut i32) (i32.const 0))
+;;   (export "count" (global $count))
+;;   (export "first" (func $first))
+;;   (export "after_write" (func $after_write))
+;;   (export "after_race" (func $after_race))
+;;   (export "loop" (func 4))
+;;   (func $first (param $i i32)
+;;     (if (i32.gt_u (local.get $i) (i32.const 5))
+;;       (then
+;;         (call $fail (local.get $i) (i32.const 1))
+;;         (call $fail (local.get $i) (i32.const 2))
+;;         (unreachable)))
+;;     (global.set $count (local.get $i)))
+;;   (func $after_write (param $i i32)
+;;     (global.set $count (i32.add (global.get $count) (i32.const 1)))
+;;     (if (i32.gt_u (local.get $i) (i32.const 5))
+;;       (then
+;;         (call $fail (local.get $i) (i32.const 3))
+;;         (call $fail (local.get $i) (i32.const 4))
+;;         (unreachable))))
+;;   (func $after_race (param $i i32)
+;;     (if (i32.load (local.get $i))
+;;       (then
+;;         (call $fail (local.get $i) (i32.const 5))
+;;         (call $fail (local.get $i) (i32.const 6))
+;;         (unreachable))))
+;;   (func (;4;)
+;;     (local i32)
+;;     (loop $loop0
+;;       (if (i32.gt_u (local.get 0) (i32.const 5))
+;;         (then
+;;           (call $first (local.get 0))
+;;           (unreachable)))
+;;       (global.set $count (local.get 0))
+;;       (global.set $count (i32.add (global.get $count) (i32.const 1)))
+;;       (if (i32.gt_u (local.get 0) (i32.const 5))
+;;         (then
+;;           (call $fail (local.get 0) (i32.const 3))
+;;           (call $fail (local.get 0) (i32.const 4))
+;;           (unreachable)))
+;;       (if (i32.load (local.get 0))
+;;         (then
+;;           (call $fail (local.get 0) (i32.const 5))
+;;           (call $fail (local.get 0) (i32.const 6))
+;;           (unreachable)))
+;;       (br_if $loop0 (i32.lt_u (local.tee 0 (i32.add (local.get 0) (i32.const 1))) (i32.const 9))))))
