@@ -141,7 +141,7 @@ function makeFunction(random, name, callees, names) {
     for (let count = random.below(3); count > 0; count--) {
       if (random.chance(0.4)) addCall(random, body, callees, names);
       else if (random.chance(0.3)) addNilCheck(body);
-      else if (random.chance(0.3)) for (let steps = random.below(30); steps > 0; steps--) body.step();
+      else if (random.chance(0.25)) for (let steps = random.below(30); steps > 0; steps--) body.step();
     }
     addBranch(random, body, blocks, index);
     body.cut();
