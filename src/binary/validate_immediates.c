@@ -319,11 +319,13 @@ static void check_global_get(Validator *validator, const Global *global) {
 
 static void check_ref_func(const Validator *validator, FunctionId function) {
     const BitSet declared = validator->validation->declared_functions;
-    if (validator->is_constant) {
-        bit_set_add(declared, function);
-    } else if (!bit_set_has(declared, function)) {
+    if (bit_set_has(declared, function)) {
+        return;
+    }
+    if (!validator->is_constant) {
         VALIDATOR_FAIL(validator, "undeclared function reference %" PRIu32, function);
     }
+    bit_set_add(declared, function);
 }
 
 // The entities exist. Checks that they suit the instruction.

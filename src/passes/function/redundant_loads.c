@@ -85,6 +85,7 @@ static PlaceId find_place(Eliminator *eliminator, HashTable *table, const Node *
 static SortKey *rank_places(Eliminator *eliminator, uint32_t *count) {
     const Graph *const graph = eliminator->graph;
     HashTable table = hash_table_make(graph->temporary, graph->nodes.count / 16);
+    VECTOR_RESERVE(graph->temporary, eliminator->places, BATCH_SIZE);
     const BitSet written_bases = bit_set_make(graph->temporary, graph->nodes.count);
     for (uint32_t position = 0; position < graph->order.count; position++) {
         const Block *const block = graph_block_at(graph, position);

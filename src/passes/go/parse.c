@@ -307,7 +307,7 @@ static bool read_places(Parser *parser, const Cursor *table) {
         }
         VECTOR_PUSH(parser->arena, *segments, segment);
     }
-    return segments->count <= 1U << GO_PLACE_BITS;
+    return segments->count != 0 && segments->count <= 1U << GO_PLACE_BITS;
 }
 
 // A stub in assembly may have no `br_table`, and is then one segment with nothing around it.
