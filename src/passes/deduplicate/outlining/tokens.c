@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 
+#include "analysis/exposure.h"
 #include "binary/hints.h"
 #include "code/cursor.h"
 #include "code/liveness.h"
@@ -14,6 +15,7 @@ enum {
     SOON = 16, // In instructions.
     // A loop is taken to be hot if it has at most this many instructions, or calls nothing.
     SHORT_LOOP = 400,
+    LONGEST_HANDLER = 256, // In bytes.
 };
 
 typedef struct Construct {
@@ -198,8 +200,10 @@ typedef struct Job {
     FunctionId first;
     FunctionId end;
     Tokens tokens;
-    // By function: 1 if a loop calls it, 2 if such a function does, and otherwise 0.
+    // By function: 1 if a loop calls it, 2 if such a function does or it is a handler, and
+    // otherwise 0.
     atomic_uchar *loop_distances;
+    atomic_bool *is_dispatched; // By canonical type: a loop has an indirect call of it.
 } Job;
 
 // Counts the instructions, and finds the calls in loops.
@@ -215,6 +219,9 @@ static void survey(void *state, Worker *worker, FunctionId id) {
             depth = instruction.opcode == OP_LOOP;
         } else if (instruction.opcode == OP_CALL) {
             atomic_store_explicit(&job->loop_distances[instruction.index], 1, memory_order_relaxed);
+        } else if (instruction.opcode == OP_CALL_INDIRECT) {
+            const TypeId type = job->module->types.items[instruction.index].canonical;
+            atomic_store_explicit(&job->is_dispatched[type], true, memory_order_relaxed);
         } else {
             depth += opcode_opens_construct(instruction.opcode);
             depth -= opcode_closes_construct(instruction.opcode);
@@ -235,6 +242,20 @@ static void spread_loop_distance(const Job *job) {
             if (reference_space(callee) == SPACE_FUNCTION && job->loop_distances[callee.id] == 0) {
                 job->loop_distances[callee.id] = 2;
             }
+        }
+    }
+}
+
+// A loop may be an interpreter's, which spends its time in *handlers*: short functions that it
+// calls through a table.
+static void find_handlers(const Job *job, Arena *arena) {
+    const Module *const module = job->module;
+    const BitSet referenced = referenced_functions(module, arena);
+    for (FunctionId id = 0; id < module->functions.count; id++) {
+        if (bit_set_has(referenced, id) &&
+            job->is_dispatched[module_function_type(module, id)->canonical] &&
+            module->functions.items[id].body.bytes.size <= LONGEST_HANDLER) {
+            job->loop_distances[id] = 2;
         }
     }
 }
@@ -277,9 +298,11 @@ Tokens tokens_make(const Module *module, FunctionId first, FunctionId end, Arena
                first,
                end,
                {.starts = ARENA_ZEROS(arena, uint32_t, function_count + 1)},
-               ARENA_ZEROS(arena, atomic_uchar, function_count)};
+               ARENA_ZEROS(arena, atomic_uchar, function_count),
+               ARENA_ZEROS(arena, atomic_bool, module->types.count)};
     module_for_each_body(module, survey, &job);
     spread_loop_distance(&job);
+    find_handlers(&job, arena);
     for (FunctionId id = 0; id < function_count; id++) {
         job.tokens.starts[id + 1] += job.tokens.starts[id];
     }

@@ -86,6 +86,13 @@ static int64_t growth_of(const Module *module, FunctionId id, Shape shape, uint3
     return calls * (copy - call - gain) - (stays ? 0 : shape.size + DEFINITION + BENEFIT_OF_DOUBT);
 }
 
+// A call of it takes longer than all that it does, and a copy is next to free once compressed.
+static bool is_accessor(Shape shape) {
+    enum { MOST_INSTRUCTIONS = 3, MOST_BYTES = 8 };
+    return !shape.has_call && shape.instruction_count <= MOST_INSTRUCTIONS &&
+           shape.size <= (int64_t)MOST_BYTES * BYTE;
+}
+
 static Judgement for_speed(Extent extent, int64_t growth) {
     return (Judgement){extent, growth > 0 ? (uint64_t)growth / BYTE : 0};
 }
@@ -98,7 +105,7 @@ Judgement callee_judge(const Module *module, FunctionId id, uint32_t calls, bool
         return (Judgement){INLINE_NOWHERE, 0};
     }
     const InliningOptions *const limits = &options->inlining;
-    if (module->functions.items[id].always_inline ||
+    if (module->functions.items[id].always_inline || is_accessor(shape) ||
         shape.instruction_count <= limits->always_size) {
         return (Judgement){INLINE_EVERYWHERE, 0};
     }
