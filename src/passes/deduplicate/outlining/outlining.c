@@ -19,10 +19,6 @@
 enum {
     CLAIM_ROUNDS = 4,
     FEW_SITES = 8,
-
-    // Tokens take four times the memory of their code, so a large module is searched in parts.
-    PART_SIZE = 6 << 20,
-    MOST_PARTS = 4,
     LEAST_LENGTH_IN_LOOP = 8,
 
     // A compressor shrinks repeats too, and a function that saves little makes its output larger.
@@ -30,6 +26,9 @@ enum {
     LEAST_GAIN = 20,
     LEAST_SAVING_FOR_DOWNLOAD = 8,
     LEAST_GAIN_FOR_DOWNLOAD = 120,
+    // In more code the compressor finds more to copy, while each new callee takes more bits to
+    // name.
+    CODE_PER_BYTE_OF_GAIN = 64 << 10,
 };
 
 // A repeat that was chosen.
@@ -296,19 +295,20 @@ static void replace_sites(void *state, Worker *worker, FunctionId id) {
 
 static Prices prices_for(const PassOptions *options, const Module *module) {
     const uint32_t call = usual_call_size(module);
+    const uint32_t surcharge = (uint32_t)(module_code_size(module) / CODE_PER_BYTE_OF_GAIN);
     return options->goal == GOAL_DOWNLOAD
-               ? (Prices){call, LEAST_SAVING_FOR_DOWNLOAD, LEAST_GAIN_FOR_DOWNLOAD}
-               : (Prices){call, LEAST_SAVING, LEAST_GAIN};
+               ? (Prices){call, LEAST_SAVING_FOR_DOWNLOAD, LEAST_GAIN_FOR_DOWNLOAD + surcharge}
+               : (Prices){call, LEAST_SAVING, LEAST_GAIN + surcharge};
 }
 
-static void outline_part(const PassRun *run, Module *module, FunctionId first, FunctionId end) {
+static void outline_repeats(const PassRun *run, Module *module) {
     Arena *const arena = &run->worker->temporary;
-    const ArenaMark mark = arena_mark(arena);
+    recursion_ensure_cycles(module, arena);
     Outliner outliner = {run,
                          module,
                          arena,
                          prices_for(run->options, module),
-                         tokens_make(module, first, end, arena),
+                         tokens_make(module, arena),
                          .room = room_for_functions(module),
                          .function_count = module->functions.count};
     choose_outlines(&outliner,
@@ -317,25 +317,6 @@ static void outline_part(const PassRun *run, Module *module, FunctionId first, F
     module_for_each_body(module, extract_models, &outliner);
     add_functions(&outliner);
     module_for_each_body(module, replace_sites, &outliner);
-    arena_release(arena, mark);
-}
-
-static size_t body_size(const Module *module, FunctionId id) {
-    const Function *const function = &module->functions.items[id];
-    return function_has_body(function) ? function->body.bytes.size : 0;
-}
-
-static void outline_repeats(const PassRun *run, Module *module) {
-    recursion_ensure_cycles(module, &run->worker->temporary);
-    const uint32_t count = module->functions.count;
-    const size_t total = (size_t)module_code_size(module);
-    const size_t share = total / min_u32((uint32_t)(total / PART_SIZE) + 1, MOST_PARTS);
-    for (FunctionId first = 0, end = 0; first < count; first = end) {
-        for (size_t size = 0; end < count && size <= share; end++) {
-            size += body_size(module, end);
-        }
-        outline_part(run, module, first, end);
-    }
 }
 
 const Pass outlining_pass = {

@@ -197,8 +197,6 @@ static void bar_hot_loops(const Tokenizer *tokenizer) {
 
 typedef struct Job {
     const Module *module;
-    FunctionId first;
-    FunctionId end;
     Tokens tokens;
     // By function: 1 if a loop calls it, 2 if such a function does or it is a handler, and
     // otherwise 0.
@@ -227,11 +225,10 @@ static void survey(void *state, Worker *worker, FunctionId id) {
             depth -= opcode_closes_construct(instruction.opcode);
         }
     }
-    job->tokens.starts[id + 1] =
-        !function_may_merge(job->module, function) || !code_may_move(function, NULL) ||
-                function->recurs_tightly || id < job->first || id >= job->end
-            ? 0
-            : count;
+    job->tokens.starts[id + 1] = !function_may_merge(job->module, function) ||
+                                         !code_may_move(function, NULL) || function->recurs_tightly
+                                     ? 0
+                                     : count;
 }
 
 static void spread_loop_distance(const Job *job) {
@@ -292,11 +289,9 @@ static void tokenize(void *state, Worker *worker, FunctionId id) {
     bar_hot_loops(&tokenizer);
 }
 
-Tokens tokens_make(const Module *module, FunctionId first, FunctionId end, Arena *arena) {
+Tokens tokens_make(const Module *module, Arena *arena) {
     const uint32_t function_count = module->functions.count;
     Job job = {module,
-               first,
-               end,
                {.starts = ARENA_ZEROS(arena, uint32_t, function_count + 1)},
                ARENA_ZEROS(arena, atomic_uchar, function_count),
                ARENA_ZEROS(arena, atomic_bool, module->types.count)};

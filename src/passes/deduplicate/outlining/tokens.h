@@ -38,9 +38,9 @@ typedef struct Tokens {
     uint32_t *starts; // The first token of each function; one more entry holds the count.
 } Tokens;
 
-// Only the functions from `first` up to `end` have tokens, and not those that must keep their
-// frame, or its size. The array lives in `arena`.
-Tokens tokens_make(const Module *module, FunctionId first, FunctionId end, Arena *arena);
+// The functions that must keep their frame, or its size, have no tokens. The array lives in
+// `arena`.
+Tokens tokens_make(const Module *module, Arena *arena);
 
 static inline uint32_t token_size(Token token) {
     return token.kind == TOKEN_BARRIER ? token.key : token.size;
