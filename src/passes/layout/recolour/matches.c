@@ -8,6 +8,7 @@ enum {
     MARGIN = REACH + 1,
     LONGEST_CHAIN = 16,
     MOST_ACCESSES = 64,
+    BYTES_PER_HEAD = 16,
     BYTE = 2,
     MATCH_PRICE = 4 * BYTE, // And a half byte for each two bits of its distance.
     // A longer match saves no more, since a wrong local would only split it in two.
@@ -16,13 +17,18 @@ enum {
 
 History history_make(size_t size, Arena *arena) {
     size += 2 * (size_t)MARGIN;
-    History history = {ARENA_ZEROS(arena, Word, size), MARGIN,
-                       .table_bits = min_u32(bit_length(size), 16)};
+    History history = {ARENA_ARRAY(arena, Word, size), MARGIN,
+                       .table_bits = min_u32(bit_length(size / BYTES_PER_HEAD), 16)};
+    memset(history.words, 0, MARGIN * sizeof(Word));
     for (uint32_t k = 0; k < CONTEXT_COUNT; k++) {
         history.heads[k] = ARENA_ZEROS(arena, uint32_t, (size_t)1 << history.table_bits);
         history.chains[k] = ARENA_ARRAY(arena, uint32_t, size);
     }
     return history;
+}
+
+void history_end_body(const History *history, uint32_t word_count) {
+    memset(history->words + history->base + word_count, 0, MARGIN * sizeof(Word));
 }
 
 // Context `k` has one word more to each side than the one before.

@@ -18,6 +18,9 @@ typedef struct History {
 // With room for this many bytes of code.
 History history_make(size_t size, Arena *arena);
 
+// Once the words of the present body are written: contexts reach a little past them.
+void history_end_body(const History *history, uint32_t word_count);
+
 // For the access at this place of the present body, once its local is final.
 void history_record(History *history, uint32_t place);
 

@@ -105,6 +105,7 @@ static void recolour_body(Recolourer *recolourer, Module *module, FunctionId id,
     Function *const function = &module->functions.items[id];
     Word *const words = recolourer->history.words + recolourer->history.base;
     const Webs webs = recolourer->webs = webs_find(module, id, words, &worker->temporary);
+    history_end_body(&recolourer->history, webs.word_count);
     uint8_t firsts[LOCAL_SET_SIZE];
     for (uint32_t local = 0; local < LOCAL_SET_SIZE; local++) {
         recolourer->renaming[local] = recolourer->originals[local] = (uint8_t)local;
