@@ -4,7 +4,7 @@
 
 #include "support/platform.h"
 
-enum { CHUNK_SIZE = 64 * 1024, KEPT_SPARES_SIZE = 256 * 1024, LARGE_CHUNK_SIZE = 4 * 1024 * 1024 };
+enum { CHUNK_SIZE = 32 * 1024, KEPT_SPARES_SIZE = 64 * 1024, LARGE_CHUNK_SIZE = 4 * 1024 * 1024 };
 
 struct ArenaChunk {
     ArenaChunk *next;

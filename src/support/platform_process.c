@@ -37,6 +37,8 @@ void platform_prepare_process(void) {
 #ifdef M_ARENA_MAX
     // glibc would reserve 64 MB for each thread, and ours ask it only for a few large chunks.
     mallopt(M_ARENA_MAX, 1);
+    // An outsize chunk that is freed then goes back to the system, and leaves no hole in the heap.
+    mallopt(M_MMAP_THRESHOLD, 48 * 1024);
 #endif
 }
 
