@@ -5,7 +5,12 @@ if(NOT NODE)
   return()
 endif()
 
-add_test(NAME fuzz COMMAND "${NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/fuzz.mjs" --count 2000 --server
+if(WASM_OPT_C_SANITIZE)
+  set(count 700)
+else()
+  set(count 2000)
+endif()
+add_test(NAME fuzz COMMAND "${NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/fuzz.mjs" --count ${count} --server
                            $<TARGET_FILE:fuzz-server> --findings "${CMAKE_CURRENT_BINARY_DIR}/findings")
 add_test(NAME fuzz_constructors
          COMMAND "${NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/fuzz.mjs" --constructors --first 1000000
