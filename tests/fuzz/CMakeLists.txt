@@ -20,4 +20,7 @@ add_test(NAME fuzz_frames
          COMMAND "${NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/fuzz.mjs" --lowering "asyncify|spill"
                  --first 2000000 --count 500 --server $<TARGET_FILE:fuzz-server>
                  --findings "${CMAKE_CURRENT_BINARY_DIR}/findings")
-add_test(NAME fuzz_self COMMAND "${NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/self.test.mjs")
+# This tests the fuzzer, not the optimizer.
+if(NOT WASM_OPT_C_SANITIZE)
+  add_test(NAME fuzz_self COMMAND "${NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/self.test.mjs")
+endif()
