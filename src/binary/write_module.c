@@ -188,8 +188,8 @@ Bytes binary_write(const Module *module, WriteOptions options) {
         build_id_renew(data, writer.output.size, scratch->failure);
     }
     if (writer.output.hollow != NULL) {
-        hollow_measure(options.hollow, (Bytes){data, writer.output.size});
-        output_check_size(&writer.output, writer.output.size + options.hollow->missing);
+        hollow_measure(writer.output.hollow, (Bytes){data, writer.output.size});
+        output_check_size(&writer.output, writer.output.size + writer.output.hollow->missing);
     }
     if (options.report != NULL) {
         *options.report = writer.report;

@@ -53,6 +53,16 @@ static bool is_superseded(const Plan *plan, uint32_t index) {
     return false;
 }
 
+static void drop_needless(Plan *plan, Request request) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < plan->count; i++) {
+        if (!is_skipped(request, plan->items[i].pass) && !is_superseded(plan, i)) {
+            plan->items[kept++] = plan->items[i];
+        }
+    }
+    plan->count = kept;
+}
+
 static bool is_requested(Request request, const Pass *pass) {
     for (uint32_t i = 0; i < request.steps.count; i++) {
         if (request.steps.items[i].pass == pass) {
@@ -158,13 +168,7 @@ Plan plan_make(const Module *module, Request request, bool is_repeat) {
         }
     }
 
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < plan.count; i++) {
-        if (!is_skipped(request, plan.items[i].pass) && !is_superseded(&plan, i)) {
-            plan.items[kept++] = plan.items[i];
-        }
-    }
-    plan.count = kept;
+    drop_needless(&plan, request);
     run_before_levels(&plan, &snip_pass);
     run_before_levels(&plan, &fpcast_emu_pass);
     asyncify_schedule(arena, &plan);

@@ -11,7 +11,8 @@ static inline uint32_t count_ones(uint64_t bits) {
     return (uint32_t)((bits * 0x0101010101010101U) >> 56);
 }
 
-// Of the one bit that is set. It shifts a de Bruijn sequence, whose windows of six bits all differ.
+// Of the one bit that is set, or 0. It shifts a de Bruijn sequence, whose windows of six bits all
+// differ.
 static inline uint32_t bit_position(uint64_t bit) {
     static const uint8_t positions[64] = {
         0,  1,  48, 2,  57, 49, 28, 3,  61, 58, 50, 42, 38, 29, 17, 4,  62, 55, 59, 36, 53, 51,
@@ -22,7 +23,8 @@ static inline uint32_t bit_position(uint64_t bit) {
 
 // 64 for zero.
 static inline uint32_t count_trailing_zeros(uint64_t bits) {
-    return bits != 0 ? bit_position(bits & (0 - bits)) : 64;
+    const uint64_t below = ~bits & (bits - 1);
+    return bit_position(below + 1) | (uint32_t)(below >> 63) << 6;
 }
 
 // The position of the highest set bit, plus one; 0 for zero.

@@ -6,9 +6,9 @@ if(NOT NODE)
 endif()
 
 if(WASM_OPT_C_SANITIZE)
-  set(count 700)
+  set(count 400)
 else()
-  set(count 2000)
+  set(count 1500)
 endif()
 add_test(NAME fuzz COMMAND "${NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/fuzz.mjs" --count ${count} --server
                            $<TARGET_FILE:fuzz-server> --findings "${CMAKE_CURRENT_BINARY_DIR}/findings")

@@ -13,6 +13,7 @@
 #include "ir/effects.h"
 #include "passes/function/rewrite/match.h"
 #include "passes/registry.h"
+#include "support/bits.h"
 
 enum { MOST_WRITES = 32 }; // In a loop that reads may leave.
 
@@ -47,7 +48,7 @@ static bool loop_spares_read(const Hoister *hoister, const Node *read) {
     const uint32_t first = hoister->writes_before[graph_block(graph, loop->header)->position];
     const uint32_t end = hoister->writes_before[loop->end + 1];
     bool is_spared = end - first <= MOST_WRITES;
-    for (uint32_t i = first; is_spared && i < end; i++) {
+    for (uint32_t i = first; is_spared && i < min_u32(end, hoister->writes.count); i++) {
         is_spared = alias_of_write(graph, read, hoister->writes.items[i]) == OVERLAP_NONE;
     }
     return is_spared;

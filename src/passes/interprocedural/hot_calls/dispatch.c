@@ -93,7 +93,9 @@ static FunctionId resolve_in_vtable(Graph *graph, const VirtualCall *call, Conte
     }
     for (uint32_t i = call->lookup_length; i-- > 0;) {
         const Node step = *graph_node(graph, call->lookup[i]);
-        const ValueId operands[] = {last, step.operands[step.operand_count - 1]};
+        ValueId *const operands =
+            ARENA_COPY(graph->temporary, ValueId, step.operands, step.operand_count);
+        operands[0] = last;
         if (!static_value_find(graph, &step, operands, &value) ||
             (node_is_cast(&step) && !passes_cast(graph, &value, &step))) {
             return NO_INDEX;

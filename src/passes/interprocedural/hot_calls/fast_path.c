@@ -39,8 +39,8 @@ static FastPath find(const Graph *graph, Frequencies frequencies, bool may_resta
     uint8_t *const treatments = ARENA_ZEROS(arena, uint8_t, graph->blocks.count);
     const BitSet after_effect = bit_set_make(arena, graph->blocks.count);
     FastPath path = {.treatments = treatments};
-    uint64_t whole = 0;
-    uint64_t copied = 0;
+    uint64_t whole = 1; // For the `end`.
+    uint64_t copied = 1;
     treatments[ENTRY_BLOCK] = COPIED;
     for (uint32_t position = 0; position < graph->order.count; position++) {
         const BlockId id = graph->order.items[position];

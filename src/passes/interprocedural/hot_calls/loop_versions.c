@@ -161,8 +161,8 @@ static void jump_with_parameters(Graph *graph, BlockId from, BlockId to, BlockId
     graph_terminate_with_jump(graph, from, (Edge){from, to, arguments});
 }
 
-void loop_add_version(Graph *graph, GuessedCalls calls, GuessedCalls others) {
-    const LoopId loop = graph_block(graph, graph_node(graph, calls.items[0].call)->block)->loop;
+void loop_add_version(Graph *graph, GuessedCalls invariant, GuessedCalls others) {
+    const LoopId loop = graph_block(graph, graph_node(graph, invariant.items[0].call)->block)->loop;
     const BlockId id = graph_loop(graph, loop)->header;
     const Block header = *graph_block(graph, id);
     demote_leavers(graph, loop);
@@ -178,17 +178,17 @@ void loop_add_version(Graph *graph, GuessedCalls calls, GuessedCalls others) {
             header.incoming[i]->to = fork;
         }
     }
-    for (uint32_t i = 0; i < calls.count; i++) {
+    for (uint32_t i = 0; i < invariant.count; i++) {
         VirtualCall call;
-        virtual_call_match(graph, calls.items[i].call, &call);
-        test_guess(&copier, &call, &calls.items[i].guess, otherwise);
+        virtual_call_match(graph, invariant.items[i].call, &call);
+        test_guess(&copier, &call, &invariant.items[i].guess, otherwise);
     }
     const BlockId preheader = copier.last;
     copy_loop(&copier, loop);
     jump_with_parameters(graph, preheader, copier_block(&copier, id), fork);
-    for (uint32_t i = 0; i < calls.count; i++) {
-        call_make_direct(graph_node(graph, copier_value(&copier, calls.items[i].call)),
-                         calls.items[i].guess.target);
+    for (uint32_t i = 0; i < invariant.count; i++) {
+        call_make_direct(graph_node(graph, copier_value(&copier, invariant.items[i].call)),
+                         invariant.items[i].guess.target);
     }
     for (uint32_t i = 0; i < others.count; i++) {
         others.items[i].call = copier_value(&copier, others.items[i].call);

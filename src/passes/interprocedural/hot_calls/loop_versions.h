@@ -16,8 +16,8 @@ typedef VECTOR(GuessedCall) GuessedCalls;
 // copied, and keeps the call's receiver.
 uint32_t loop_version_size(const Graph *graph, const VirtualCall *call);
 
-// For `calls` of one loop, for which that is not 0. Any `others` in the loop become their
+// For `invariant` calls of one loop, for which that is not 0. Any `others` in the loop become their
 // copies. It leaves the graph tidy, and takes time in proportion to all of it.
-void loop_add_version(Graph *graph, GuessedCalls calls, GuessedCalls others);
+void loop_add_version(Graph *graph, GuessedCalls invariant, GuessedCalls others);
 
 #endif
