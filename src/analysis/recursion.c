@@ -178,8 +178,7 @@ static const void *find_memberships(const Module *module, Question question, Are
     return all;
 }
 
-void recursion_find_cycles(Module *module, Arena *arena) {
-    (void)arena;
+void recursion_find_cycles(Module *module) {
     const Membership *const found = analysis_answer(module, QUESTION_CYCLES, find_memberships);
     for (FunctionId id = 0; id < module->functions.count; id++) {
         module->functions.items[id].cycle = found[id].cycle;
@@ -188,8 +187,8 @@ void recursion_find_cycles(Module *module, Arena *arena) {
     module->knows_cycles = true;
 }
 
-void recursion_ensure_cycles(Module *module, Arena *arena) {
+void recursion_ensure_cycles(Module *module) {
     if (!module->knows_cycles) {
-        recursion_find_cycles(module, arena);
+        recursion_find_cycles(module);
     }
 }

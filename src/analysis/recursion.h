@@ -10,9 +10,9 @@
 // Also sets `recurs_tightly`.
 //
 // Passes only take paths away, so the answer stays safe as the module changes.
-void recursion_find_cycles(Module *module, Arena *arena);
+void recursion_find_cycles(Module *module);
 
 // Likewise, unless that has been done.
-void recursion_ensure_cycles(Module *module, Arena *arena);
+void recursion_ensure_cycles(Module *module);
 
 #endif

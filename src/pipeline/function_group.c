@@ -177,7 +177,7 @@ void run_function_group(Runner *runner, Worker *worker) {
     }
     PassRun run = runner_make_run(runner, step->first, worker);
     run.printed = runner->printed;
-    recursion_ensure_cycles(runner->module, &worker->temporary);
+    recursion_ensure_cycles(runner->module);
     choose_lifting(&group, &worker->scratch);
     skipping_start_group(&runner->skipping, *step, group.lifting.callee_effects, &worker->scratch);
     do {

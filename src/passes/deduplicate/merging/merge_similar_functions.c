@@ -338,7 +338,7 @@ static void merge_similar_functions(const PassRun *run, Module *module) {
                            run->options->goal == GOAL_DOWNLOAD ? LEAST_SAVING_FOR_DOWNLOAD : 0,
                        .count = module->functions.count,
                        .candidates = ARENA_ZEROS(arena, Candidate, module->functions.count)};
-    recursion_ensure_cycles(module, arena);
+    recursion_ensure_cycles(module);
     find_hopefuls(&merging, arena);
     module_for_each_body(module, hash_shape, &merging);
     form_groups(&merging, arena);

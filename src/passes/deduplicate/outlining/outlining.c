@@ -303,7 +303,7 @@ static Prices prices_for(const PassOptions *options, const Module *module) {
 
 static void outline_repeats(const PassRun *run, Module *module) {
     Arena *const arena = &run->worker->temporary;
-    recursion_ensure_cycles(module, arena);
+    recursion_ensure_cycles(module);
     Outliner outliner = {run,
                          module,
                          arena,

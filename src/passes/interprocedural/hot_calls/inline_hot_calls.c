@@ -173,7 +173,7 @@ static Inliner *inliner_create(const PassRun *run, Module *module) {
         .is_refused = ARENA_ZEROS(arena, bool, count),
         .ceiling = module_code_size(module) + growth_budget(module, share),
     };
-    recursion_find_cycles(module, arena);
+    recursion_find_cycles(module);
     return inliner;
 }
 

@@ -159,7 +159,7 @@ static Inliner *inliner_create(const PassRun *run, Module *module) {
                   // NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers
                   ARENA_ZEROS(arena, const Code *, count), ARENA_ARRAY(arena, uint8_t, count),
                   ARENA_ZEROS(arena, bool, count), budget_of(module, run->options), 0};
-    recursion_find_cycles(module, arena);
+    recursion_find_cycles(module);
     count_references(inliner);
     for (uint32_t i = 0; i < inliner->graph.bottom_up.count; i++) {
         classify(inliner, inliner->graph.bottom_up.items[i]);
